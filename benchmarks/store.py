@@ -21,7 +21,7 @@ import alphasieve
 from alphasieve.firestore.store import Store, open_store
 from alphasieve.pipelines.memory import recall, trace_of
 from alphasieve.pipelines.sealing import find_seal
-from alphasieve.schemas.record import digest
+from alphasieve.schemas.keys import digest
 from alphasieve.schemas.settings import read_settings
 
 LIMIT_MS = 100

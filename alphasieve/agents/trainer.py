@@ -4,6 +4,7 @@ from alphasieve.agents.state import DESIGN, TRACE, TRAINING, BranchState, Delta
 from alphasieve.agents.step import Step
 from alphasieve.firestore.ledger import record_trials
 from alphasieve.schemas.experiment import Training
+from alphasieve.schemas.keys import research_trial_key
 from alphasieve.tools.execution.jobs import TrainingJob
 from alphasieve.tools.reports.figures import percent, settings_text
 
@@ -17,9 +18,10 @@ class Trainer(Step):
         trained = lab.executor(job, lab.progress)
         result = trained.result
         # Counted now: the trials were run, whatever becomes of the cycle.
-        tried = (scenario.key, design.meaning, lab.request.seed if result.is_random else None)
+        seed = lab.request.seed if result.is_random else None
+        key = research_trial_key(scenario.seal, scenario.key, design.meaning, seed)
         record_trials(
-            lab.store, scenario.seal, tried, "research", design.strategy.name, result.trials
+            lab.store, key, scenario.seal, "research", design.strategy.name, result.trials
         )
         weights = lab.store.files.put(trained.weights) if trained.weights else None
         chosen = f"chose {settings_text(result.parameters)}" if result.parameters else "trained"

@@ -1,17 +1,17 @@
 """Counting trials."""
 
 from alphasieve.firestore.store import Store
-from alphasieve.schemas.record import digest, now
+from alphasieve.schemas.record import now
 from alphasieve.schemas.seal import LedgerEntry, Trials
 
 
 def record_trials(
-    store: Store, seal: str, tried: object, command: str, strategy_name: str, trials: Trials
+    store: Store, key: str, seal: str, command: str, strategy_name: str, trials: Trials
 ) -> None:
-    """Count the trials of whatever `tried` identifies, unless the very same was tried before."""
+    """Count the trials under a key of `schemas.keys`, unless they have been counted before."""
     store.ledger.create(
         LedgerEntry(
-            id=digest(seal, tried),
+            id=key,
             seal=seal,
             at=now(),
             command=command,

@@ -11,6 +11,7 @@ from alphasieve.pipelines.rows import RowReferee, seal_rows
 from alphasieve.schemas.campaign import AnyCampaignResult
 from alphasieve.schemas.competition import CompetitionExperiment, CompetitionScenario, Rules
 from alphasieve.schemas.errors import CampaignError, UsageError
+from alphasieve.schemas.keys import rules_part
 from alphasieve.schemas.requests import CompeteRequest, Study
 from alphasieve.tools.competition.contest import Contest, read_contest
 from alphasieve.tools.competition.execution import refit
@@ -37,7 +38,9 @@ def admit_contest(run: Run, request: Study) -> "ContestReferee":
     # In the order of their keys, so that the order of the file decides nothing.
     order = np.argsort(custody.keys)
     research = CrossValidation(table.take(order[~sealed[order]]), rules)
-    conditions = custody.conditions(request, sealed, rules, contest.inputs, len(research.folds))
+    conditions = custody.conditions(
+        request, sealed, rules_part(rules), contest.inputs, len(research.folds)
+    )
     return ContestReferee(
         CompetitionScenario(**conditions, rules=rules, classes=table.classes),
         research,

@@ -8,6 +8,7 @@ from alphasieve.firestore.ledger import record_trials
 from alphasieve.firestore.store import open_store
 from alphasieve.pipelines.sealing import Custody, find_seal
 from alphasieve.schemas.backtest import Costs
+from alphasieve.schemas.keys import manual_trial_key
 from alphasieve.schemas.seal import Trials
 from alphasieve.schemas.settings import read_settings
 from alphasieve.schemas.timeframe import Timeframe
@@ -74,9 +75,10 @@ class Bench:
         if custody := self.custody:
             custody.share_ledger()
             variant = seed if strategy.model_inputs else None
-            tried = (self.command, self.market.fingerprint, strategy.meaning, costs, variant)
+            seal, market = custody.seal.id, self.market.fingerprint
+            key = manual_trial_key(seal, self.command, market, strategy.meaning, costs, variant)
             name = strategy.config.name
-            record_trials(custody.store, custody.seal.id, tried, self.command, name, trials())
+            record_trials(custody.store, key, seal, self.command, name, trials())
 
 
 @contextmanager

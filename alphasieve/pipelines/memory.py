@@ -6,7 +6,7 @@ from functools import partial
 from alphasieve.firestore.store import Store
 from alphasieve.schemas.experiment import AnyExperiment
 from alphasieve.schemas.hypothesis import Hypothesis, Standing
-from alphasieve.schemas.record import digest
+from alphasieve.schemas.keys import hypothesis_key
 from alphasieve.schemas.scenario import AnyScenario
 from alphasieve.schemas.seal import Trials
 from alphasieve.schemas.trace import AnyTrace
@@ -41,17 +41,13 @@ def learn(store: Store, experiments: Iterable[AnyExperiment]) -> None:
         parent = store.any_experiments.get(experiment.parent_id) if experiment.parent_id else None
         for statement in (*experiment.assessment.hypotheses, experiment.idea.hypothesis):
             store.hypotheses.create(_untested(statement, experiment))
-        key = _key(experiment.idea.hypothesis, experiment)
+        key = hypothesis_key(experiment.context.seal, experiment.idea.hypothesis)
         store.hypotheses.update(key, partial(_tested, experiment, _finding(experiment, parent)))
-
-
-def _key(statement: str, experiment: AnyExperiment) -> str:
-    return digest(experiment.context.seal, statement.casefold().rstrip(". ").split())
 
 
 def _untested(statement: str, experiment: AnyExperiment) -> Hypothesis:
     return Hypothesis(
-        id=_key(statement, experiment),
+        id=hypothesis_key(experiment.context.seal, statement),
         seal=experiment.context.seal,
         statement=statement,
         status="untested",

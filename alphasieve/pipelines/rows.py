@@ -15,7 +15,7 @@ from alphasieve.schemas.campaign import AnyCampaign, AnyCampaignResult, AnyConcl
 from alphasieve.schemas.errors import UsageError
 from alphasieve.schemas.evidence import RowHoldout
 from alphasieve.schemas.experiment import AnyExperiment, Comparison
-from alphasieve.schemas.record import digest
+from alphasieve.schemas.keys import digest, row_seal_key
 from alphasieve.schemas.requests import Study
 from alphasieve.schemas.scenario import AnyScenario
 from alphasieve.schemas.seal import RowSeal, Trials
@@ -72,7 +72,7 @@ def seal_rows(store: Store, rows: pd.DataFrame) -> RowCustody:
     columns = sorted(rows.columns)
     keys = row_keys(rows[columns])
     smallest = tuple(f"{key:x}" for key in np.sort(keys)[:_SKETCHED].tolist())
-    seal = RowSeal(id=digest(columns, smallest), columns=columns, sketch=smallest)
+    seal = RowSeal(id=row_seal_key(columns, smallest), columns=columns, sketch=smallest)
     store.row_seals.create(seal)
     return RowCustody(store, seal, rows, keys)
 

@@ -9,7 +9,8 @@ import numpy as np
 from alphasieve.firestore.ledger import trials_under
 from alphasieve.firestore.store import Store
 from alphasieve.schemas.errors import SealError
-from alphasieve.schemas.record import digest, now
+from alphasieve.schemas.keys import market_seal_key
+from alphasieve.schemas.record import now
 from alphasieve.schemas.seal import Look, Opening, Seal, Split, Trials
 from alphasieve.tools.data.market import Market
 from alphasieve.tools.data.sessions import day_start, session_of
@@ -130,7 +131,7 @@ def seal_market(
         _refuse_far_future(market, holdout)
         split = split_time(market, validation_start, holdout)
         start, end = span(market)
-        key = digest(market.symbols, start, end)
+        key = market_seal_key(market.symbols, start, end)
         store.seals.create(Seal(id=key, symbols=(), start=start, end=end, probes=(), split=split))
         custody = Custody(store, market, (store.seals.require(key),))
     split = custody.seal.split

@@ -9,7 +9,7 @@ from alphasieve.pipelines.reporter import Data, Reporter
 from alphasieve.schemas.campaign import AnyCampaign, Campaign
 from alphasieve.schemas.errors import DataError
 from alphasieve.schemas.experiment import AnyExperiment, Experiment
-from alphasieve.schemas.scenario import trading_key
+from alphasieve.schemas.keys import trading_scenario_key
 from alphasieve.schemas.settings import Settings
 from alphasieve.tools.data.market import Market
 from alphasieve.tools.evidence.returns import DailyReturns
@@ -84,7 +84,7 @@ def _research(settings: Settings, experiment: Experiment, data: Data) -> Market 
         # The error itself stays out of the report: it may quote a sealed bar, or other datasets.
         return f"{context.dataset} is gone, or can no longer be read"
     research = market.until(context.split.holdout_start)
-    key = trading_key(context.engine, research.fingerprint, context.split, context.costs)
+    key = trading_scenario_key(context.engine, research.fingerprint, context.split, context.costs)
     if key != context.scenario:
         return f"the bars of {market.name} before the seal are not those that the experiment saw"
     return research

@@ -1,6 +1,5 @@
 """What all records have in common."""
 
-import hashlib
 import textwrap
 from datetime import UTC, datetime
 from typing import Annotated, Any, Self
@@ -46,8 +45,3 @@ class Keyed(Record):
 
 def now() -> datetime:
     return datetime.now(UTC)
-
-
-def digest(*parts: object) -> str:
-    """A short key that is equal for equal parts."""
-    return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]

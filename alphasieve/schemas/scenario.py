@@ -8,7 +8,8 @@ from alphasieve.schemas.backtest import Costs
 from alphasieve.schemas.errors import UsageError
 from alphasieve.schemas.extensible import CLOSED, Extensible
 from alphasieve.schemas.gates import GateConfig
-from alphasieve.schemas.record import Record, digest
+from alphasieve.schemas.keys import table_scenario_key, trading_scenario_key
+from alphasieve.schemas.record import Record
 from alphasieve.schemas.seal import Split
 from alphasieve.schemas.venue import Venue
 
@@ -44,7 +45,7 @@ class AnyScenario(Extensible):
     @property
     def key(self) -> str:
         """Equal for scenarios in which one design gives the same results."""
-        return digest(self.kind, self.research_hash)
+        return table_scenario_key(self.kind, self.research_hash)
 
     @property
     def context(self) -> dict[str, object]:
@@ -70,11 +71,7 @@ class Scenario(AnyScenario):
 
     @property
     def key(self) -> str:
-        return trading_key(self.kind, self.research_hash, self.split, self.costs)
-
-
-def trading_key(kind: str, research_hash: str, split: Split, costs: Costs) -> str:
-    return digest(kind, research_hash, split.model_dump_json(), costs)
+        return trading_scenario_key(self.kind, self.research_hash, self.split, self.costs)
 
 
 class Environment(Record):

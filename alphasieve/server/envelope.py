@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from alphasieve.schemas.record import digest
+from alphasieve.schemas.keys import digest
 
 ORIGIN = "idempotency_key"
 """The attribute that stands in for the message's id, so that several messages can be one."""

@@ -22,7 +22,7 @@ from alphasieve.schemas.design import AnyDesign, Plan
 from alphasieve.schemas.errors import StoreError, StrategyError, TrainingDataError
 from alphasieve.schemas.experiment import AnyTrainingResult, Comparison
 from alphasieve.schemas.gates import GateConfig
-from alphasieve.schemas.record import digest
+from alphasieve.schemas.keys import digest, learner_part
 from alphasieve.schemas.scenario import AnyScenario
 from alphasieve.schemas.seal import Trials
 from alphasieve.schemas.trace import AnyTrace
@@ -91,7 +91,9 @@ class CompetitionExecution(ExecutionStrategy[CrossValidation]):
             raise StrategyError(f"categories: {listing(odd)} is no numeric column. Leave it out.")
         formulas = sorted(map(unparse, terms_of(strategy.features, table).values()))
         return Prepared(
-            digest(formulas, sorted(strategy.categories), strategy.knots, strategy.model)
+            digest(
+                formulas, sorted(strategy.categories), strategy.knots, learner_part(strategy.model)
+            )
         )
 
     def train(

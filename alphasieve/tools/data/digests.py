@@ -7,12 +7,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from alphasieve.schemas.keys import full_digest
+
 
 def digest_of(labels: object, *arrays: NDArray[Any]) -> str:
-    """SHA-256 over the `repr` of the labels and the bytes of each array."""
+    """SHA-256 over the labels, which are plain values, and the bytes of each array."""
     with ThreadPoolExecutor(4) as pool:
         parts = list(pool.map(_of_array, arrays))
-    return hashlib.sha256(repr((labels, parts)).encode()).hexdigest()
+    return full_digest(labels, parts)
 
 
 def _of_array(array: NDArray[Any]) -> str:

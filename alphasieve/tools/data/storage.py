@@ -28,6 +28,7 @@ from alphasieve.tools.data.reports import Reports
 from alphasieve.tools.data.wording import listing
 
 _NAME = re.compile(r"\w(?:[\w.-]{0,58}\w)?")
+_FILE_PREFIXES = {Bars: "bars", Reports: "reports", News: "news"}
 MANIFEST = "dataset.json"
 
 
@@ -187,7 +188,7 @@ class Dataset:
         )
 
     def _file_of(self, part: Bars | Reports | News) -> str:
-        path = self.folder / f"{type(part).__name__.lower()}-{part.digest[:24]}.parquet"
+        path = self.folder / f"{_FILE_PREFIXES[type(part)]}-{part.digest[:24]}.parquet"
         if not path.exists():
             with draft_of(path) as draft:
                 parquet.write_part(part, draft)

@@ -17,7 +17,7 @@ from alphasieve.schemas.experiment import (
     Rejection,
 )
 from alphasieve.schemas.gates import GateConfig
-from alphasieve.schemas.record import digest
+from alphasieve.schemas.keys import digest
 from alphasieve.schemas.seal import Trials
 from alphasieve.schemas.trace import AnyTrace
 from alphasieve.tools.evidence.assessment import AnyFindings

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from alphasieve.schemas.errors import UsageError
-from alphasieve.schemas.record import digest
+from alphasieve.schemas.keys import digest
 from alphasieve.schemas.watchlist import (
     DailyWatchlistDocument,
     ExchangeAnalysisResult,

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Literal
 
 from alphasieve.schemas.errors import ConfigParseError
+from alphasieve.schemas.keys import model_part
 from alphasieve.schemas.strategy import StrategyConfig
 from alphasieve.schemas.timeframe import Timeframe
 from alphasieve.tools.formulas import symbols_in, timeframes_in
@@ -62,7 +63,7 @@ class CompiledStrategy:
     def meaning(self) -> str:
         """Equal for strategies that differ only in their names, spacing and order."""
         inputs = {f"input {at}": term for at, term in enumerate(self.model_inputs)}
-        model = self.config.model and self.config.model.model_dump_json(exclude={"inputs"})
+        model = self.config.model and model_part(self.config.model)
         settings = self.symbols, str(self.timeframe), self.rebalance, model
         axes = axes_of(self.config.parameters)
         return meaning_of({**self.rules, **inputs}, self.defaults, axes, settings)
