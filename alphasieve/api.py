@@ -61,12 +61,12 @@ class BacktestResult:
 
     def _repr_html_(self) -> str:
         from alphasieve.schemas.display import html_of
-        from alphasieve.tools.reports.figures import metric_rows
+        from alphasieve.tools.text import metric_rows
 
         return html_of({**dict(metric_rows(self.metrics)), "Costs": self.costs.describe()})
 
     def __repr__(self) -> str:
-        from alphasieve.tools.reports.figures import headline
+        from alphasieve.tools.text import headline
 
         return f"<BacktestResult: {headline(self.metrics)}>"
 

@@ -20,8 +20,8 @@ import pyarrow.csv
 import pyarrow.parquet
 
 from alphasieve.tools.data.bars import PRICES
-from alphasieve.tools.data.datasets import add_files
-from alphasieve.tools.data.storage import Dataset
+from alphasieve.tools.datasets.catalogue import add_files
+from alphasieve.tools.datasets.storage import Dataset
 
 LAYOUTS = {
     "daily, by symbol": ("D", False),

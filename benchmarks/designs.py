@@ -37,7 +37,7 @@ from alphasieve.schemas.errors import BudgetError, LlmError
 from alphasieve.schemas.llm import Family
 from alphasieve.schemas.settings import read_settings
 from alphasieve.tools.data.market import Market
-from alphasieve.tools.data.sources import open_market
+from alphasieve.tools.datasets.sources import open_market
 from alphasieve.tools.strategy.validator import FieldValidator
 
 PASS_MARK = 0.40

@@ -25,7 +25,7 @@ from alphasieve.tools.data.bars import Bars
 from alphasieve.tools.data.market import Market
 from alphasieve.tools.data.news import News
 from alphasieve.tools.data.sessions import hours, scheduled_sessions
-from alphasieve.tools.data.sources import open_market
+from alphasieve.tools.datasets.sources import open_market
 
 SYMBOLS = tuple(f"S{number:04}" for number in range(5_000))
 MORNING = np.datetime64("2023-06-15", "s")

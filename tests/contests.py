@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 
 from alphasieve.schemas.competition import Rules
-from alphasieve.tools.competition.contest import read_contest
 from alphasieve.tools.evidence.rows import row_keys
+from alphasieve.tools.scenarios.competition.contest import read_contest
 
 
 def houses(rows=400, seed=0):

@@ -9,9 +9,14 @@ from alphasieve.schemas.dataset import Profile
 from alphasieve.schemas.watchlist_settings import read_watchlist_settings
 from alphasieve.tools.data.news import News
 from alphasieve.tools.data.sessions import exchange_calendar
-from alphasieve.tools.market.outlook import assignment_for
-from alphasieve.tools.market.regime import read_time_of_day, read_trend, read_volatility, regime_of
-from alphasieve.tools.market.scanner import scan
+from alphasieve.tools.watchlist.outlook import assignment_for
+from alphasieve.tools.watchlist.regime import (
+    read_time_of_day,
+    read_trend,
+    read_volatility,
+    regime_of,
+)
+from alphasieve.tools.watchlist.scanner import scan
 from tests.markets import market_of
 
 MORNING = "2024-03-12T09:00"

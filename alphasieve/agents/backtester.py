@@ -2,7 +2,7 @@
 
 from alphasieve.agents.state import DESIGN, EXECUTION, TRACE, TRAINING, BranchState, Delta
 from alphasieve.agents.step import Step
-from alphasieve.tools.execution.jobs import RunJob
+from alphasieve.tools.scenarios.jobs import RunJob
 
 
 class Backtester(Step):

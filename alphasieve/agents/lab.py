@@ -16,7 +16,7 @@ from alphasieve.schemas.requests import Study
 from alphasieve.schemas.settings import Settings
 from alphasieve.tools.cores import cores
 from alphasieve.tools.execution.executors import Executor
-from alphasieve.tools.execution.strategy import ExecutionStrategy, Trained
+from alphasieve.tools.scenarios.engine import ExecutionStrategy, Trained
 
 if TYPE_CHECKING:
     from google.adk.agents import BaseAgent

@@ -5,8 +5,8 @@ from alphasieve.agents.step import Step
 from alphasieve.firestore.ledger import record_trials
 from alphasieve.schemas.experiment import Training
 from alphasieve.schemas.keys import research_trial_key
-from alphasieve.tools.execution.jobs import TrainingJob
-from alphasieve.tools.reports.figures import percent, settings_text
+from alphasieve.tools.scenarios.jobs import TrainingJob
+from alphasieve.tools.text import percent, settings_text
 
 
 class Trainer(Step):

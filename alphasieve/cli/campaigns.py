@@ -109,8 +109,8 @@ def calibrate(
 ) -> None:
     """Run campaigns on simulated markets, and count how often the verdict is wrong each way."""
     from alphasieve.pipelines import calibration
-    from alphasieve.tools.reports.figures import percent
     from alphasieve.tools.simulation import MarketSpec
+    from alphasieve.tools.text import percent
 
     template = MarketSpec(seed, years, symbols, timeframe, strength=strength)
     specs = calibration.market_specs(template, markets, planted)

@@ -69,9 +69,9 @@ def add(
     """Store prices, profiles, news or fundamentals under a name."""
     from alphasieve.pipelines.datasets import changed
     from alphasieve.schemas.settings import read_settings
-    from alphasieve.tools.data.assembly import Listing
-    from alphasieve.tools.data.datasets import add_files
     from alphasieve.tools.data.reading import ReadOptions
+    from alphasieve.tools.datasets.assembly import Listing
+    from alphasieve.tools.datasets.catalogue import add_files
 
     mapped = _column_map(columns)
     options = ReadOptions(symbol, timezone, available_at, date_order, stamped, mapped, decimal)
@@ -103,9 +103,9 @@ def show(
     """Describe a dataset, or show how a file is read, with a report on its quality."""
     from alphasieve.pipelines.datasets import data_home
     from alphasieve.schemas.settings import read_settings
-    from alphasieve.tools.data.assembly import Listing
-    from alphasieve.tools.data.datasets import describe
     from alphasieve.tools.data.reading import ReadOptions
+    from alphasieve.tools.datasets.assembly import Listing
+    from alphasieve.tools.datasets.catalogue import describe
 
     mapped = _column_map(columns)
     options = ReadOptions(symbol, timezone, available_at, date_order, stamped, mapped, decimal)
@@ -145,8 +145,8 @@ def fetch(
     from alphasieve.pipelines.datasets import changed
     from alphasieve.schemas.dataset import Subscription
     from alphasieve.schemas.settings import read_settings
-    from alphasieve.tools.data import vendors
-    from alphasieve.tools.data.assembly import Listing
+    from alphasieve.tools.datasets import vendors
+    from alphasieve.tools.datasets.assembly import Listing
 
     settings = read_settings()
     if list_fields:
@@ -184,8 +184,8 @@ def list_all(json: Json = False) -> None:
     """List the built-in and the stored datasets."""
     from alphasieve.pipelines.datasets import data_home
     from alphasieve.schemas.settings import read_settings
-    from alphasieve.tools.data.datasets import list_datasets
-    from alphasieve.tools.data.wording import listing
+    from alphasieve.tools.datasets.catalogue import list_datasets
+    from alphasieve.tools.text import listing
 
     entries = list_datasets(data_home(read_settings()))
     if json:
@@ -212,7 +212,7 @@ def remove(name: Annotated[str, typer.Argument(help="The dataset.")], json: Json
     """Delete a stored dataset. Its experiments, its trials and its seal stay."""
     from alphasieve.pipelines.datasets import changed
     from alphasieve.schemas.settings import read_settings
-    from alphasieve.tools.data.storage import Dataset
+    from alphasieve.tools.datasets.storage import Dataset
 
     changed(read_settings(), name, lambda home: Dataset(home, name).remove())
     if json:
@@ -237,7 +237,7 @@ def _items(text: str | None) -> tuple[str, ...]:
 
 
 def _print_finlab_fields(home: Path, json: bool) -> None:
-    from alphasieve.tools.data.vendors.finlab import Finlab
+    from alphasieve.tools.datasets.vendors.finlab import Finlab
 
     catalogue = Finlab(home).catalogue()
     for warning in catalogue.warnings:
@@ -249,7 +249,7 @@ def _print_finlab_fields(home: Path, json: bool) -> None:
 
 
 def _print_addition(addition: "Addition", json: bool) -> None:
-    from alphasieve.tools.data.wording import counted
+    from alphasieve.tools.text import counted
 
     if json:
         print_json(addition)
@@ -264,7 +264,7 @@ def _print_addition(addition: "Addition", json: bool) -> None:
 
 def _print_summary(summary: "DatasetSummary") -> None:
     from alphasieve.tools.data.reports import EXPIRY_DAYS
-    from alphasieve.tools.data.wording import listing
+    from alphasieve.tools.text import listing
 
     version = f"version {summary.version}, " if summary.version else ""
     basis = "inferred; --market states another" if summary.market_inferred else "stated"

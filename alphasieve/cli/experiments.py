@@ -34,8 +34,8 @@ def list_all(
     json: Json = False,
 ) -> None:
     """List experiments, newest first."""
-    from alphasieve.tools.reports.figures import ratio
     from alphasieve.tools.reports.tables import row_of
+    from alphasieve.tools.text import ratio
 
     wanted = {"dataset": data, "status": status, "verdict": verdict, "source": source}
     wanted = {name: value for name, value in wanted.items() if value}

@@ -37,7 +37,7 @@ def backtest(
 ) -> None:
     """Run a strategy at its default parameters."""
     from alphasieve.tools.backtest import costs_for
-    from alphasieve.tools.reports.figures import metric_rows, percent
+    from alphasieve.tools.text import metric_rows, percent
 
     with _bench(data, "backtest", include_holdout) as (bench, notes):
         costs = costs_for(bench.market.venue, fee_bps, slippage_bps)
@@ -73,7 +73,7 @@ def sweep(
     import numpy as np
 
     from alphasieve.tools.backtest import costs_for
-    from alphasieve.tools.reports.figures import percent, ratio
+    from alphasieve.tools.text import percent, ratio
 
     with _bench(data, "sweep", include_holdout) as (bench, _), progress_bar("Sweeping") as progress:
         costs = costs_for(bench.market.venue, fee_bps, slippage_bps)

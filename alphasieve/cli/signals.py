@@ -39,7 +39,7 @@ def signals(
 
 
 def _print_positions(result: "SignalsResult") -> None:
-    from alphasieve.tools.reports.figures import percent
+    from alphasieve.tools.text import percent
 
     standing = result.verdict.replace("_", " ") if result.verdict else "never tested on the holdout"
     say(f"{result.strategy_name} ({standing}), for the open after the bar of {result.as_of}:\n")
@@ -54,8 +54,7 @@ def _print_positions(result: "SignalsResult") -> None:
 
 
 def _forward_text(forward: "Forward | None") -> str:
-    from alphasieve.tools.data.wording import counted
-    from alphasieve.tools.reports.figures import percent
+    from alphasieve.tools.text import counted, percent
 
     if forward is None:
         return "There is no forward record yet. Add later bars and run this again to build one."

@@ -97,7 +97,7 @@ def _status() -> Iterator[Callable[[str], None]]:
 
 
 def _print_transfer(transfer: "Transfer", json: bool) -> None:
-    from alphasieve.tools.data.wording import listing
+    from alphasieve.tools.text import listing
 
     if json:
         print_json(transfer)

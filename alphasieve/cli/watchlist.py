@@ -108,8 +108,8 @@ def score_watchlists(
 ) -> None:
     """Did the picks move more than the other stocks, and more than the largest gaps?"""
     from alphasieve.pipelines.watchlist_scores import score_stored
-    from alphasieve.tools.data.wording import counted
-    from alphasieve.tools.market.summary import score_table
+    from alphasieve.tools.text import counted
+    from alphasieve.tools.watchlist.summary import score_table
 
     score = score_stored(keys or [], data, top)
     if json:
@@ -124,7 +124,7 @@ def score_watchlists(
 def _deliver(
     document: "DailyWatchlistDocument", csv: Path | None, tradingview: Path | None, json: bool
 ) -> None:
-    from alphasieve.tools.market.exports import csv_of, tradingview_list
+    from alphasieve.tools.watchlist.exports import csv_of, tradingview_list
 
     if json:
         print_json(document)
@@ -140,7 +140,7 @@ def _deliver(
 
 
 def _show(document: "DailyWatchlistDocument") -> None:
-    from alphasieve.tools.market import summary
+    from alphasieve.tools.watchlist import summary
 
     say(summary.title(document))
     for result in document.analysis_results:

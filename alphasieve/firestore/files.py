@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Protocol
 
-from alphasieve.drafts import draft_of
+from alphasieve.atomic_write import draft_of
 from alphasieve.schemas.errors import StoreError
 
 _FOLDER = "files/"

@@ -18,7 +18,7 @@ from pathlib import Path
 from typing import Any
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
-from alphasieve.drafts import draft_of
+from alphasieve.atomic_write import draft_of
 from alphasieve.firestore.collection import Collection, document_of
 from alphasieve.firestore.documents import MAX_TEXT, text_of
 from alphasieve.firestore.store import Store, open_store
@@ -27,7 +27,7 @@ from alphasieve.schemas.errors import AlphasieveError, StoreError, UsageError
 from alphasieve.schemas.record import now
 from alphasieve.schemas.settings import Settings
 from alphasieve.schemas.transfer import BACKUP_FORMAT, BackupContents, Transfer
-from alphasieve.tools.data.storage import MANIFEST, Dataset, is_name, read_manifest
+from alphasieve.tools.datasets.storage import MANIFEST, Dataset, is_name, read_manifest
 
 _CONTENTS = "backup.json"
 _MAX_EXPANSION = 200  # records shrink about tenfold, and tables are not compressed again

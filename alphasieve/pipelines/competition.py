@@ -13,13 +13,13 @@ from alphasieve.schemas.competition import CompetitionExperiment, CompetitionSce
 from alphasieve.schemas.errors import CampaignError, UsageError
 from alphasieve.schemas.keys import rules_part
 from alphasieve.schemas.requests import CompeteRequest, Study
-from alphasieve.tools.competition.contest import Contest, read_contest
-from alphasieve.tools.competition.execution import refit
-from alphasieve.tools.competition.folds import FOLDS, last_share
-from alphasieve.tools.competition.submission import Form, check_destination, form_for
-from alphasieve.tools.competition.table import Table
-from alphasieve.tools.competition.validation import CrossValidation
-from alphasieve.tools.data.wording import listing
+from alphasieve.tools.scenarios.competition.contest import Contest, read_contest
+from alphasieve.tools.scenarios.competition.engine import refit
+from alphasieve.tools.scenarios.competition.folds import FOLDS, last_share
+from alphasieve.tools.scenarios.competition.submission import Form, check_destination, form_for
+from alphasieve.tools.scenarios.competition.table import Table
+from alphasieve.tools.scenarios.competition.validation import CrossValidation
+from alphasieve.tools.text import listing
 
 _SEALED_SHARE = 0.2
 

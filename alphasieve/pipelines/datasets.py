@@ -12,9 +12,9 @@ from typing import TYPE_CHECKING, TypeVar
 
 from alphasieve.schemas.errors import DataError
 from alphasieve.schemas.settings import Settings
-from alphasieve.tools.data.built_in import BUILT_IN
 from alphasieve.tools.data.market import Market
-from alphasieve.tools.data.sources import Source, open_market, stored_as
+from alphasieve.tools.datasets.built_in import BUILT_IN
+from alphasieve.tools.datasets.sources import Source, open_market, stored_as
 from alphasieve.tools.progress import Progress, unwatched
 
 if TYPE_CHECKING:
@@ -70,7 +70,7 @@ def data_home(settings: Settings, source: "Source | None" = None) -> Path:
     if not settings.bucket or not isinstance(source, str | None) or source in BUILT_IN:
         return settings.home
     from alphasieve.pipelines.mirror import open_mirror
-    from alphasieve.tools.data.storage import is_name
+    from alphasieve.tools.datasets.storage import is_name
 
     if source and not is_name(source) and os.path.exists(source):  # noqa: PTH110 - never raises
         return settings.home

@@ -7,10 +7,10 @@ from google.adk.agents import BaseAgent
 from google.adk.agents.invocation_context import InvocationContext
 from pydantic import InstanceOf
 
-from alphasieve.agents.analyst.enrichment import EnrichmentAgent
-from alphasieve.agents.analyst.regime import RegimeAgent
 from alphasieve.agents.events import Events
-from alphasieve.tools.market.outlook import Assignment, Outlook
+from alphasieve.agents.watchlist.enrichment import EnrichmentAgent
+from alphasieve.agents.watchlist.regime import RegimeAgent
+from alphasieve.tools.watchlist.outlook import Assignment, Outlook
 
 Assessor = Callable[[Outlook], BaseAgent]
 

@@ -15,7 +15,7 @@ from alphasieve.firestore.bucket import Bucket
 from alphasieve.firestore.documents import StoreUnavailableError
 from alphasieve.schemas.dataset import Manifest
 from alphasieve.schemas.errors import StoreError
-from alphasieve.tools.data.storage import (
+from alphasieve.tools.datasets.storage import (
     MANIFEST,
     Dataset,
     is_name,

@@ -16,7 +16,7 @@ from alphasieve.schemas.record import now
 from alphasieve.schemas.requests import CampaignRequest, Request, read_request
 from alphasieve.schemas.settings import Settings
 from alphasieve.tools.data.market import Market
-from alphasieve.tools.data.wording import counted
+from alphasieve.tools.text import counted
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ class Run:
 
     def refresh_data(self) -> str:
         """Bring the dataset up to date from its vendors, and say what came of it."""
-        from alphasieve.tools.data.vendors import refresh
+        from alphasieve.tools.datasets.vendors import refresh
 
         def progress(done: int, total: int) -> None:
             if self.stop.is_set():

@@ -23,9 +23,9 @@ from alphasieve.schemas.trace import best_first
 from alphasieve.tools.arrays import Bools
 from alphasieve.tools.evidence.alpha import opening_level, upper_tail
 from alphasieve.tools.evidence.rows import Keys, fingerprint, row_keys
-from alphasieve.tools.reports.figures import chance
 from alphasieve.tools.reports.summaries import comparison_campaign_summary, comparison_leaderboard
 from alphasieve.tools.reports.verdicts import explain_row_verdict
+from alphasieve.tools.text import chance
 
 _SKETCHED = 256
 _RECOGNISED = 0.1  # of a sketch: so a tenth of a table is still that table

@@ -14,11 +14,11 @@ from alphasieve.pipelines.referee import Referee
 from alphasieve.pipelines.trading import admit_market
 from alphasieve.schemas.errors import UsageError
 from alphasieve.schemas.experiment import AnyExperiment, Experiment
-from alphasieve.tools.execution.backtesting import BacktestExecution
-from alphasieve.tools.execution.qlib import QlibExecution
-from alphasieve.tools.execution.strategy import ExecutionStrategy
 from alphasieve.tools.reports.details import Details, trading_details
 from alphasieve.tools.reports.summaries import comparison_summary, experiment_summary
+from alphasieve.tools.scenarios.engine import ExecutionStrategy
+from alphasieve.tools.scenarios.qlib.engine import QlibExecution
+from alphasieve.tools.scenarios.trading import BacktestExecution
 
 if TYPE_CHECKING:
     from google.adk.agents import BaseAgent
@@ -74,7 +74,7 @@ def _trading(execution: type[BacktestExecution]) -> Kind:
 
 def _competition() -> Kind:
     from alphasieve.pipelines.competition import admit_contest
-    from alphasieve.tools.competition.execution import CompetitionExecution
+    from alphasieve.tools.scenarios.competition.engine import CompetitionExecution
 
     return Kind(CompetitionExecution, admit_contest)
 

@@ -14,8 +14,8 @@ from alphasieve.tools.data.market import Market
 from alphasieve.tools.evidence.forward import days_from, forward_record, positions_after_open
 from alphasieve.tools.evidence.returns import DailyReturns
 from alphasieve.tools.evidence.split import span
-from alphasieve.tools.execution.fitted import Fitted
 from alphasieve.tools.strategy import compile_strategy
+from alphasieve.tools.training.fitted import Fitted
 from alphasieve.tools.training.models import TrainedModel
 
 

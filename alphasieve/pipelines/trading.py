@@ -27,10 +27,10 @@ from alphasieve.tools.evidence.champion import pick_champion, smallest_edge, wei
 from alphasieve.tools.evidence.holdout import MIN_HOLDOUT_DAYS, shortfalls
 from alphasieve.tools.evidence.returns import DailyReturns
 from alphasieve.tools.evidence.split import span, years_between
-from alphasieve.tools.execution.backtesting import BacktestExecution
-from alphasieve.tools.reports.figures import chance
 from alphasieve.tools.reports.summaries import campaign_summary, leaderboard
 from alphasieve.tools.reports.verdicts import explain_verdict
+from alphasieve.tools.scenarios.trading import BacktestExecution
+from alphasieve.tools.text import chance
 
 
 def admit_market(run: Run, request: Study) -> "MarketReferee":

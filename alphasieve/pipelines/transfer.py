@@ -18,7 +18,7 @@ from alphasieve.schemas.errors import UsageError
 from alphasieve.schemas.record import Keyed
 from alphasieve.schemas.settings import Settings
 from alphasieve.schemas.transfer import Fate, Transfer
-from alphasieve.tools.data.storage import MANIFEST, Dataset, stored_datasets
+from alphasieve.tools.datasets.storage import MANIFEST, Dataset, stored_datasets
 
 Tell = Callable[[str], None]
 """Gets a few words on how far the work is."""

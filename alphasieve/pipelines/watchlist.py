@@ -6,11 +6,11 @@ from collections.abc import Mapping
 from google.adk.agents import BaseAgent
 from google.adk.agents.invocation_context import InvocationContext
 
-from alphasieve.agents.analyst.slots import RESULT
 from alphasieve.agents.events import Events, event
 from alphasieve.agents.fan_out import fan_out
 from alphasieve.agents.staff import model_named
 from alphasieve.agents.state import BranchState
+from alphasieve.agents.watchlist.slots import RESULT
 from alphasieve.firestore.spending import Account
 from alphasieve.firestore.store import open_store
 from alphasieve.pipelines.datasets import data_home
@@ -23,10 +23,10 @@ from alphasieve.schemas.watchlist import (
     ExchangeAnalysisResult,
     WatchlistRequest,
 )
-from alphasieve.tools.data.wording import counted
-from alphasieve.tools.market.documents import document_of, merged
-from alphasieve.tools.market.outlook import Assignment, Outlook, assignment_for
-from alphasieve.tools.market.summary import watchlist_summary
+from alphasieve.tools.text import counted
+from alphasieve.tools.watchlist.documents import document_of, merged
+from alphasieve.tools.watchlist.outlook import Assignment, Outlook, assignment_for
+from alphasieve.tools.watchlist.summary import watchlist_summary
 
 
 class WatchlistTask(BaseAgent):
@@ -62,7 +62,7 @@ class WatchlistTask(BaseAgent):
         model = model_named(self.request.model, run.settings, budget)
         if model is None:
             return None
-        from alphasieve.agents.analyst.assessor import WatchlistAssessor
+        from alphasieve.agents.watchlist.assessor import WatchlistAssessor
 
         def assessor(outlook: Outlook) -> BaseAgent:
             key = run.operation.id

@@ -7,8 +7,8 @@ from alphasieve.pipelines.datasets import data_home, open_data
 from alphasieve.schemas.errors import NotFoundError, UsageError
 from alphasieve.schemas.settings import read_settings
 from alphasieve.schemas.watchlist import WatchlistScore
-from alphasieve.tools.market.documents import FRAME, source_of
-from alphasieve.tools.market.scoring import score_watchlists
+from alphasieve.tools.watchlist.documents import FRAME, source_of
+from alphasieve.tools.watchlist.scoring import score_watchlists
 
 
 def score_stored(keys: Sequence[str], data: str | None, top: int) -> WatchlistScore:

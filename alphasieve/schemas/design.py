@@ -1,6 +1,6 @@
 """What a brief asks for, and what a designer answers."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, NamedTuple
 
 from pydantic import Field, JsonValue, SerializeAsAny
 
@@ -51,6 +51,12 @@ class Plan(Extensible):
 
 
 AnyStrategy = Annotated[StrategyConfig | SerializeAsAny[Plan], Field(union_mode="left_to_right")]
+
+
+class Proposal(NamedTuple):
+    strategy: AnyStrategy
+    idea: Idea
+    parent_id: str | None = None
 
 
 class AnyDesign(Extensible):

@@ -1,15 +1,33 @@
 """Every failure that Alphasieve raises on purpose. A message gives the cause and the remedy."""
 
+from alphasieve.schemas.remedies import Remedy, Wording, for_python, for_terminal
+
 
 class AlphasieveError(Exception):
-    """The root of the error tree."""
+    """The root of the error tree. Its text is the cause, and then the remedy.
+
+    Args:
+        cause: What went wrong. It names no option or command.
+        remedy: What to do about it, where that takes an option or a command.
+    """
+
+    def __init__(self, cause: str = "", remedy: Remedy | None = None) -> None:
+        super().__init__(cause)
+        self.cause, self.remedy = cause, remedy
+
+    def worded(self, wording: Wording) -> str:
+        """The message, with options and commands named as one way in names them."""
+        return f"{self.cause} {self.remedy.worded(wording)}" if self.remedy else self.cause
+
+    def __str__(self) -> str:
+        return self.worded(for_python)
 
 
 class UsageError(AlphasieveError):
     """A request, option or setting makes no sense whatever the data."""
 
 
-class PassingError(AlphasieveError):
+class TransientError(AlphasieveError):
     """A service is down, busy or out of reach: the same request may succeed later."""
 
 
@@ -89,8 +107,11 @@ class StoppedError(AlphasieveError):
     """Long work was told to stop before it finished."""
 
 
-def explain(error: BaseException) -> str:
+def explain(error: BaseException, wording: Wording = for_terminal) -> str:
     """An error in words for the user, whether or not it was foreseen."""
-    if isinstance(error, AlphasieveError | OSError):
+    if isinstance(error, AlphasieveError):
+        return error.worded(wording)
+    if isinstance(error, OSError):
         return str(error)
-    return f"Unexpected {type(error).__name__}: {error}. Run with --debug to see where."
+    where = " Run with --debug to see where." if wording is for_terminal else ""
+    return f"Unexpected {type(error).__name__}: {error}.{where}"

@@ -10,10 +10,10 @@ from alphasieve.schemas.errors import NotFoundError, UsageError
 from alphasieve.schemas.requests import Request, read_request
 from alphasieve.schemas.settings import Settings
 from alphasieve.server.envelope import Message
-from alphasieve.tools.data.built_in import BUILT_IN
-from alphasieve.tools.data.sources import stored_as
-from alphasieve.tools.data.storage import is_name
-from alphasieve.tools.data.wording import listing
+from alphasieve.tools.datasets.built_in import BUILT_IN
+from alphasieve.tools.datasets.sources import stored_as
+from alphasieve.tools.datasets.storage import is_name
+from alphasieve.tools.text import listing
 
 # A field that requests gain later is refused until it is listed here. Before listing one, see that
 # it cannot name a path, an address or a model.

@@ -11,9 +11,9 @@ from alphasieve.firestore.store import Store
 from alphasieve.pipelines.operations import Run
 from alphasieve.schemas.errors import (
     AlphasieveError,
-    PassingError,
     StoppedError,
     StoreError,
+    TransientError,
     explain,
 )
 from alphasieve.schemas.operation import Operation
@@ -130,5 +130,5 @@ def _may_pass(error: BaseException | None) -> bool:
     """The rest is deterministic, our own bugs included: another try would end the same way."""
     if error is None:
         return False
-    passing = isinstance(error, StoreError | PassingError | OSError | MemoryError)
+    passing = isinstance(error, StoreError | TransientError | OSError | MemoryError)
     return passing or _may_pass(error.__cause__)

@@ -8,7 +8,7 @@ from http import HTTPStatus
 from fastapi import FastAPI, HTTPException, Request, Response
 from starlette.requests import ClientDisconnect
 
-from alphasieve.schemas.errors import PassingError
+from alphasieve.schemas.errors import TransientError
 from alphasieve.server.envelope import open_envelope
 from alphasieve.server.tokens import PushTokens, TokenError
 from alphasieve.server.worker import Worker
@@ -55,7 +55,7 @@ async def _authenticate(request: Request, tokens: PushTokens) -> None:
         log.warning("Refused a push: %s.", error)
         # What was expected is for the log alone.
         raise HTTPException(HTTPStatus.UNAUTHORIZED, None, {"WWW-Authenticate": "Bearer"}) from None
-    except PassingError as error:
+    except TransientError as error:
         log.warning("%s", error)
         raise HTTPException(HTTPStatus.SERVICE_UNAVAILABLE) from None
 

@@ -8,7 +8,7 @@ import httpx
 from google.auth import jwt
 from pydantic import TypeAdapter
 
-from alphasieve.schemas.errors import PassingError
+from alphasieve.schemas.errors import TransientError
 
 GOOGLE_CERTIFICATES = "https://www.googleapis.com/oauth2/v1/certs"
 
@@ -33,7 +33,7 @@ class PushTokens:
         self._turn = threading.Lock()
 
     def verify(self, authorization: str) -> None:
-        """Raises `TokenError`, or `PassingError` if there are no certificates to judge by."""
+        """Raises `TokenError`, or `TransientError` if there are no certificates to judge by."""
         scheme, _, token = authorization.partition(" ")
         if scheme.lower() != "bearer":
             raise TokenError("it has no bearer token")
@@ -59,11 +59,15 @@ class PushTokens:
                 self._certificates = self._fetch()
                 self._fetched = moment
             if moment - self._fetched > _KEEP_SECONDS:
-                raise PassingError(f"The certificates at {self._url} will be asked for again soon.")
+                raise TransientError(
+                    f"The certificates at {self._url} will be asked for again soon."
+                )
             return self._certificates
 
     def _fetch(self) -> dict[str, str]:
         try:
             return _CERTIFICATES.validate_json(httpx.get(self._url).raise_for_status().content)
         except (httpx.HTTPError, ValueError) as error:
-            raise PassingError(f"The certificates at {self._url} cannot be had: {error}") from error
+            raise TransientError(
+                f"The certificates at {self._url} cannot be had: {error}"
+            ) from error

@@ -2,7 +2,7 @@
 
 import re
 
-from alphasieve.schemas.errors import PassingError, UsageError
+from alphasieve.schemas.errors import TransientError, UsageError
 from alphasieve.server.envelope import ORIGIN, Message
 
 _WAIT_SECONDS = 20
@@ -33,7 +33,7 @@ class Topic:
         try:
             sent.result(_WAIT_SECONDS)
         except (GoogleAPIError, TimeoutError) as error:
-            raise PassingError(
+            raise TransientError(
                 f"Publishing to {self._path} failed: {error!r}. The request goes on when this "
                 "message is delivered again."
             ) from error

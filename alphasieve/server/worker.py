@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from http import HTTPStatus
 
 from alphasieve.firestore.store import Store, open_store
-from alphasieve.schemas.errors import PassingError, StoreError
+from alphasieve.schemas.errors import StoreError, TransientError
 from alphasieve.server.admission import Admission
 from alphasieve.server.attempt import Attempt, Outcome
 from alphasieve.server.envelope import Message
@@ -48,7 +48,7 @@ class Worker:
                 # A new connection each time: after an outage, an old one is slow to try again.
                 with open_store(self._admission.settings) as store:
                     status = self._in_turn(store, message)
-            except (StoreError, PassingError) as error:
+            except (StoreError, TransientError) as error:
                 log.warning("%s", error)
                 status = HTTPStatus.SERVICE_UNAVAILABLE
             log.info("Answered %d.", status, extra={"status": status.value})

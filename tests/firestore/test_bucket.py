@@ -13,8 +13,8 @@ from alphasieve.firestore.store import open_store
 from alphasieve.pipelines.datasets import changed, data_home, open_data
 from alphasieve.schemas.errors import DataError, NotFoundError, StoreError, UsageError
 from alphasieve.schemas.settings import read_settings
-from alphasieve.tools.data.datasets import add_files
-from alphasieve.tools.data.storage import Dataset, stored_datasets
+from alphasieve.tools.datasets.catalogue import add_files
+from alphasieve.tools.datasets.storage import Dataset, stored_datasets
 from tests.firestore.storage import once
 
 MANIFEST = "datasets/mine/dataset.json"

@@ -12,7 +12,7 @@ from alphasieve.firestore.store import open_store
 from alphasieve.pipelines.memory import recall, trace_of
 from alphasieve.pipelines.sealing import find_seal
 from alphasieve.schemas.settings import read_settings
-from alphasieve.tools.data.sources import open_market
+from alphasieve.tools.datasets.sources import open_market
 from tests.loopback import serving
 from tests.loopback.replies import ASSESSMENT, design
 

@@ -13,7 +13,7 @@ from alphasieve.firestore.collection import document_of
 from alphasieve.firestore.store import open_store
 from alphasieve.pipelines.datasets import changed, open_data
 from alphasieve.schemas.settings import read_settings
-from alphasieve.tools.data.datasets import add_files
+from alphasieve.tools.datasets.catalogue import add_files
 from tests.firestore.records import entry, opening, operation, seal
 from tests.firestore.storage import once
 from tests.markets import walk

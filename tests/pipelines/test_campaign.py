@@ -13,7 +13,7 @@ import alphasieve
 from alphasieve.agents.trainer import Trainer
 from alphasieve.pipelines.rounds import next_round
 from alphasieve.schemas.errors import TrainingError
-from alphasieve.tools.execution.backtesting import BacktestExecution
+from alphasieve.tools.scenarios.trading import BacktestExecution
 from tests.markets import walk
 from tests.studies import converse, prices, reverting, stored, substance
 

@@ -5,8 +5,8 @@ from alphasieve.pipelines.datasets import anchored
 from alphasieve.schemas.settings import read_settings
 from tests.markets import walk
 from tests.studies import CROSSOVER, converse, prices, saved
-from tests.tools.data.vendors.conftest import loopback  # noqa: F401
-from tests.tools.data.vendors.test_eodhd import api  # noqa: F401
+from tests.tools.datasets.vendors.conftest import loopback  # noqa: F401
+from tests.tools.datasets.vendors.test_eodhd import api  # noqa: F401
 
 WHERE = "Give reading options to `alphasieve data add"
 

@@ -4,13 +4,13 @@ import pytest
 
 from alphasieve.firestore.sqlite import SqliteDocuments
 from alphasieve.schemas.claim import Claim
-from alphasieve.schemas.errors import PassingError, StoreError
+from alphasieve.schemas.errors import StoreError, TransientError
 from alphasieve.schemas.record import now
-from alphasieve.tools.data.sources import open_market
+from alphasieve.tools.datasets.sources import open_market
 from tests.loopback import Status, replies
 from tests.server.pushing import CHEAP, key_of, push, wait_for
-from tests.tools.data.vendors.conftest import _no_waiting, loopback  # noqa: F401
-from tests.tools.data.vendors.test_eodhd import api  # noqa: F401
+from tests.tools.datasets.vendors.conftest import _no_waiting, loopback  # noqa: F401
+from tests.tools.datasets.vendors.test_eodhd import api  # noqa: F401
 
 
 def test_a_message_has_one_effect_however_often_it_comes(serve, store, llm, meanwhile):
@@ -136,7 +136,7 @@ def test_a_slice_is_acknowledged_only_once_its_sequel_is_published(serve, store)
     def publish(message):
         sent.append(message)
         if len(sent) == 1:
-            raise PassingError("Pub/Sub is down.")
+            raise TransientError("Pub/Sub is down.")
 
     assert push(serve(slice_=0), CHEAP) == 503
     client = serve(slice_=0, publish=publish)

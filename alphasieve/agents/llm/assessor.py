@@ -25,7 +25,7 @@ from alphasieve.schemas.llm import AssessmentReply
 from alphasieve.schemas.trace import Trace
 from alphasieve.tools.evidence.assessment import LUCK_LEVEL, Findings
 from alphasieve.tools.evidence.trials import t_needed
-from alphasieve.tools.reports.figures import metric_rows, percent, ratio
+from alphasieve.tools.text import metric_rows, percent, ratio
 
 _MOST_OBSERVATIONS = 6
 _MOST_HYPOTHESES = 3

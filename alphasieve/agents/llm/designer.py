@@ -24,9 +24,9 @@ from alphasieve.schemas.fields import FieldMetadata
 from alphasieve.schemas.llm import DesignReply, Family, FieldChoice
 from alphasieve.schemas.trace import Trace
 from alphasieve.schemas.validation import Correction
-from alphasieve.tools.data.wording import listing
 from alphasieve.tools.formulas import function_reference
 from alphasieve.tools.strategy import manifest_of
+from alphasieve.tools.text import listing
 
 
 class LlmDesigner(LlmStep):

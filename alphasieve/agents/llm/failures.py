@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any, Literal
 
 from alphasieve.agents.llm.models import Model
-from alphasieve.schemas.errors import LlmError, PassingError
+from alphasieve.schemas.errors import LlmError, TransientError
 
 _PASSING = {408, 409, 429}
 _ABOUT_KEY = re.compile(r"api[ _-]?key", re.IGNORECASE)
@@ -14,7 +14,7 @@ _SHORTEST_SECRET = 8
 _QUOTED_CHARACTERS = 400
 
 
-class LlmOutageError(LlmError, PassingError):
+class LlmOutageError(LlmError, TransientError):
     """The provider is busy, slow or out of reach, and retries have not helped."""
 
 

@@ -19,7 +19,7 @@ from alphasieve.agents.llm.replies import UnusableReplyError, object_in, schema_
 from alphasieve.firestore.spending import Account
 from alphasieve.prompts import Prompt, render
 from alphasieve.schemas.errors import LlmError
-from alphasieve.tools.data.wording import counted
+from alphasieve.tools.text import counted
 
 T = TypeVar("T")
 

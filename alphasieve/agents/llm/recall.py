@@ -16,10 +16,9 @@ from alphasieve.schemas.experiment import Experiment
 from alphasieve.schemas.fields import DataFieldManifest
 from alphasieve.schemas.strategy import StrategyConfig
 from alphasieve.schemas.trace import Trace
-from alphasieve.tools.data.wording import listing
 from alphasieve.tools.formulas import FUNCTIONS, Supplied, bind, fields_in, parse, unparse, walk
-from alphasieve.tools.reports.figures import headline, ratio
 from alphasieve.tools.strategy.vocabulary import scope_of
+from alphasieve.tools.text import headline, listing, ratio
 
 K = TypeVar("K")
 

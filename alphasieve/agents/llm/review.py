@@ -15,11 +15,11 @@ from alphasieve.schemas.design import Design
 from alphasieve.schemas.llm import Family
 from alphasieve.schemas.trace import Trace
 from alphasieve.schemas.validation import Correction
-from alphasieve.tools.data.wording import listing
 from alphasieve.tools.formulas import Call, Scope, Term, bind, fields_in, parse, walk, warm_up
 from alphasieve.tools.strategy import CompiledStrategy, compile_strategy
 from alphasieve.tools.strategy.grid import axes_of
 from alphasieve.tools.strategy.validator import FieldValidator
+from alphasieve.tools.text import listing
 
 MOST_POINTS = 2_000
 LISTED_SYMBOLS = 30

@@ -11,7 +11,7 @@ from alphasieve.tools.arrays import Bools, Floats, Ints, Times
 from alphasieve.tools.data.bars import PRICES, RAW_PRICES, Bars, time_labels
 from alphasieve.tools.data.columns import floats_of, symbols_of, times_of
 from alphasieve.tools.data.reading import Table
-from alphasieve.tools.data.wording import counted, listing
+from alphasieve.tools.text import counted, listing
 
 # The same number, saved with fewer digits or in single precision, is not a disagreement.
 _SAME_WITHIN = 1e-6

@@ -15,7 +15,7 @@ from alphasieve.tools.data.cleaning import differs
 from alphasieve.tools.data.columns import floats_of, header_of, positions, symbols_of, times_of
 from alphasieve.tools.data.reading import Table
 from alphasieve.tools.data.reports import Reports
-from alphasieve.tools.data.wording import counted
+from alphasieve.tools.text import counted
 
 _KEYS = ("symbol", "period_end", "frequency", "available")
 # This many shared figures, most of them different, show two columns to be different things.

@@ -18,7 +18,7 @@ from alphasieve.tools.data.panel import Panel
 from alphasieve.tools.data.reports import Reports
 from alphasieve.tools.data.resampling import period_starts, resample
 from alphasieve.tools.data.sessions import ONE_DAY, session_of
-from alphasieve.tools.data.wording import listing
+from alphasieve.tools.text import listing
 
 _KEPT_PANELS = 16
 _KEPT_CUTS = 3

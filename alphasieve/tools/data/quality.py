@@ -14,7 +14,7 @@ from alphasieve.tools.data.market import Market
 from alphasieve.tools.data.reports import EXPIRY_DAYS
 from alphasieve.tools.data.resampling import latest_closing_times, period_starts
 from alphasieve.tools.data.sessions import ONE_DAY, local_times, scheduled_sessions, sessions_of
-from alphasieve.tools.data.wording import counted, listing
+from alphasieve.tools.text import counted, listing
 
 _STALE_DAYS, _STALE_INTRADAY_BARS = 5, 30
 _SPLIT_WITHIN = 0.04

@@ -12,9 +12,8 @@ from alphasieve.schemas.experiment import (
     Verdict,
 )
 from alphasieve.schemas.seal import Trials
-from alphasieve.tools.data.wording import counted
 from alphasieve.tools.evidence.trials import t_needed
-from alphasieve.tools.reports.figures import comparison_text, headline, percent, ratio
+from alphasieve.tools.text import comparison_text, counted, headline, percent, ratio
 
 LUCK_LEVEL = 0.05
 _PROMISING_T = 2.0

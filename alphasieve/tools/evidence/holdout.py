@@ -1,9 +1,8 @@
 """The test on the sealed bars."""
 
 from alphasieve.schemas.backtest import Metrics
-from alphasieve.tools.data.wording import counted
 from alphasieve.tools.evidence.alpha import MIN_DAYS
-from alphasieve.tools.reports.figures import chance, percent
+from alphasieve.tools.text import chance, counted, percent
 
 MIN_HOLDOUT_DAYS = MIN_DAYS + 1
 MIN_HOLDOUT_TRADES = 10

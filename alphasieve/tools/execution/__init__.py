@@ -1,1 +1,1 @@
-"""How a scenario runs its experiments, and where."""
+"""Where the heavy steps run: on a thread here, or on a Dask cluster."""

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from alphasieve.schemas.experiment import AnyExperiment, Experiment
-from alphasieve.tools.reports.figures import metric_rows
 from alphasieve.tools.strategy import dump_strategy
+from alphasieve.tools.text import metric_rows
 
 
 class Details(NamedTuple):

@@ -7,12 +7,13 @@ from alphasieve.schemas.campaign import AnyCampaign, AnyCampaignResult, Campaign
 from alphasieve.schemas.evidence import Evidence
 from alphasieve.schemas.experiment import AnyExperiment, Comparison, Experiment
 from alphasieve.schemas.trace import E, best_first
-from alphasieve.tools.data.wording import counted, listing
 from alphasieve.tools.evidence.assessment import LUCK_LEVEL
 from alphasieve.tools.evidence.trials import t_needed
-from alphasieve.tools.reports.figures import (
+from alphasieve.tools.text import (
     comparison_text,
+    counted,
     headline,
+    listing,
     percent,
     ratio,
     settings_text,

@@ -6,7 +6,7 @@ import re
 from collections.abc import Mapping, Sequence
 
 from alphasieve.schemas.experiment import AnyExperiment
-from alphasieve.tools.reports.figures import settings_text
+from alphasieve.tools.text import settings_text
 
 
 def row_of(experiment: AnyExperiment) -> dict[str, object]:

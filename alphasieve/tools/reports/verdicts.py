@@ -2,8 +2,7 @@
 
 from alphasieve.schemas.campaign import Conclusion
 from alphasieve.schemas.evidence import Evidence, Holdout, RowHoldout
-from alphasieve.tools.data.wording import counted
-from alphasieve.tools.reports.figures import chance, comparison_text, percent, ratio
+from alphasieve.tools.text import chance, comparison_text, counted, percent, ratio
 
 
 def explain_verdict(conclusion: Conclusion, name: str | None) -> str:

@@ -9,8 +9,8 @@ from alphasieve.schemas.design import Wishes
 from alphasieve.schemas.errors import DataError, UsageError
 from alphasieve.schemas.scenario import Environment
 from alphasieve.schemas.timeframe import Timeframe
-from alphasieve.tools.data.wording import listing
 from alphasieve.tools.search import vocabulary as words
+from alphasieve.tools.text import listing
 
 _PERCENT = r"(\d+(?:\.\d+)?) ?%"
 _STOP = r"stop(?:[ -]?loss)?|sl"

@@ -9,10 +9,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from alphasieve.schemas.design import AnyDesign, Idea
+from alphasieve.schemas.design import AnyDesign, Idea, Proposal
 from alphasieve.schemas.experiment import Experiment
 from alphasieve.schemas.trace import Trace
-from alphasieve.tools.execution.strategy import Proposal
 from alphasieve.tools.search.building import family, fits
 from alphasieve.tools.search.ground import Ground
 from alphasieve.tools.search.recipe import Recipe

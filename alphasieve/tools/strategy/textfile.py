@@ -8,7 +8,7 @@ import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
-from alphasieve.drafts import draft_of
+from alphasieve.atomic_write import draft_of
 from alphasieve.schemas.errors import ConfigParseError
 
 MAX_BYTES = 256 * 1024

@@ -6,10 +6,10 @@ from alphasieve.schemas.fields import closest
 from alphasieve.schemas.strategy import StrategyConfig
 from alphasieve.schemas.timeframe import Timeframe
 from alphasieve.tools.data.market import Market
-from alphasieve.tools.data.wording import listing
 from alphasieve.tools.formulas import symbols_in
 from alphasieve.tools.formulas.terms import Call, Term, Text
 from alphasieve.tools.strategy.faults import Fault, KeyPath, did_you_mean, shown
+from alphasieve.tools.text import listing
 
 
 def universe_of(config: StrategyConfig, market: Market) -> tuple[tuple[str, ...], Timeframe]:

@@ -9,7 +9,7 @@ import pytest
 from alphasieve.schemas.errors import DataError
 from alphasieve.schemas.timeframe import DAILY
 from alphasieve.tools.data.quality import gaps, suspicions
-from alphasieve.tools.data.sources import open_market
+from alphasieve.tools.datasets.sources import open_market
 from tests.markets import market_of, walk
 
 PRICES = ["open", "high", "low", "close"]

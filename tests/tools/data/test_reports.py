@@ -10,10 +10,10 @@ from hypothesis import strategies as st
 
 from alphasieve.schemas.timeframe import DAILY, WEEKLY
 from alphasieve.schemas.venue import VENUES
-from alphasieve.tools.data.datasets import add_files
 from alphasieve.tools.data.reading import ReadOptions
 from alphasieve.tools.data.reports import EXPIRY_DAYS, Reports
-from alphasieve.tools.data.sources import open_market
+from alphasieve.tools.datasets.catalogue import add_files
+from alphasieve.tools.datasets.sources import open_market
 from tests.markets import walk
 
 QUARTERS = """symbol,year,quarter,roe,filed

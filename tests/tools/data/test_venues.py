@@ -1,6 +1,6 @@
 import pytest
 
-from alphasieve.tools.data.sources import open_market
+from alphasieve.tools.datasets.sources import open_market
 from tests.markets import walk
 
 

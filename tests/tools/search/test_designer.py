@@ -6,9 +6,9 @@ import alphasieve
 from alphasieve.schemas.design import Wishes
 from alphasieve.schemas.errors import DesignError
 from alphasieve.tools.evidence.split import split_time
-from alphasieve.tools.execution.environment import environment_of
 from alphasieve.tools.formulas import Call, walk
 from alphasieve.tools.search.building import family, fits, rule
+from alphasieve.tools.search.environment import environment_of
 from alphasieve.tools.search.ground import Ground
 from alphasieve.tools.search.recipe import Clause
 from alphasieve.tools.search.survey import survey

@@ -5,7 +5,7 @@ import pytest
 
 from alphasieve import FieldValidator, StrategyFactory
 from alphasieve.schemas.errors import ConfigParseError, FieldValidationError
-from alphasieve.tools.data.sources import open_market
+from alphasieve.tools.datasets.sources import open_market
 
 EXAMPLES = Path(__file__).parents[3] / "examples"
 FACTORY = StrategyFactory()

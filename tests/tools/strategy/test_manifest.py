@@ -1,7 +1,7 @@
 import pytest
 
 from alphasieve.schemas.fields import INVENTED, DataFieldManifest
-from alphasieve.tools.data.sources import open_market
+from alphasieve.tools.datasets.sources import open_market
 from alphasieve.tools.strategy import manifest_of
 from tests.markets import market_of, walk
 

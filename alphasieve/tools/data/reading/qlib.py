@@ -23,8 +23,8 @@ from alphasieve.tools.data.columns import symbol_column
 from alphasieve.tools.data.reading.clocks import Clock
 from alphasieve.tools.data.reading.containers import MAX_BYTES
 from alphasieve.tools.data.reading.table import ReadOptions, Table
-from alphasieve.tools.data.wording import counted, listing
 from alphasieve.tools.progress import Progress
+from alphasieve.tools.text import counted, listing
 
 _PARTS = ("calendars", "instruments", "features")
 _INDEX = re.compile(r"SH000\d{3}|SZ399\d{3}|\^.+")

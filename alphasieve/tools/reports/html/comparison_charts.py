@@ -4,10 +4,10 @@ from matplotlib.axes import Axes
 
 from alphasieve.schemas.experiment import Comparison
 from alphasieve.schemas.record import Record
-from alphasieve.tools.reports.figures import figure
 from alphasieve.tools.reports.html.drawing import Chart
 from alphasieve.tools.reports.html.palette import FAINT, GAIN, INK
 from alphasieve.tools.reports.html.typography import with_minus
+from alphasieve.tools.text import figure
 
 
 def baseline_chart(metrics: Record | dict[str, object]) -> Chart:

@@ -16,13 +16,13 @@ from alphasieve.schemas.model import Curves
 from alphasieve.tools.arrays import Times
 from alphasieve.tools.backtest import Backtest
 from alphasieve.tools.data.panel import Panel
-from alphasieve.tools.data.wording import shortened
 from alphasieve.tools.reports.html.drawing import Chart
 from alphasieve.tools.reports.html.palette import FAINT, GAIN, INK, LOSS, MUTED, PAPER
 from alphasieve.tools.reports.html.replay import Surface
 from alphasieve.tools.reports.html.track import thinned
 from alphasieve.tools.reports.html.track_charts import percent_axis, time_axis
 from alphasieve.tools.reports.html.typography import with_minus
+from alphasieve.tools.text import shortened
 from alphasieve.tools.training.parameters import MIN_TRADES
 
 _SYMBOLS = 3

@@ -7,9 +7,9 @@ from alphasieve.schemas.experiment import Experiment
 from alphasieve.tools.arrays import Floats
 from alphasieve.tools.backtest import Backtest, run_backtest
 from alphasieve.tools.data.market import Market
-from alphasieve.tools.execution.fitted import Fitted
 from alphasieve.tools.progress import Progress, unwatched
 from alphasieve.tools.strategy import compile_strategy
+from alphasieve.tools.training.fitted import Fitted
 from alphasieve.tools.training.models import TrainedModel
 
 _COST_FACTORS = (0, 0.5, 1, 2, 3, 5)

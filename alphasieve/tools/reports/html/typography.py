@@ -6,9 +6,9 @@ from datetime import datetime, timedelta
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from alphasieve.tools.data.wording import counted, listing
-from alphasieve.tools.reports import figures
+from alphasieve.tools import text
 from alphasieve.tools.reports.html.track import day_of
+from alphasieve.tools.text import counted, listing
 
 _SIGN_OF_ZERO = re.compile(r"-(?=[0.]+%?$)")
 
@@ -23,18 +23,18 @@ def _day(instant: datetime, later: int = 0) -> str:
 
 
 FILTERS: dict[str, Callable[..., Any]] = {
-    "percent": lambda fraction: with_minus(figures.percent(fraction)),
-    "ratio": lambda value: with_minus(figures.ratio(value)),
-    "figure": lambda value: with_minus(figures.figure(value)),
+    "percent": lambda fraction: with_minus(text.percent(fraction)),
+    "ratio": lambda value: with_minus(text.ratio(value)),
+    "figure": lambda value: with_minus(text.figure(value)),
     "whole": "{:,.0f}".format,
     "minus": with_minus,
-    "chance": figures.chance,
+    "chance": text.chance,
     "counted": counted,
     "listing": listing,
     "day": _day,
     "local": lambda instant, zone: f"{instant.astimezone(ZoneInfo(zone)):%Y-%m-%d %H:%M %Z}",
     "words": lambda name: name.replace("_", " "),
-    "settings": figures.settings_text,
-    "usage": figures.usage_text,
-    "metric_rows": figures.metric_rows,
+    "settings": text.settings_text,
+    "usage": text.usage_text,
+    "metric_rows": text.metric_rows,
 }

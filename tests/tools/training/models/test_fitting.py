@@ -10,7 +10,7 @@ import pytest
 from safetensors.numpy import load, save
 
 from alphasieve.schemas.errors import StoppedError, StoreError, TrainingDataError, UsageError
-from alphasieve.tools.data.sources import open_market
+from alphasieve.tools.datasets.sources import open_market
 from alphasieve.tools.strategy import compile_strategy, load_strategy
 from alphasieve.tools.training.models import TrainedModel, fit_model, predict, walk_forward
 from tests.markets import market_of, walk

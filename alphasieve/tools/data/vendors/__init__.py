@@ -1,5 +1,0 @@
-"""Fetching from Yahoo, EODHD and finlab into stored datasets."""
-
-from alphasieve.tools.data.vendors.fetching import fetch, refresh, usual_vendor
-
-__all__ = ["fetch", "refresh", "usual_vendor"]

@@ -1,0 +1,1 @@
+"""Where data comes from: built-in and stored datasets, paths, and vendors."""

@@ -1,0 +1,158 @@
+"""Adding to, describing and listing datasets: what the `data` commands do."""
+
+import math
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from pathlib import Path
+
+from alphasieve.schemas.dataset import Addition, Bar, DatasetEntry, DatasetSummary, Subscription
+from alphasieve.schemas.errors import UsageError
+from alphasieve.tools.data.bars import PRICES, Bars, time_labels
+from alphasieve.tools.data.market import Market
+from alphasieve.tools.data.quality import gaps
+from alphasieve.tools.data.reading import ReadOptions, read_paths
+from alphasieve.tools.datasets.assembly import Change, Listing, add_tables, empty_market
+from alphasieve.tools.datasets.built_in import BUILT_IN
+from alphasieve.tools.datasets.sources import open_any, stored_as
+from alphasieve.tools.datasets.storage import Dataset, stored_datasets
+from alphasieve.tools.progress import Progress, unwatched
+
+Subscriptions = tuple[Subscription, ...]
+
+_RESCALED = (
+    "If the source has rescaled its past for a split or a dividend, add the whole history, or "
+    "there will be a false jump where the old bars meet the new."
+)
+
+
+def add_files(
+    paths: Sequence[Path],
+    name: str,
+    home: Path,
+    options: ReadOptions | None = None,
+    stated: Listing | None = None,
+    progress: Progress = unwatched,
+) -> Addition:
+    """Add files, archives and folders to a dataset, new or not: all of them or none."""
+    dataset = Dataset(home, name)
+    # Reading is about half of the work, and storing is the rest.
+    tables = read_paths(paths, options or ReadOptions(), lambda done, of: progress(done, 2 * of))
+
+    def apply(market: Market) -> Change:
+        change = add_tables(market, tables, stated)
+        return replace(change, notes=(*change.notes, _RESCALED)) if change.rows_replaced else change
+
+    addition = change_dataset(dataset, apply)
+    progress(1, 1)
+    return addition
+
+
+def change_dataset(
+    dataset: Dataset,
+    apply: Callable[[Market], Change],
+    subscribe: Callable[[Subscriptions], Subscriptions] = tuple,
+) -> Addition:
+    """Store a change to the latest version, with no other writer in between."""
+    with dataset.locked(), ThreadPoolExecutor(1) as pool:
+        previous = dataset.manifest() if dataset.exists() else None
+        before = dataset.read(previous) if previous else empty_market(dataset.name)
+        change = apply(before)
+        subscriptions = subscribe(previous.subscriptions if previous else ())
+        # Loading a calendar is Python's work and writing is Arrow's, so they overlap well.
+        missing = pool.submit(gaps, change.market)
+        manifest = dataset.write(change.market, subscriptions, previous)
+    warnings = (*change.notes, *change.market.warnings, *manifest.suspicions, *missing.result())
+    summary = _summary(change.market, manifest.version, warnings)
+    return Addition(
+        **dict(summary),
+        changed=manifest != previous,
+        rows_added=summary.rows - before.rows,
+        rows_replaced=change.rows_replaced,
+    )
+
+
+def describe(
+    source: str,
+    home: Path,
+    options: ReadOptions | None = None,
+    stated: Listing | None = None,
+    progress: Progress = unwatched,
+) -> DatasetSummary:
+    """What a dataset, file or folder holds, with its whole quality report."""
+    dataset = stored_as(source, home)
+    has_options = options not in (None, ReadOptions()) or stated not in (None, Listing())
+    if has_options and (dataset or source in BUILT_IN):
+        raise UsageError(
+            f"{source} is a dataset, so it has been read already. The reading options are for "
+            "files: give them to `data add`, or to `data show` with a path."
+        )
+    market = open_any(source, home, options, progress, stated)
+    version = dataset.manifest().version if dataset else None
+    return _summary(market, version, [*market.warnings, *gaps(market)])
+
+
+def list_datasets(home: Path) -> list[DatasetEntry]:
+    """The built-in datasets, then the stored ones, whose bars are not read."""
+    entries = [
+        DatasetEntry(
+            name=market.name,
+            version=None,
+            fingerprint=market.fingerprint,
+            market=market.venue.market,
+            simulated=market.simulated,
+            symbols=market.all_symbols,
+            timeframes=tuple(str(bars.timeframe) for bars in market.stored),
+            rows=market.rows,
+        )
+        for market in (build() for build in BUILT_IN.values())
+    ]
+    for dataset in stored_datasets(home):
+        manifest = dataset.manifest()
+        entries.append(
+            DatasetEntry(
+                name=dataset.name,
+                version=manifest.version,
+                fingerprint=manifest.fingerprint,
+                market=manifest.venue.market,
+                symbols=tuple(sorted({s for bars in manifest.bars for s in bars.symbols})),
+                timeframes=tuple(bars.timeframe for bars in manifest.bars),
+                rows=sum(bars.rows for bars in manifest.bars),
+            )
+        )
+    return entries
+
+
+def _summary(market: Market, version: int | None, warnings: Sequence[str]) -> DatasetSummary:
+    firsts = [(b, int(b.times.argmin())) for b in market.stored]
+    lasts = [(b, int(b.times.argmax())) for b in market.stored]
+    return DatasetSummary(
+        name=market.name,
+        version=version,
+        fingerprint=market.fingerprint,
+        market=market.venue.market,
+        market_inferred=market.inferred,
+        calendar=market.venue.calendar,
+        timezone=market.venue.timezone,
+        simulated=market.simulated,
+        symbols=market.all_symbols,
+        references=tuple(sorted(market.references)),
+        timeframes=tuple(str(bars.timeframe) for bars in market.stored),
+        rows=market.rows,
+        first=_bar(*min(firsts, key=lambda at: at[0].times[at[1]])) if firsts else None,
+        last=_bar(*max(lasts, key=lambda at: at[0].times[at[1]])) if lasts else None,
+        fields=dict(market.field_info),
+        profiles=len(market.profiles),
+        headlines=len(market.news),
+        warnings=tuple(dict.fromkeys(warnings)),
+    )
+
+
+def _bar(bars: Bars, row: int) -> Bar:
+    volume = float(bars.columns["volume"][row]) if "volume" in bars.columns else None
+    return Bar(
+        symbol=bars.owner_of(row),
+        time=time_labels(bars.times[row : row + 1], bars.timeframe)[0],
+        volume=None if volume is None or math.isnan(volume) else volume,
+        **{name: float(bars.columns[name][row]) for name in PRICES},
+    )

@@ -1,0 +1,220 @@
+"""Stored datasets: a folder of Parquet files, each named by its content, and one manifest.
+
+Files are never changed. A new version writes its files first and then replaces the manifest in
+one step, so a reader, or a writer that is killed, sees the old version or the new one.
+"""
+
+import json
+import re
+import shutil
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from filelock import FileLock
+
+from alphasieve.atomic_write import DRAFT_PREFIX, draft_of
+from alphasieve.schemas.dataset import FORMAT, Manifest, StoredBars, StoredField, Subscription
+from alphasieve.schemas.errors import NotFoundError, StoreError, UsageError
+from alphasieve.schemas.timeframe import Timeframe
+from alphasieve.tools.data.bars import Bars
+from alphasieve.tools.data.market import Market
+from alphasieve.tools.data.news import News
+from alphasieve.tools.data.quality import suspicions
+from alphasieve.tools.data.reports import Reports
+from alphasieve.tools.datasets import parquet
+from alphasieve.tools.datasets.built_in import BUILT_IN
+from alphasieve.tools.text import listing
+
+_NAME = re.compile(r"\w(?:[\w.-]{0,58}\w)?")
+_FILE_PREFIXES = {Bars: "bars", Reports: "reports", News: "news"}
+MANIFEST = "dataset.json"
+
+
+@dataclass(frozen=True)
+class Dataset:
+    """The folder of one name, whether or not anything is stored in it yet."""
+
+    home: Path
+    name: str
+
+    def __post_init__(self) -> None:
+        if self.name.lower() in BUILT_IN:
+            raise UsageError(f"{self.name} is built in and cannot be changed. Use another name.")
+        if not _NAME.fullmatch(self.name):
+            raise UsageError(
+                f"{self.name!r} cannot name a dataset. Use up to 60 letters, digits and "
+                "underscores, with hyphens and dots only inside."
+            )
+
+    @property
+    def folder(self) -> Path:
+        return self.home / "datasets" / self.name
+
+    @property
+    def manifest_file(self) -> Path:
+        return self.folder / MANIFEST
+
+    def exists(self) -> bool:
+        return self.manifest_file.is_file()
+
+    def manifest(self) -> Manifest:
+        self._require()
+        return read_manifest(self.manifest_file.read_bytes(), self.name, str(self.manifest_file))
+
+    def content(self, file: str) -> bytes:
+        return (self.folder / file).read_bytes()
+
+    def read(self, manifest: Manifest) -> Market:
+        """The market of a version, with the warnings from its sources alone."""
+        return Market(
+            self.name,
+            manifest.venue,
+            tuple(
+                parquet.read_bars(self.folder / bars.file, Timeframe.parse(bars.timeframe))
+                for bars in manifest.bars
+            ),
+            frozenset(manifest.references),
+            manifest.warnings,
+            reports={
+                name: parquet.read_reports(self.folder / f.file, f.written, f.source, f.frequency)
+                for name, f in manifest.fields.items()
+            },
+            profiles=manifest.profiles,
+            news=parquet.read_news(self.folder / manifest.news) if manifest.news else News(),
+            markets=manifest.markets,
+            inferred=manifest.inferred,
+            headers=manifest.headers,
+        )
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Wait for any other writer. The system frees the lock of one that dies."""
+        locks = self.folder.parent / ".locks"
+        locks.mkdir(parents=True, exist_ok=True)
+        with FileLock(locks / self.name):
+            yield
+
+    def write(
+        self, market: Market, subscriptions: tuple[Subscription, ...], previous: Manifest | None
+    ) -> Manifest:
+        """Store a market as the next version, unless it is the same. The caller holds the lock."""
+        self.folder.mkdir(exist_ok=True)
+        manifest = Manifest(
+            version=previous.version if previous else 0,
+            fingerprint=market.fingerprint,
+            venue=market.venue,
+            inferred=market.inferred,
+            markets=dict(market.markets),
+            references=tuple(sorted(market.references)),
+            bars=tuple(self._stored_bars(bars) for bars in market.stored),
+            headers=dict(market.headers),
+            fields={name: self._stored_field(r) for name, r in market.reports.items()},
+            news=self._file_of(market.news) if len(market.news) else None,
+            profiles=dict(market.profiles),
+            subscriptions=subscriptions,
+            warnings=market.warnings,
+            suspicions=tuple(suspicions(market)),
+        )
+        if previous and manifest.model_copy(update={"warnings": previous.warnings}) == previous:
+            return previous
+        manifest = manifest.model_copy(update={"version": manifest.version + 1})
+        self._publish(manifest, previous)
+        return manifest
+
+    def install(self, manifest: Manifest, fetch: Callable[[str], bytes] | None) -> None:
+        """Take over a version from elsewhere. The caller holds the lock.
+
+        `fetch` gives the content of a table that is not here. Without it, the dataset can be listed
+        but not read.
+        """
+        self.folder.mkdir(exist_ok=True)
+        for file in sorted(manifest.files):
+            if fetch and not (self.folder / file).exists():
+                self._save(file, fetch(file))
+        previous = self.manifest() if self.exists() else None
+        if manifest != previous:
+            self._publish(manifest, previous)
+
+    def overwrite(self, other: "Dataset") -> None:
+        """Become a copy of another dataset, even if damaged now. The caller holds the lock."""
+        self.folder.mkdir(parents=True, exist_ok=True)
+        manifest = other.manifest()
+        for file in sorted(manifest.files):
+            self._save(file, other.content(file))
+        self._publish(manifest, None)
+
+    def remove(self) -> None:
+        self._require()
+        with self.locked():
+            self._require()
+            self.manifest_file.unlink()
+            shutil.rmtree(self.folder)
+
+    def _publish(self, manifest: Manifest, previous: Manifest | None) -> None:
+        self._save(MANIFEST, manifest.model_dump_json(indent=1).encode())
+        # The previous version's files stay, for whoever is reading them at this moment.
+        kept = manifest.files | (previous.files if previous else set())
+        for path in self.folder.glob("*.parquet"):
+            if path.name not in kept:
+                path.unlink()
+        for abandoned in self.folder.glob(f"{DRAFT_PREFIX}*"):
+            shutil.rmtree(abandoned)
+
+    def _save(self, name: str, content: bytes) -> None:
+        with draft_of(self.folder / name) as draft:
+            draft.write_bytes(content)
+
+    def _require(self) -> None:
+        if not self.exists():
+            stored = listing([dataset.name for dataset in stored_datasets(self.home)]) or "none"
+            raise NotFoundError(f"There is no stored dataset {self.name}. Stored: {stored}.")
+
+    def _stored_bars(self, bars: Bars) -> StoredBars:
+        return StoredBars(
+            file=self._file_of(bars),
+            timeframe=str(bars.timeframe),
+            symbols=bars.symbols,
+            rows=len(bars.times),
+        )
+
+    def _stored_field(self, reports: Reports) -> StoredField:
+        return StoredField(
+            file=self._file_of(reports),
+            written=reports.written,
+            source=reports.source,
+            frequency=reports.frequency,
+        )
+
+    def _file_of(self, part: Bars | Reports | News) -> str:
+        path = self.folder / f"{_FILE_PREFIXES[type(part)]}-{part.digest[:24]}.parquet"
+        if not path.exists():
+            with draft_of(path) as draft:
+                parquet.write_part(part, draft)
+        return path.name
+
+
+def read_manifest(content: bytes, name: str, place: str) -> Manifest:
+    try:
+        document = json.loads(content)
+        if isinstance(document, dict) and document.get("format") not in (None, FORMAT):
+            raise StoreError(
+                f"The dataset {name} is stored in format {document['format']}, and this "
+                f"Alphasieve reads format {FORMAT}. Upgrade Alphasieve."
+            )
+        return Manifest.model_validate(document)
+    except ValueError as error:
+        raise StoreError(
+            f"{place} is damaged. Restore it from a backup, or remove the dataset with "
+            f"`alphasieve data remove {name}` and add it again."
+        ) from error
+
+
+def stored_datasets(home: Path) -> list[Dataset]:
+    names = sorted(path.parent.name for path in home.glob(f"datasets/*/{MANIFEST}"))
+    return [Dataset(home, name) for name in names if is_name(name)]
+
+
+def is_name(text: str) -> bool:
+    return bool(_NAME.fullmatch(text)) and text.lower() not in BUILT_IN

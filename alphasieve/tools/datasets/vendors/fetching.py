@@ -1,0 +1,231 @@
+"""Bringing a dataset up to date from its vendors, asking only for what is new."""
+
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field, replace
+from datetime import UTC, date, datetime, timedelta
+from pathlib import Path
+
+import numpy as np
+
+from alphasieve.schemas.dataset import Addition, Subscription, VendorName
+from alphasieve.schemas.errors import DataError, UsageError, VendorError
+from alphasieve.schemas.timeframe import Timeframe
+from alphasieve.schemas.venue import VENUES
+from alphasieve.tools.data.cleaning import bars_from
+from alphasieve.tools.data.columns import times_of
+from alphasieve.tools.data.market import Market
+from alphasieve.tools.data.reading import Table
+from alphasieve.tools.data.resampling import closing_times
+from alphasieve.tools.data.venues import market_of
+from alphasieve.tools.datasets.assembly import Change, Listing, add_tables, empty_market
+from alphasieve.tools.datasets.catalogue import Subscriptions, change_dataset
+from alphasieve.tools.datasets.storage import Dataset
+from alphasieve.tools.datasets.vendors.eodhd import Eodhd
+from alphasieve.tools.datasets.vendors.finlab import Finlab, check_fields, is_bar_field
+from alphasieve.tools.datasets.vendors.rescaling import factors, superseded
+from alphasieve.tools.datasets.vendors.retries import OutageError, RefusalError
+from alphasieve.tools.datasets.vendors.subscriptions import checked, subscribed
+from alphasieve.tools.datasets.vendors.yahoo import Yahoo
+from alphasieve.tools.progress import Progress, unwatched
+from alphasieve.tools.text import listing
+
+_DAILY_OVERLAP, _INTRADAY_OVERLAP = timedelta(days=10), timedelta(days=4)
+_FIRST_NEWS = timedelta(days=30)
+_AT_ONCE = 4
+# Once this many requests have run out of retries, the vendor is down and is left alone.
+_OUTAGES = 3
+
+
+def fetch(
+    name: str,
+    home: Path,
+    wanted: Subscription,
+    stated: Listing | None = None,
+    progress: Progress = unwatched,
+) -> Addition:
+    """Fetch into a dataset, new or not, which remembers the request for `refresh`."""
+    wanted = checked(wanted)
+    visit = _Visit(Dataset(home, name), progress, is_refresh=False)
+    visit.ask(wanted)
+    if wanted.symbols:
+        delivered = tuple(symbol for symbol in wanted.symbols if symbol not in visit.failed)
+        if not delivered:
+            raise visit.failure()
+        wanted = wanted.model_copy(update={"symbols": delivered})
+    return visit.store(stated, lambda known: subscribed(known, wanted))
+
+
+def refresh(name: str, home: Path, progress: Progress = unwatched) -> Addition:
+    """Fetch what is new of all that a dataset has ever fetched.
+
+    A symbol that fails keeps its bars and is listed in `failed`. If all do, this raises.
+    """
+    dataset = Dataset(home, name)
+    subscriptions = dataset.manifest().subscriptions
+    if not subscriptions:
+        raise UsageError(
+            f"{name} came from files, so it has no vendor to refresh it from. Name one: "
+            f"alphasieve data fetch {name} --vendor yahoo --symbols A,B"
+        )
+    visit = _Visit(dataset, progress, is_refresh=True)
+    for wanted in subscriptions:
+        visit.ask(wanted)
+    return visit.store(None, tuple)
+
+
+def usual_vendor(name: str, home: Path) -> VendorName:
+    """The last one that a dataset fetched from, or else Yahoo, which needs no key."""
+    dataset = Dataset(home, name)
+    subscriptions = dataset.manifest().subscriptions if dataset.exists() else ()
+    return subscriptions[-1].vendor if subscriptions else "yahoo"
+
+
+@dataclass
+class _Visit:
+    """What the vendors have delivered so far. The dataset is not locked until it is stored."""
+
+    dataset: Dataset
+    progress: Progress
+    is_refresh: bool
+    tables: list[Table] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    failed: dict[str, str] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        dataset = self.dataset
+        self._outage = False
+        self.known = dataset.read(dataset.manifest()) if dataset.exists() else empty_market("")
+
+    def ask(self, wanted: Subscription) -> None:
+        if wanted.vendor == "finlab":
+            self._ask_finlab(wanted)
+            return
+        vendor = Yahoo() if wanted.vendor == "yahoo" else Eodhd()
+        self._each(wanted.symbols, "", lambda symbol: self._bars(vendor, wanted, symbol))
+        if isinstance(vendor, Eodhd):
+            priced = [symbol for symbol in wanted.symbols if symbol not in self.failed]
+            # A profile costs ten calls and seldom changes, so a refresh asks only for new ones.
+            named = {s for s, profile in self.known.profiles.items() if profile.name}
+            unnamed = [s for s in priced if vendor.stored_symbol(s) not in named]
+            if wanted.profiles:
+                self._each(unnamed if self.is_refresh else priced, " profile", vendor.profile)
+            if wanted.news:
+                self._each(priced, " news", lambda s: self._news(vendor, wanted, s))
+
+    def store(
+        self, stated: Listing | None, subscribe: Callable[[Subscriptions], Subscriptions]
+    ) -> Addition:
+        if not self.tables:
+            raise self.failure()
+        addition = change_dataset(self.dataset, lambda m: self._applied(m, stated), subscribe)
+        return addition.model_copy(update={"failed": self.failed})
+
+    def failure(self) -> VendorError:
+        causes = " ".join(list(dict.fromkeys(self.failed.values()))[:3])
+        kind = OutageError if self._outage else VendorError
+        return kind(f"Nothing was fetched, and {self.dataset.name} is unchanged. {causes}")
+
+    def _each(self, names: Sequence[str], what: str, request: Callable[[str], Table]) -> None:
+        halts: list[DataError] = []
+
+        def attempt(name: str) -> Table | DataError:
+            if len(halts) >= _OUTAGES or any(isinstance(h, RefusalError) for h in halts):
+                return halts[-1]
+            try:
+                return request(name)
+            except DataError as error:
+                if isinstance(error, OutageError | RefusalError):
+                    halts.append(error)
+                    self._outage |= isinstance(error, OutageError)
+                return error
+
+        with ThreadPoolExecutor(_AT_ONCE) as pool:
+            for done, answer in enumerate(pool.map(attempt, names)):
+                if isinstance(answer, DataError):
+                    self.failed[names[done] + what] = str(answer)
+                elif len(answer.rows):
+                    self.tables.append(answer)
+                self.progress(done + 1, len(names))
+
+    def _ask_finlab(self, wanted: Subscription) -> None:
+        """finlab's client keeps its own copy up to date, so each table is asked for whole."""
+        finlab = Finlab(self.dataset.home)
+        try:
+            catalogue = finlab.catalogue()
+            self.notes += catalogue.warnings
+            if not self.is_refresh:
+                check_fields(wanted.fields, catalogue.fields)
+            bars = finlab.bars(wanted)
+        except VendorError as error:
+            self.failed |= dict.fromkeys(wanted.symbols or ["finlab"], str(error))
+            return
+        self.tables.append(bars)
+        absent = set(wanted.symbols) - set(bars.rows["symbol"].unique().to_pylist())
+        self.failed |= {symbol: f"finlab has no prices for {symbol}." for symbol in sorted(absent)}
+        fields = [name for name in wanted.fields if not is_bar_field(name)]
+        for done, name in enumerate(fields):
+            try:
+                self.tables.append(finlab.field(name, wanted))
+            except VendorError as error:
+                self.failed[name] = str(error)
+            self.progress(done + 1, len(fields))
+
+    def _bars(self, vendor: Yahoo | Eodhd, wanted: Subscription, symbol: str) -> Table:
+        timeframe, kept_as = Timeframe.parse(wanted.timeframe), vendor.stored_symbol(symbol)
+        stored = self.known.stored_at(timeframe)
+        if stored and kept_as in stored.symbols and (self.is_refresh or not wanted.start):
+            last = stored.times[stored.rows_of(kept_as)][-1].item().date()
+            overlap = _INTRADAY_OVERLAP if timeframe.is_intraday else _DAILY_OVERLAP
+            recent = vendor.bars(symbol, timeframe, last - overlap)
+            change = factors(stored, bars_from(recent, timeframe)[0], kept_as)
+            if change == {}:
+                return self._complete(recent, timeframe)
+            if change is None:
+                self.notes.append(
+                    f"The new {timeframe} bars of {kept_as} do not reach back to the stored ones, "
+                    "so a split in between could not be checked for."
+                )
+        return self._complete(vendor.bars(symbol, timeframe, wanted.start), timeframe)
+
+    def _complete(self, table: Table, timeframe: Timeframe) -> Table:
+        """Without the bar that is still forming."""
+        bars, _ = bars_from(table, timeframe)
+        symbol = bars.symbols[0]
+        venue = VENUES[self.known.markets.get(symbol) or market_of(bars, symbol, None)]
+        now = np.datetime64(datetime.now(UTC).replace(tzinfo=None), "s")
+        closed = closing_times(times_of(table.rows["time"]), timeframe, venue) <= now
+        if not closed.any():
+            raise VendorError(f"No {timeframe} bar of {symbol} has closed yet.")
+        return replace(table, rows=table.rows.filter(closed))
+
+    def _news(self, vendor: Eodhd, wanted: Subscription, symbol: str) -> Table:
+        times = self.known.news.of(vendor.stored_symbol(symbol)).times
+        if len(times) and (self.is_refresh or not wanted.start):
+            since: date = times[-1].item().date() - timedelta(days=1)
+        else:
+            since = wanted.start or datetime.now(UTC).date() - _FIRST_NEWS
+        return vendor.news(symbol, since)
+
+    def _applied(self, market: Market, stated: Listing | None) -> Change:
+        stored, rescaled, older = [], [], []
+        fresh = add_tables(empty_market(""), [t for t in self.tables if t.kind == "bars"]).market
+        for bars in market.stored:
+            new = fresh.stored_at(bars.timeframe)
+            kept, symbols, unreached = superseded(bars, new) if new else (bars, [], [])
+            stored += [kept] if kept.symbols else []
+            rescaled += symbols
+            older += unreached
+        notes = list(self.notes)
+        if rescaled:
+            notes.append(
+                f"The vendor has rescaled the past of {listing(rescaled)}, as after a split or a "
+                "dividend, so each was fetched whole."
+            )
+        if older:
+            notes.append(
+                f"The oldest bars of {listing(older)} are beyond the vendor's reach, and were "
+                "scaled by the same factor."
+            )
+        change = add_tables(replace(market, stored=tuple(stored)), self.tables, stated)
+        return replace(change, notes=(*notes, *change.notes))

@@ -1,0 +1,1 @@
+"""The kinds of research that the cycle can run: trading, Qlib and competitions."""

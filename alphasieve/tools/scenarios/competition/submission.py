@@ -1,0 +1,114 @@
+"""The submission: its form is settled before any research, and filled in after."""
+
+import re
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from alphasieve.atomic_write import draft_of
+from alphasieve.schemas.errors import DataError, UsageError
+from alphasieve.tools.arrays import Floats, Ints
+from alphasieve.tools.scenarios.competition.contest import Contest
+from alphasieve.tools.scenarios.competition.sheets import Sheet
+from alphasieve.tools.text import listing
+
+
+@dataclass(frozen=True, eq=False)
+class Form:
+    cells: pd.DataFrame
+    rows: Ints
+    """For each of its rows, the test file's."""
+    outputs: dict[str, int]
+    """The column of the prediction that goes into each column to fill."""
+    labels: tuple[str, ...] = ()
+    """If the likeliest class is wanted, and no probability."""
+
+    def write(self, prediction: Floats, path: Path) -> None:
+        """In one step, so that a failure leaves whatever was there."""
+        if not np.isfinite(prediction).all():
+            raise DataError("Some predictions are not finite. Look for absurd values in test.csv.")
+        cells, ordered = self.cells.copy(), prediction[self.rows]
+        for name, output in self.outputs.items():
+            likeliest = np.array(self.labels)[ordered.argmax(axis=1)] if self.labels else None
+            cells[name] = ordered[:, output] if likeliest is None else likeliest
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with draft_of(path) as draft:
+            cells.to_csv(draft, index=False, lineterminator="\n")
+
+
+def check_destination(path: Path, contest: Contest) -> None:
+    for sheet in filter(None, (contest.train, contest.test, contest.sample)):
+        if path.exists() and path.samefile(sheet.path):
+            raise UsageError(f"--out {path} would overwrite {sheet.path}. Name another file.")
+    if path.is_dir():
+        raise UsageError(f"--out {path} is a folder. Name a file, such as submission.csv.")
+    try:
+        tempfile.TemporaryFile(dir=next(p for p in path.parents if p.exists())).close()
+    except OSError as error:
+        raise UsageError(f"--out {path} cannot be written: {error.strerror}.") from error
+
+
+def form_for(contest: Contest) -> Form:
+    classes, metric, sample = contest.classes, contest.rules.metric, contest.sample
+    labels = classes if metric == "accuracy" else ()
+    needs_all = len(classes) > 2 and not labels
+    if sample is None:
+        ids = contest.test.cells[[name for name in contest.ids if name in contest.test.columns]]
+        outputs = {c: k for k, c in enumerate(classes)} if needs_all else {contest.rules.target: -1}
+        return Form(ids, np.arange(len(ids)), outputs, labels)
+    keys = [n for n in sample.columns if n in contest.test.columns and n != contest.rules.target]
+    rest = [name for name in sample.columns if name not in keys]
+    rows, by_class = _rows(sample, contest.test, keys), _class_columns(rest, classes)
+    if classes and len(set(by_class.values())) == len(classes):
+        return Form(sample.cells, rows, by_class)
+    # With no column of the test file, the first may number the rows.
+    answers = rest[1:] if not keys and len(rest) > 1 and contest.rules.target != rest[0] else rest
+    if needs_all or len(answers) != 1:
+        wanted = f"a column for each class ({listing(classes)})" if needs_all else "one column"
+        raise DataError(
+            f"Beside its ids, {sample.path} has {listing(answers) or 'no column'}, and {metric} "
+            f"on {contest.rules.target!r} needs {wanted}. Check --target and --metric."
+        )
+    # `is_fraud` names its class, but a target called `y_0` or `Approved_Y_N` does not.
+    [name] = answers
+    lists_all = {label.casefold() for label in classes} <= set(re.split(r"[\W_]+", name.casefold()))
+    named = name in by_class and not lists_all and not classes[by_class[name]][0].isdigit()
+    return Form(sample.cells, rows, {name: by_class[name] if named else -1}, labels)
+
+
+def _class_columns(names: list[str], classes: tuple[str, ...]) -> dict[str, int]:
+    """The class that each column names, alone or after a prefix as in `Status_C`."""
+    longest_first = sorted(range(len(classes)), key=lambda k: -len(classes[k]))
+    found: dict[str, int] = {}
+    for name in names:
+        for position in longest_first:
+            label = re.escape(re.sub(r"\.0+$", "", classes[position]))
+            if re.fullmatch(rf"(.*[\W_])?{label}(\.0+)?", name, re.IGNORECASE):
+                found.setdefault(name, position)
+    return found
+
+
+def _rows(sample: Sheet, test: Sheet, keys: list[str]) -> Ints:
+    if not keys:
+        if len(sample.cells) != len(test.cells):
+            raise DataError(
+                f"{sample.path} has {len(sample.cells):,} rows, and {test.path} has "
+                f"{len(test.cells):,}, with no id to match them by. Download both again."
+            )
+        return np.arange(len(test.cells))
+
+    def index(sheet: Sheet) -> pd.MultiIndex:
+        ids = sheet.cells[keys].apply(lambda c: c.str.strip().str.replace(r"\.0+$", "", regex=True))
+        return pd.MultiIndex.from_arrays([*(ids[k] for k in keys), ids.groupby(keys).cumcount()])
+
+    rows = index(test).get_indexer(index(sample))
+    if (rows < 0).any():
+        row = sample.cells.index[rows < 0][0]
+        raise DataError(
+            f"{sample.place(keys[0], row)}: {test.path} has no row for "
+            f"{sample.cells[keys[0]][row]!r}. Download both again, or remove the sample."
+        )
+    return np.asarray(rows, np.int64)

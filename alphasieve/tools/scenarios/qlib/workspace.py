@@ -1,0 +1,130 @@
+"""The folder that `qrun` is run in.
+
+Qlib passes expressions to `eval`, imports the classes that its config names, and renders the config
+as a template. So no text of a strategy or a dataset is written here, not even a symbol: only this
+module's own constants, dates and numbers.
+"""
+
+import json
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from alphasieve.schemas.errors import BacktestError
+from alphasieve.tools.arrays import Floats
+from alphasieve.tools.backtest.portfolio_kernel import Plan
+from alphasieve.tools.backtest.tape import last_rows
+from alphasieve.tools.backtest.window import Window
+from alphasieve.tools.formulas.kernels.recursive import hold
+from alphasieve.tools.formulas.library.history import lag
+from alphasieve.tools.scenarios.qlib.folder import write_folder
+
+CONFIG = "workflow.yaml"
+CAPITAL = 1e9
+"""Large, since Qlib takes small amounts for zero. Units are fractional, so it changes no result."""
+
+_BENCHMARK = "BENCHMARK"
+_LABEL = "Ref($open, -2) / Ref($open, -1) - 1"
+_PRICE_LIMITS = {"china": 0.095, "taiwan": 0.095}  # Qlib's own figure for a limit of 10%
+_LARGEST = 1e30  # fits single precision
+
+
+@dataclass(frozen=True, eq=False)
+class Job:
+    """One backtest: the rows to trade, and what to hold."""
+
+    window: Window
+    plan: Plan
+    scores: Floats
+    """What the plan was ranked by, on every row of the panel."""
+
+    def __post_init__(self) -> None:
+        tariff = self.window.tariff
+        if tariff.slippage.size > 1 or tariff.long_carry:
+            raise BacktestError(
+                "Qlib charges one rate a side, and these costs have a spread, a rollover or "
+                "financing. Replace them by giving both --fee-bps and --slippage-bps."
+            )
+
+
+def write_workspace(folder: Path, job: Job) -> None:
+    """Everything comes from the job's window, so the folder has no later bar than it does."""
+    panel, first = job.window.panel, job.window.first_row
+    codes = [f"S{column}" for column in range(len(panel.symbols))]
+    fields = {name: values[first:] for name, values in _fields(job).items()}
+    benchmark = {"close": job.window.benchmark}
+    nothing = np.full(job.window.rows, np.nan)
+    fields = {name: np.c_[values, benchmark.get(name, nothing)] for name, values in fields.items()}
+    write_folder(folder / "data", panel.times[first:], [*codes, _BENCHMARK], fields)
+
+    days = panel.labels(np.arange(len(panel.times)))
+    targets = {
+        days[row]: {codes[at]: weight for at, weight in zip(picks, weights, strict=True) if at >= 0}
+        for row, picks, weights in zip(*(part.tolist() for part in job.plan), strict=True)
+        if row < len(days)
+    }
+    traded = sorted({code for weights in targets.values() for code in weights})
+    config = _config(job, days[first], days[-1], traded or [_BENCHMARK])
+    (folder / "targets.json").write_text(json.dumps(targets), encoding="utf-8")
+    (folder / CONFIG).write_text(json.dumps(config, indent=1), encoding="utf-8")  # JSON is YAML
+    shutil.copy(Path(__file__).with_name("bridge.py"), folder)
+
+
+def _fields(job: Job) -> dict[str, Floats]:
+    panel = job.window.panel
+    opens, closes = panel.field("open"), panel.field("close")
+    latest = hold(closes)
+    # Qlib would hold a delisted symbol for ever. Its last close stays, so that it can be sold.
+    ended = np.arange(len(closes))[:, None] > last_rows(panel)
+    return {
+        "open": np.where(ended, latest, opens),
+        "close": np.where(ended, latest, closes),
+        # Qlib holds this against the price limit. Its own runs to the close, after the order.
+        "change": opens / lag(latest, 1) - 1,
+        "score": job.scores.clip(-_LARGEST, _LARGEST),
+    }
+
+
+def _config(job: Job, first: str, last: str, traded: list[str]) -> dict[str, Any]:
+    tariff, span = job.window.tariff, {"start_time": first, "end_time": last}
+    slippage = float(tariff.slippage[0, 0])
+    exchange = {
+        "codes": traded,
+        "deal_price": "open",
+        "limit_threshold": _PRICE_LIMITS.get(job.window.panel.venue.market),
+        "trade_unit": None,
+        "open_cost": (1 + slippage) * (1 + tariff.buy_fee) - 1,
+        "close_cost": 1 - (1 - slippage) * (1 - tariff.sell_fee),
+        "min_cost": 0,
+    }
+    backtest = span | {"account": CAPITAL, "benchmark": _BENCHMARK, "exchange_kwargs": exchange}
+    columns = {"feature": ["$score"], "label": [_LABEL]}
+    loader = _instance("qlib.data.dataset.loader", "QlibDataLoader", config=columns)
+    handler = _instance(
+        "qlib.data.dataset.handler", "DataHandlerLP", instruments="all", data_loader=loader, **span
+    )
+    portfolio = {"strategy": _instance("bridge", "Targets"), "backtest": backtest}
+    records = "qlib.workflow.record_temp"
+    return {
+        "sys": {"rel_path": ["."]},
+        # This region has no price limit or lot of its own.
+        "qlib_init": {"provider_uri": "data", "region": "us", "kernels": 1},
+        "task": {
+            "model": _instance("bridge", "Scores"),
+            "dataset": _instance(
+                "qlib.data.dataset", "DatasetH", handler=handler, segments={"test": [first, last]}
+            ),
+            "record": [
+                _instance(records, "SignalRecord", model="<MODEL>", dataset="<DATASET>"),
+                _instance(records, "SigAnaRecord"),
+                _instance(records, "PortAnaRecord", config=portfolio),
+            ],
+        },
+    }
+
+
+def _instance(module: str, name: str, **arguments: Any) -> dict[str, Any]:
+    return {"class": name, "module_path": module, "kwargs": arguments}

@@ -1,0 +1,82 @@
+"""One document for a dataset and a day, which each run adds to."""
+
+import re
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from alphasieve.schemas.errors import UsageError
+from alphasieve.schemas.keys import digest
+from alphasieve.schemas.watchlist import (
+    DailyWatchlistDocument,
+    ExchangeAnalysisResult,
+    ExchangeFailure,
+)
+from alphasieve.tools.data.market import Market
+from alphasieve.tools.datasets.built_in import BUILT_IN
+from alphasieve.tools.datasets.sources import stored_as
+from alphasieve.tools.watchlist.outlook import Assignment
+
+FRAME = "DataFrame"
+"""The name of data that was handed over in memory."""
+_MOST_BYTES = 512 * 1024  # half of what Firestore takes
+
+
+def document_of(
+    assignment: Assignment,
+    results: Sequence[ExchangeAnalysisResult],
+    causes: Mapping[str, str],
+    home: Path,
+) -> DailyWatchlistDocument:
+    """Its day is the first that is not over, so an evening's run leaves that morning's alone."""
+    day = min(assignment.outlook_on(result.exchange).moment.day for result in results)
+    dataset = source_of(assignment.market.name, home)
+    kind = "replay" if assignment.replay else "live"
+    document = DailyWatchlistDocument(
+        id=f"{_key(dataset, assignment.market)}_{day}_{kind}",
+        dataset=dataset,
+        simulated=assignment.market.simulated,
+        day=day,
+        replay=assignment.replay,
+        analysis_timestamp_utc=max(result.market_regime.timestamp for result in results),
+        exchanges_scanned=(*(result.exchange for result in results), *causes),
+        analysis_results=tuple(results),
+        errors=tuple(ExchangeFailure(exchange=name, cause=cause) for name, cause in causes.items()),
+    )
+    return _bounded(document)
+
+
+def merged(stored: DailyWatchlistDocument, new: DailyWatchlistDocument) -> DailyWatchlistDocument:
+    """A list gives way only to a newer run's for the same exchange and session."""
+    results = {(r.exchange, r.session): r for r in stored.analysis_results + new.analysis_results}
+    errors = [error for error in stored.errors if error.exchange not in new.exchanges_scanned]
+    return _bounded(
+        new.but(
+            exchanges_scanned=list(dict.fromkeys(stored.exchanges_scanned + new.exchanges_scanned)),
+            analysis_results=list(results.values()),
+            errors=[*errors, *new.errors],
+        )
+    )
+
+
+def source_of(name: str, home: Path) -> str:
+    """A dataset's name, or else a path that leads to it from any folder."""
+    is_named = name in BUILT_IN or name == FRAME or stored_as(name, home)
+    return name if is_named else str(Path(name).expanduser().resolve())
+
+
+def _key(source: str, market: Market) -> str:
+    if source == FRAME:
+        return f"frame-{digest(market.all_symbols)[:8]}"
+    if not Path(source).is_absolute():
+        return source
+    stem = re.sub(r"[^A-Za-z0-9]+", "-", Path(source).stem)[:40].strip("-")
+    return f"{stem or 'file'}-{digest(source)[:8]}"
+
+
+def _bounded(document: DailyWatchlistDocument) -> DailyWatchlistDocument:
+    if (size := len(document.model_dump_json().encode())) > _MOST_BYTES:
+        raise UsageError(
+            f"The watchlist {document.id} would take {size // 1024:,} KiB, and the most is "
+            f"{_MOST_BYTES // 1024} KiB. Lower --top, or scan fewer exchanges."
+        )
+    return document

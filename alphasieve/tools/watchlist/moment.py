@@ -1,0 +1,103 @@
+"""A moment on one exchange's calendar, which decides what was known."""
+
+from dataclasses import dataclass
+from datetime import UTC, date, datetime, timedelta
+from functools import cache, cached_property
+from threading import Lock
+from zoneinfo import ZoneInfo
+
+import numpy as np
+
+from alphasieve.schemas.errors import DataError, UsageError
+from alphasieve.schemas.venue import Venue
+from alphasieve.tools.arrays import Times
+from alphasieve.tools.data.sessions import ONE_DAY, exchange_calendar, hours, session_of
+from alphasieve.tools.text import counted
+
+_LEAD = timedelta(minutes=30)  # a bare date means this long before the open
+_building = Lock()
+
+
+@dataclass(frozen=True, eq=False)
+class Moment:
+    """The arrays end with the session that is under way or, if none is, the next."""
+
+    instant: datetime
+    venue: Venue
+    sessions: Times
+    opens: Times
+    closes: Times
+
+    @cached_property
+    def now(self) -> np.datetime64:
+        return _naive(self.instant)
+
+    @cached_property
+    def today(self) -> np.datetime64:
+        """The date on the exchange's own clock."""
+        return np.datetime64(session_of(self.instant, self.venue), "s")
+
+    @property
+    def session(self) -> date:
+        return day_of(self.sessions[-1])
+
+    @cached_property
+    def first_open_day(self) -> np.datetime64:
+        """The first day that is not over. Daily bars are known up to it."""
+        day: np.datetime64 = max(self.today, self.sessions[-2] + ONE_DAY)
+        return day
+
+    @property
+    def day(self) -> date:
+        return day_of(self.first_open_day)
+
+    def sessions_since(self, day: np.datetime64) -> int:
+        """How many sessions have closed after a day."""
+        return len(self.sessions) - 1 - int(np.searchsorted(self.sessions[:-1], day, "right"))
+
+    def age_of(self, day: np.datetime64) -> str:
+        """For a message."""
+        days = counted(int((self.today - day) // ONE_DAY), "day")
+        missing = counted(self.sessions_since(day), "session")
+        return f"{day_of(day)}, {days} before {day_of(self.today)} ({missing} missing)"
+
+
+def moment_at(calendar: str, as_of: date | datetime) -> Moment:
+    """A time with no offset is the exchange's own."""
+    # Branches start together, and two that share a calendar should not both build it.
+    with _building:
+        venue, sessions, opens, closes = _schedule(calendar)
+    day = as_of.date() if isinstance(as_of, datetime) else as_of
+    if not day_of(sessions[2]) < day < day_of(sessions[-2]):
+        raise DataError(
+            f"{day} is outside the {calendar} calendar, which runs from {day_of(sessions[0])} to "
+            f"{day_of(sessions[-1])}. Choose a time within it."
+        )
+    if isinstance(as_of, datetime):
+        instant = as_of.replace(tzinfo=as_of.tzinfo or ZoneInfo(venue.timezone)).astimezone(UTC)
+    else:
+        [opening], _ = hours(np.array([as_of], "datetime64[s]"), venue)
+        instant = opening.item().replace(tzinfo=UTC) - _LEAD
+    end = int(np.searchsorted(closes, _naive(instant), "right")) + 1
+    return Moment(instant, venue, sessions[:end], opens[:end], closes[:end])
+
+
+def day_of(time: np.datetime64) -> date:
+    return date.fromisoformat(str(time.astype("datetime64[D]")))
+
+
+@cache
+def _schedule(calendar: str) -> tuple[Venue, Times, Times, Times]:
+    import exchange_calendars
+
+    if calendar not in exchange_calendars.get_calendar_names():
+        codes = ", ".join(exchange_calendars.get_calendar_names(include_aliases=False))
+        raise UsageError(f"There is no calendar called {calendar!r}. The codes are {codes}.")
+    listed = exchange_calendar(calendar)
+    venue = Venue(market="generic", timezone=str(listed.tz), calendar=calendar)
+    sessions = listed.sessions.to_numpy("datetime64[s]")
+    return venue, sessions, *hours(sessions, venue)
+
+
+def _naive(instant: datetime) -> np.datetime64:
+    return np.datetime64(instant.astimezone(UTC).replace(tzinfo=None), "s")

@@ -1,0 +1,154 @@
+"""The scan of one exchange: find the movers, keep the liquid ones, and enrich the best."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from alphasieve.schemas.dataset import Profile
+from alphasieve.schemas.watchlist import (
+    CatalystDetail,
+    ExchangeAnalysisResult,
+    StockCandidateObject,
+)
+from alphasieve.tools.text import listing, shortened
+from alphasieve.tools.watchlist.catalysts import catalysts_of
+from alphasieve.tools.watchlist.clusters import MIN_RETURNS, clusters_of
+from alphasieve.tools.watchlist.history import History, daily_histories
+from alphasieve.tools.watchlist.liquidity import Liquidity, liquidity_of
+from alphasieve.tools.watchlist.moves import Move, Moves, find_moves
+from alphasieve.tools.watchlist.outlook import Outlook
+from alphasieve.tools.watchlist.ranking import (
+    Scores,
+    chart_clarity,
+    pipeline_scores,
+    precedence,
+    ranked,
+    scores_of,
+)
+from alphasieve.tools.watchlist.regime import Regime
+from alphasieve.tools.watchlist.universe import stocks_of
+
+
+@dataclass(frozen=True)
+class _Prospect:
+    move: Move
+    history: History
+    liquidity: Liquidity
+    catalysts: Sequence[CatalystDetail]
+    scores: Scores
+
+
+def scan(outlook: Outlook, regime: Regime) -> ExchangeAnalysisResult:
+    settings = outlook.settings
+    symbols, assumed = stocks_of(outlook)
+    found = _with_known_volumes(find_moves(outlook, symbols))
+    movers = {
+        move.symbol: move
+        for move in found.moves
+        # Rounded, so that a gap which is 2% on paper is 2%.
+        if round(abs(move.gap), 12) >= settings.min_gap
+        and (move.volume is None or move.volume >= settings.min_volume)
+    }
+    histories = daily_histories(outlook.market, movers, outlook.moment)
+    liquid = list(_prospects(outlook, movers, histories))
+    liquid.sort(key=lambda p: precedence(p.move.symbol, p.move.gap, p.scores["total_score"]))
+    best = liquid[: settings.top]
+    clusters = clusters_of({p.move.symbol: p.history for p in best}, settings)
+    candidates = [_candidate(outlook, p, clusters.get(p.move.symbol)) for p in best]
+    by_gap = sorted(precedence(p.move.symbol, p.move.gap, None) for p in liquid)
+    notes = (*outlook.warnings, *regime.warnings, *assumed, *found.warnings)
+    return ExchangeAnalysisResult(
+        market_regime=regime.state,
+        candidate_list=ranked(candidates, settings),
+        session=outlook.moment.session,
+        timezone=outlook.moment.venue.timezone,
+        basis=found.basis,
+        symbols_scanned=len(found.moves),
+        movers=len(movers),
+        liquid_movers=len(liquid),
+        gap_ranking=tuple(symbol for *_, symbol in by_gap[: settings.top]),
+        warnings=(*notes, *_shortfalls(outlook, best, histories)),
+        settings=settings,
+    )
+
+
+def _with_known_volumes(found: Moves) -> Moves:
+    """Some vendors write 0 for the volume of every pre-market bar."""
+    if any(move.volume for move in found.moves):
+        return found
+    moves = [replace(move, volume=None) for move in found.moves]
+    warning = "The latest bars have no volume, so min_volume was not applied."
+    return Moves(found.basis, moves, [*found.warnings, warning])
+
+
+def _prospects(
+    outlook: Outlook, movers: Mapping[str, Move], histories: Mapping[str, History]
+) -> Iterator[_Prospect]:
+    settings, catalysts = outlook.settings, catalysts_of(outlook, movers)
+    for symbol, history in histories.items():
+        if (liquidity := liquidity_of(history, settings)).is_liquid:
+            move, news, path = movers[symbol], catalysts.get(symbol, []), history["close"]
+            if move.high is not None:
+                # The gap, not the price, carries over: the days may be adjusted differently.
+                path = np.append(path[-settings.chart_days :], path[-1] * (1 + move.gap))
+            clarity = chart_clarity(path[-settings.chart_days - 1 :], move.gap)
+            scores = scores_of(news, move.relative_volume, move.gap, clarity, settings)
+            yield _Prospect(move, history, liquidity, news, scores)
+
+
+def _candidate(outlook: Outlook, prospect: _Prospect, cluster: int | None) -> StockCandidateObject:
+    """All but the status, which depends on its place among the others."""
+    move, liquidity = prospect.move, prospect.liquidity
+    profile = outlook.market.profiles.get(move.symbol, Profile())
+    return StockCandidateObject(
+        code=move.symbol,
+        name=profile.name and shortened(profile.name, 100),
+        exchange=outlook.name,
+        sector=profile.sector and shortened(profile.sector, 100),
+        industry=profile.industry and shortened(profile.industry, 100),
+        adjusted_close=move.close,
+        market_capitalization=profile.shares * move.close if profile.shares else profile.market_cap,
+        pre_market_high=move.high,
+        pre_market_low=move.low,
+        pre_market_volume=None if move.high is None else move.volume,
+        last_price=move.last_price,
+        gap=move.gap,
+        adjusted_gap=move.adjusted_gap,
+        relative_volume=move.relative_volume,
+        atr=liquidity.atr,
+        average_traded_value=liquidity.traded_value,
+        status="Watch",
+        status_reason="",
+        correlation_cluster_id=cluster,
+        pipeline_scores=pipeline_scores(prospect.scores),
+        catalyst_details=tuple(prospect.catalysts),
+        recent_closes=tuple(prospect.history["close"][-outlook.settings.chart_days :].tolist()),
+    )
+
+
+def _shortfalls(
+    outlook: Outlook, best: Sequence[_Prospect], histories: Mapping[str, History]
+) -> Iterator[str]:
+    """What the data could not tell about the movers."""
+    settings = outlook.settings
+    lacking = {
+        f"No ATR, with under {settings.atr_days + 1} days of history": [
+            symbol for symbol, history in histories.items() if len(history) <= settings.atr_days
+        ],
+        f"Liquidity is estimated from the days there are, under {settings.volume_days}": [
+            symbol for symbol, history in histories.items() if len(history) < settings.volume_days
+        ],
+        f"No cluster, with under {MIN_RETURNS + 1} days of history": [
+            p.move.symbol for p in best if len(p.history) <= MIN_RETURNS
+        ],
+        "No daily volume, so the traded value was not checked": [
+            p.move.symbol for p in best if p.liquidity.traded_value is None
+        ],
+        "No usual volume to compare with": [
+            p.move.symbol for p in best if p.move.volume and not p.move.usual_volume
+        ],
+    }
+    yield from (f"{what}: {listing(who, 5)}." for what, who in lacking.items() if who)
+    if best and not outlook.market.news.known_by(outlook.moment.now, outlook.moment.today):
+        yield "The data has no news, so no catalyst could be found."

@@ -1,0 +1,127 @@
+"""A watchlist in words and rows, for the terminal and for Markdown."""
+
+from collections.abc import Iterator
+from zoneinfo import ZoneInfo
+
+from alphasieve.schemas.watchlist import (
+    DailyWatchlistDocument,
+    ExchangeAnalysisResult,
+    MarketRegimeState,
+    WatchlistScore,
+)
+from alphasieve.tools.reports.summaries import text
+from alphasieve.tools.text import counted, ratio, usage_text
+
+_MEASURES = {
+    "range": ("Range", ".2%"),
+    "range_in_atrs": ("Range in ATRs", ".2f"),
+    "open_to_close": ("Open to close", ".2%"),
+}
+
+
+def watchlist_summary(document: DailyWatchlistDocument) -> str:
+    parts = [f"## {text(title(document))}"]
+    for result in document.analysis_results:
+        columns, rows = candidate_table(result)
+        lines = [columns, ["---"] * len(columns), *rows] if rows else []
+        parts += [
+            f"### {text(heading(result))}",
+            *map(text, introduction(result)),
+            "\n".join(f"| {' | '.join(map(_cell, line))} |" for line in lines),
+            "\n".join(f"- **{text(code)}** {text(why)}" for code, why in reasons(result)),
+            *map(text, footnotes(result)),
+        ]
+    return "\n\n".join(filter(None, [*parts, *map(text, ending(document))]))
+
+
+def title(document: DailyWatchlistDocument) -> str:
+    data = "simulated data: no stock here is real" if document.simulated else document.dataset
+    return f"Watchlist for {document.day}{' (replay)' if document.replay else ''} on {data}"
+
+
+def heading(result: ExchangeAnalysisResult) -> str:
+    local = result.market_regime.timestamp.astimezone(ZoneInfo(result.timezone))
+    return f"{result.exchange} as of {local:%Y-%m-%d %H:%M %Z}: {result.market_regime.regime_code}"
+
+
+def introduction(result: ExchangeAnalysisResult) -> list[str]:
+    regime = result.market_regime
+    note = [f"Note by a language model: {regime.note}"] if regime.note else []
+    return [f"{regime_line(regime)}. {funnel(result)}.", *note]
+
+
+def regime_line(regime: MarketRegimeState) -> str:
+    readings = {
+        "VIX": (regime.vix_value, regime.vix_state),
+        f"{regime.proxy} ADX" if regime.proxy else "ADX": (regime.adx_value, regime.adx_state),
+    }
+    parts = [
+        f"{name} {ratio(value)}" + (f" ({_words(state)})" if state else "")
+        for name, (value, state) in readings.items()
+    ]
+    return ", ".join([*parts, _words(regime.time_of_day_state)])
+
+
+def funnel(result: ExchangeAnalysisResult) -> str:
+    scanned = f"{counted(result.symbols_scanned, 'stock')} scanned"
+    if not result.movers:
+        return f"{scanned}, no movers"
+    movers = f"{counted(result.movers, 'mover')}, {result.liquid_movers:,} liquid"
+    return f"{scanned}, {movers}, {len(result.candidate_list)} listed"
+
+
+def candidate_table(result: ExchangeAnalysisResult) -> tuple[list[str], list[list[str]]]:
+    is_pre_market = result.basis == "pre_market"
+    move = ["Gap", "Low", "High"] if is_pre_market else ["Change"]
+    rows = [
+        [
+            stock.code,
+            stock.status,
+            ratio(stock.score()),
+            ratio(stock.last_price),
+            f"{stock.gap:+.1%}",
+            *(map(ratio, (stock.pre_market_low, stock.pre_market_high)) if is_pre_market else ()),
+            ratio(stock.relative_volume),
+            str(stock.correlation_cluster_id or ""),
+        ]
+        for stock in result.candidate_list
+    ]
+    return ["Code", "Status", "Score", "Last", *move, "RVOL", "Cluster"], rows
+
+
+def reasons(result: ExchangeAnalysisResult) -> Iterator[tuple[str, str]]:
+    """Each candidate's code, and on one line why it is there."""
+    for stock in result.candidate_list:
+        parts = [f"({stock.name})" if stock.name else "", stock.status_reason]
+        if stock.score("catalyst_score"):
+            parts.append(f'"{stock.catalyst_details[0].headline}"')
+        if stock.explanation:
+            parts.append(f"By a language model: {stock.explanation}")
+        yield stock.code, " ".join(" ".join(parts).split())
+
+
+def footnotes(result: ExchangeAnalysisResult) -> list[str]:
+    spent = [f"Language models: {usage_text(result.usage)}."] if result.usage else []
+    return [*(f"Warning: {warning}" for warning in result.warnings), *spent]
+
+
+def ending(document: DailyWatchlistDocument) -> list[str]:
+    failures = [f"{error.exchange} failed: {error.cause}" for error in document.errors]
+    return [*failures, f"Stored as watchlist {document.id}."]
+
+
+def score_table(score: WatchlistScore) -> tuple[list[str], list[list[str]]]:
+    rows = []
+    for row in score.comparisons:
+        measure, style = _MEASURES[row.measure]
+        figures = [f"{row.picks:{style}}", f"{row.others:{style}}", str(row.wins), str(row.losses)]
+        rows.append([measure, _words(row.against), *figures, ratio(row.t_statistic)])
+    return ["Move", "Against", "Picks", "Others", "Won", "Lost", "t"], rows
+
+
+def _words(state: str) -> str:
+    return state.replace("_", " ").lower().replace("pre market", "pre-market")
+
+
+def _cell(words: str) -> str:
+    return text(words).replace("|", "\\|")
