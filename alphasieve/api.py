@@ -10,12 +10,12 @@ from itertools import takewhile
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from alphasieve.pipelines.datasets import open_data
 from alphasieve.schemas.backtest import Costs, Metrics, Trade
 from alphasieve.schemas.errors import UsageError
 from alphasieve.schemas.gates import GateConfig
 from alphasieve.schemas.settings import read_settings
 from alphasieve.schemas.strategy import StrategyConfig
+from alphasieve.services.datasets import open_data
 from alphasieve.tools.data.market import Market
 from alphasieve.tools.strategy.factory import StrategyFactory as Factory
 
@@ -105,7 +105,7 @@ def backtest(
     seed: int = 0,
 ) -> BacktestResult:
     """Run a strategy, given as a path, a dict or a config, at its default parameters."""
-    from alphasieve.pipelines.instruments import bench
+    from alphasieve.services.manual_runs import bench
     from alphasieve.tools.backtest import costs_for
 
     with bench(load_data(market), "backtest", include_holdout, _tell) as seen:
@@ -144,7 +144,7 @@ def sweep(
     """One row per grid point, with a column per parameter and per metric; NaN where undefined."""
     import pandas as pd
 
-    from alphasieve.pipelines.instruments import bench
+    from alphasieve.services.manual_runs import bench
     from alphasieve.tools.backtest import costs_for
 
     with bench(load_data(market), "sweep", include_holdout, _tell) as seen:
@@ -168,7 +168,7 @@ def evaluate(
     """Each formula's values by time and symbol. One without a name goes by its text."""
     import pandas as pd
 
-    from alphasieve.pipelines.instruments import bench
+    from alphasieve.services.manual_runs import bench
 
     if not isinstance(formulas, Mapping):
         formulas = {text: text for text in ([formulas] if isinstance(formulas, str) else formulas)}

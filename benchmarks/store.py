@@ -19,10 +19,10 @@ from timing import median_seconds
 
 import alphasieve
 from alphasieve.firestore.store import Store, open_store
-from alphasieve.pipelines.memory import recall, trace_of
-from alphasieve.pipelines.sealing import find_seal
+from alphasieve.holdout.market_seal import find_seal
 from alphasieve.schemas.keys import digest
 from alphasieve.schemas.settings import read_settings
+from alphasieve.services.memory import recall, trace_of
 
 LIMIT_MS = 100
 SMALL = 1_000

@@ -86,7 +86,7 @@ def confirm(
     if Path(target).suffix or Path(target).exists():
         options["strategy"] = Path(target)
     else:
-        from alphasieve.pipelines.signals import experiment_named
+        from alphasieve.services.signals import experiment_named
 
         with stored() as store:
             dataset = experiment_named(store, target).context.dataset
@@ -140,14 +140,14 @@ def reseal(
     json: Json = False,
 ) -> None:
     """Retire a used holdout into the research data, and seal only the bars that nobody has seen."""
-    from alphasieve.pipelines import sealing
-    from alphasieve.pipelines.datasets import open_data
+    from alphasieve.holdout import market_seal
     from alphasieve.schemas.settings import read_settings
+    from alphasieve.services.datasets import open_data
 
     market = open_data(data, read_settings())
     dates = [day.date() if day else None for day in (validation_start, holdout_start)]
     with stored() as store:
-        custody = sealing.reseal(store, market, *dates)
+        custody = market_seal.reseal(store, market, *dates)
         trials = custody.trials().count
     split = custody.seal.split
     if json:

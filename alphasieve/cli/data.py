@@ -67,8 +67,8 @@ def add(
     json: Json = False,
 ) -> None:
     """Store prices, profiles, news or fundamentals under a name."""
-    from alphasieve.pipelines.datasets import changed
     from alphasieve.schemas.settings import read_settings
+    from alphasieve.services.datasets import changed
     from alphasieve.tools.data.reading import ReadOptions
     from alphasieve.tools.datasets.assembly import Listing
     from alphasieve.tools.datasets.catalogue import add_files
@@ -101,8 +101,8 @@ def show(
     json: Json = False,
 ) -> None:
     """Describe a dataset, or show how a file is read, with a report on its quality."""
-    from alphasieve.pipelines.datasets import data_home
     from alphasieve.schemas.settings import read_settings
+    from alphasieve.services.datasets import data_home
     from alphasieve.tools.data.reading import ReadOptions
     from alphasieve.tools.datasets.assembly import Listing
     from alphasieve.tools.datasets.catalogue import describe
@@ -142,9 +142,9 @@ def fetch(
     json: Json = False,
 ) -> None:
     """Download from Yahoo, EODHD or finlab, or bring a fetched dataset up to date."""
-    from alphasieve.pipelines.datasets import changed
     from alphasieve.schemas.dataset import Subscription
     from alphasieve.schemas.settings import read_settings
+    from alphasieve.services.datasets import changed
     from alphasieve.tools.datasets import vendors
     from alphasieve.tools.datasets.assembly import Listing
 
@@ -182,8 +182,8 @@ def fetch(
 @app.command("list")
 def list_all(json: Json = False) -> None:
     """List the built-in and the stored datasets."""
-    from alphasieve.pipelines.datasets import data_home
     from alphasieve.schemas.settings import read_settings
+    from alphasieve.services.datasets import data_home
     from alphasieve.tools.datasets.catalogue import list_datasets
     from alphasieve.tools.text import listing
 
@@ -210,8 +210,8 @@ def list_all(json: Json = False) -> None:
 @app.command()
 def remove(name: Annotated[str, typer.Argument(help="The dataset.")], json: Json = False) -> None:
     """Delete a stored dataset. Its experiments, its trials and its seal stay."""
-    from alphasieve.pipelines.datasets import changed
     from alphasieve.schemas.settings import read_settings
+    from alphasieve.services.datasets import changed
     from alphasieve.tools.datasets.storage import Dataset
 
     changed(read_settings(), name, lambda home: Dataset(home, name).remove())

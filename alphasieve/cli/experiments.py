@@ -105,7 +105,7 @@ def export(
     json: Json = False,
 ) -> None:
     """Write a strategy, or a campaign's champion, as a file with its parameters frozen."""
-    from alphasieve.pipelines.signals import experiment_named, frozen_strategy
+    from alphasieve.services.signals import experiment_named, frozen_strategy
     from alphasieve.tools.strategy import dump_strategy
 
     with stored() as store:

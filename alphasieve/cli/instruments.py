@@ -12,7 +12,7 @@ from alphasieve.cli.options import Data, FeeBps, Json, Seed, SlippageBps
 from alphasieve.cli.output import note, print_json, print_table, progress_bar, say
 
 if TYPE_CHECKING:
-    from alphasieve.pipelines.instruments import Bench
+    from alphasieve.services.manual_runs import ManualRun
 
 app = typer.Typer()
 
@@ -142,11 +142,11 @@ def evaluate(
 @contextmanager
 def _bench(
     data: str | None, command: str, include_holdout: bool
-) -> "Iterator[tuple[Bench, list[str]]]":
+) -> "Iterator[tuple[ManualRun, list[str]]]":
     """The bench, and the notes that have been printed about it."""
-    from alphasieve.pipelines.datasets import open_data
-    from alphasieve.pipelines.instruments import bench
     from alphasieve.schemas.settings import read_settings
+    from alphasieve.services.datasets import open_data
+    from alphasieve.services.manual_runs import bench
 
     notes: list[str] = []
 

@@ -21,9 +21,9 @@ def signals(
     json: Json = False,
 ) -> None:
     """Show and log what a stored strategy would hold at the next open."""
-    from alphasieve.pipelines.datasets import open_data
-    from alphasieve.pipelines.signals import experiment_named, signals_of
     from alphasieve.schemas.settings import read_settings
+    from alphasieve.services.datasets import open_data
+    from alphasieve.services.signals import experiment_named, signals_of
 
     with stored() as store:
         experiment = experiment_named(store, key)

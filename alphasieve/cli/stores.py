@@ -38,8 +38,8 @@ def copy(
 
     Alone, sqlite is all in ALPHASIEVE_HOME, and firestore goes with ALPHASIEVE_BUCKET.
     """
-    from alphasieve.pipelines.transfer import copy_store, place_of
     from alphasieve.schemas.settings import read_settings
+    from alphasieve.services.transfer import copy_store, place_of
 
     origin, goal = (place_of(text, read_settings()) for text in (source, target))
     with _status() as tell:
@@ -59,8 +59,8 @@ def backup(
     json: Json = False,
 ) -> None:
     """Write the store, its files and its datasets to one file."""
-    from alphasieve.pipelines.backup import back_up
     from alphasieve.schemas.settings import read_settings
+    from alphasieve.services.backup import back_up
 
     with _status() as tell:
         contents = back_up(read_settings(), file, overwrite, tell)
@@ -78,8 +78,8 @@ def restore(
     json: Json = False,
 ) -> None:
     """Merge a backup into the store. Nothing is deleted."""
-    from alphasieve.pipelines import backup
     from alphasieve.schemas.settings import read_settings
+    from alphasieve.services import backup
 
     with _status() as tell:
         transfer = backup.restore(read_settings(), file, overwrite, tell)

@@ -76,8 +76,8 @@ def fields(data: _Data = None, json: Json = False) -> None:
 
 
 def _market(data: str | None) -> "Market | None":
-    from alphasieve.pipelines.datasets import open_data
     from alphasieve.schemas.settings import read_settings
+    from alphasieve.services.datasets import open_data
 
     settings = read_settings()
     if data is None and "data" not in settings.model_fields_set:

@@ -107,7 +107,7 @@ def score_watchlists(
     json: Json = False,
 ) -> None:
     """Did the picks move more than the other stocks, and more than the largest gaps?"""
-    from alphasieve.pipelines.watchlist_scores import score_stored
+    from alphasieve.services.watchlist_scores import score_stored
     from alphasieve.tools.text import counted
     from alphasieve.tools.watchlist.summary import score_table
 

@@ -10,10 +10,9 @@ from alphasieve.firestore.files import Files, Folder, Objects
 from alphasieve.firestore.indexes import COLLECTIONS, INDEXES
 from alphasieve.firestore.sqlite import SqliteDocuments
 from alphasieve.schemas.campaign import AnyCampaign, Campaign
-from alphasieve.schemas.claim import Claim
 from alphasieve.schemas.experiment import AnyExperiment, Checkpoint, Experiment
 from alphasieve.schemas.hypothesis import Hypothesis
-from alphasieve.schemas.operation import Operation
+from alphasieve.schemas.operation import Claim, Operation
 from alphasieve.schemas.seal import LedgerEntry, RowSeal, Seal
 from alphasieve.schemas.settings import Settings
 from alphasieve.schemas.signals import Signals

@@ -7,7 +7,6 @@ from google.adk.agents import BaseAgent
 from google.adk.agents.invocation_context import InvocationContext
 
 from alphasieve.agents.events import Events, event
-from alphasieve.pipelines.memory import learn, recall
 from alphasieve.pipelines.operations import Run
 from alphasieve.pipelines.results import report_campaign
 from alphasieve.pipelines.rounds import Round, done_before_round_of, next_round
@@ -26,6 +25,7 @@ from alphasieve.schemas.experiment import AnyExperiment, Checkpoint
 from alphasieve.schemas.record import now
 from alphasieve.schemas.requests import CampaignRequest
 from alphasieve.schemas.trace import AnyTrace
+from alphasieve.services.memory import learn, recall
 
 LEADERBOARD = "leaderboard"
 """The author of the events that show the standings."""

@@ -8,15 +8,15 @@ from google.adk.agents.invocation_context import InvocationContext
 
 from alphasieve.agents.events import Events, event
 from alphasieve.agents.state import EXPERIMENT, TRACE
-from alphasieve.pipelines.memory import learn
 from alphasieve.pipelines.operations import Run
 from alphasieve.pipelines.research import ResearchPipeline
 from alphasieve.pipelines.results import report_campaign
-from alphasieve.pipelines.signals import experiment_named
 from alphasieve.pipelines.study import Setup, set_up
 from alphasieve.pipelines.verdict import Judge
 from alphasieve.schemas.experiment import AnyExperiment
 from alphasieve.schemas.requests import ConfirmRequest
+from alphasieve.services.memory import learn
+from alphasieve.services.signals import experiment_named
 
 
 class ConfirmTask(BaseAgent):

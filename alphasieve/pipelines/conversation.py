@@ -4,11 +4,11 @@ import re
 
 from alphasieve.firestore.store import Store
 from alphasieve.pipelines.scenarios import summary_of
-from alphasieve.pipelines.signals import experiment_named
 from alphasieve.schemas.errors import UsageError
 from alphasieve.schemas.operation import Operation
 from alphasieve.schemas.requests import Request, read_message, read_request
 from alphasieve.schemas.trace import best_first
+from alphasieve.services.signals import experiment_named
 from alphasieve.tools.search.brief import read_exits
 
 HELP = """\

@@ -8,13 +8,13 @@ from contextlib import ExitStack, asynccontextmanager
 from dataclasses import dataclass
 
 from alphasieve.firestore.store import Store
-from alphasieve.pipelines.datasets import changed, open_data
 from alphasieve.pipelines.resuming import resumed
 from alphasieve.schemas.errors import StoppedError, explain
 from alphasieve.schemas.operation import Operation
 from alphasieve.schemas.record import now
 from alphasieve.schemas.requests import CampaignRequest, Request, read_request
 from alphasieve.schemas.settings import Settings
+from alphasieve.services.datasets import changed, open_data
 from alphasieve.tools.data.market import Market
 from alphasieve.tools.text import counted
 

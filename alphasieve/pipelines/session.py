@@ -15,7 +15,7 @@ from alphasieve.agents.events import text_of
 from alphasieve.agents.state import OPERATION
 from alphasieve.pipelines.coordinator import LATEST, CoordinatorAgent
 from alphasieve.pipelines.operations import Ending
-from alphasieve.pipelines.options import request_from
+from alphasieve.services.parsing import request_from
 
 Watcher = Callable[[str, str], None]
 """Called with the name of a step and what it has to say."""

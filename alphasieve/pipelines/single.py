@@ -7,13 +7,13 @@ from google.adk.agents.invocation_context import InvocationContext
 
 from alphasieve.agents.events import Events, event
 from alphasieve.agents.state import EXPERIMENT, TRACE
-from alphasieve.pipelines.memory import learn, recall
 from alphasieve.pipelines.operations import Run
 from alphasieve.pipelines.research import ResearchPipeline
 from alphasieve.pipelines.scenarios import summary_of
 from alphasieve.pipelines.study import Setup, set_up
 from alphasieve.schemas.requests import ResearchRequest
 from alphasieve.schemas.trace import AnyTrace
+from alphasieve.services.memory import learn, recall
 
 
 class ResearchTask(BaseAgent):

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from alphasieve.agents.lab import Lab
 from alphasieve.agents.staff import check_staff
-from alphasieve.pipelines.memory import trace_of
 from alphasieve.pipelines.operations import Run
 from alphasieve.pipelines.referee import Referee
 from alphasieve.pipelines.scenarios import kind_named
@@ -16,6 +15,7 @@ from alphasieve.schemas.record import now
 from alphasieve.schemas.requests import Study
 from alphasieve.schemas.seal import Trials
 from alphasieve.schemas.trace import AnyTrace
+from alphasieve.services.memory import trace_of
 from alphasieve.tools.execution.executors import executor_for
 
 

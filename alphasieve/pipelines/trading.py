@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from alphasieve.agents.lab import Lab
+from alphasieve.holdout.market_seal import MarketSeal, seal_market
 from alphasieve.pipelines.operations import Run
-from alphasieve.pipelines.sealing import Custody, seal_market
 from alphasieve.schemas.campaign import (
     AnyCampaign,
     AnyCampaignResult,
@@ -23,8 +23,13 @@ from alphasieve.schemas.seal import Trials
 from alphasieve.tools.backtest import costs_for
 from alphasieve.tools.data.market import Market
 from alphasieve.tools.evidence.alpha import detectable_sharpe, opening_level, p_value
-from alphasieve.tools.evidence.champion import pick_champion, smallest_edge, weigh
-from alphasieve.tools.evidence.holdout import MIN_HOLDOUT_DAYS, shortfalls
+from alphasieve.tools.evidence.champion import (
+    MIN_HOLDOUT_DAYS,
+    pick_champion,
+    shortfalls,
+    smallest_edge,
+    weigh,
+)
 from alphasieve.tools.evidence.returns import DailyReturns
 from alphasieve.tools.evidence.split import span, years_between
 from alphasieve.tools.reports.summaries import campaign_summary, leaderboard
@@ -58,7 +63,7 @@ def admit_market(run: Run, request: Study) -> "MarketReferee":
 class MarketReferee:
     scenario: Scenario
     research: Market
-    custody: Custody
+    custody: MarketSeal
     insist: bool = False
     """Open the holdout even for a champion that is not credible."""
 

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from alphasieve.pipelines.datasets import open_data
-from alphasieve.pipelines.openings import holdout_tests
 from alphasieve.pipelines.reporter import Data, Reporter
 from alphasieve.schemas.campaign import AnyCampaign, Campaign
 from alphasieve.schemas.errors import DataError
 from alphasieve.schemas.experiment import AnyExperiment, Experiment
 from alphasieve.schemas.keys import trading_scenario_key
 from alphasieve.schemas.settings import Settings
+from alphasieve.services.datasets import open_data
+from alphasieve.services.queries import holdout_tests
 from alphasieve.tools.data.market import Market
 from alphasieve.tools.evidence.returns import DailyReturns
 from alphasieve.tools.progress import Progress

@@ -13,7 +13,6 @@ from alphasieve.agents.state import BranchState
 from alphasieve.agents.watchlist.slots import RESULT
 from alphasieve.firestore.spending import Account
 from alphasieve.firestore.store import open_store
-from alphasieve.pipelines.datasets import data_home
 from alphasieve.pipelines.market_analyst import Assessor, MarketAnalystPipeline
 from alphasieve.pipelines.operations import Ending, Run
 from alphasieve.schemas.errors import DataError, explain
@@ -23,6 +22,7 @@ from alphasieve.schemas.watchlist import (
     ExchangeAnalysisResult,
     WatchlistRequest,
 )
+from alphasieve.services.datasets import data_home
 from alphasieve.tools.text import counted
 from alphasieve.tools.watchlist.documents import document_of, merged
 from alphasieve.tools.watchlist.outlook import Assignment, Outlook, assignment_for

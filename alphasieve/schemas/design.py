@@ -11,7 +11,7 @@ from alphasieve.schemas.strategy import StrategyConfig
 Side = Literal["long", "short", "both"]
 
 
-class Wishes(Record):
+class ParsedBrief(Record):
     """What code can read in a brief. An empty field means that the brief does not say."""
 
     symbols: tuple[str, ...] = ()

@@ -1,4 +1,4 @@
-"""The record of a run, kept whether it succeeds or not."""
+"""The record of a run, which is kept whether it succeeds or not, and the lease on it."""
 
 from typing import Literal
 
@@ -32,3 +32,17 @@ class ResearchResult(Record):
     operation_id: str | None
     """`None` only if the store could not record the run."""
     duration_seconds: float
+
+
+class Claim(Keyed):
+    """A lease on the operation with the same id. It outlives the work, to answer duplicates."""
+
+    holder: str
+    """New for every attempt."""
+    expires: Instant
+    finished: bool = False
+    """The operation has completed, or has failed for good."""
+    experiments: int = 0
+    """How many were stored when the last slice ended."""
+    idle_slices: int = 0
+    """How many slices in a row have ended with no new experiment."""

@@ -10,8 +10,8 @@ from contextlib import contextmanager
 from datetime import datetime, timedelta
 
 from alphasieve.firestore.collection import Collection
-from alphasieve.schemas.claim import Claim
 from alphasieve.schemas.errors import StoreError
+from alphasieve.schemas.operation import Claim
 from alphasieve.schemas.record import now
 
 log = logging.getLogger(__name__)

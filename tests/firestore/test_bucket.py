@@ -10,9 +10,9 @@ import pytest
 from alphasieve.firestore.bucket import Bucket
 from alphasieve.firestore.documents import StoreUnavailableError
 from alphasieve.firestore.store import open_store
-from alphasieve.pipelines.datasets import changed, data_home, open_data
 from alphasieve.schemas.errors import DataError, NotFoundError, StoreError, UsageError
 from alphasieve.schemas.settings import read_settings
+from alphasieve.services.datasets import changed, data_home, open_data
 from alphasieve.tools.datasets.catalogue import add_files
 from alphasieve.tools.datasets.storage import Dataset, stored_datasets
 from tests.firestore.storage import once

@@ -170,7 +170,7 @@ def test_a_foreign_or_newer_file_is_refused_and_left_alone(home, cli):
 
 def test_the_embedded_store_imports_no_google_client():
     script = (
-        "import sys; from alphasieve.firestore import store; import alphasieve.pipelines.datasets\n"
+        "import sys; from alphasieve.firestore import store; import alphasieve.services.datasets\n"
         "with store.open_store(store.Settings()): pass\n"
         "print([m for m in ('google.api_core', 'grpc', 'pyarrow', 'pandas') if m in sys.modules])"
     )

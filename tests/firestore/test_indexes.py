@@ -9,9 +9,9 @@ import pytest
 from alphasieve.firestore.documents import Query
 from alphasieve.firestore.indexes import INDEXES, definitions
 from alphasieve.firestore.store import open_store
-from alphasieve.pipelines.memory import recall, trace_of
-from alphasieve.pipelines.sealing import find_seal
+from alphasieve.holdout.market_seal import find_seal
 from alphasieve.schemas.settings import read_settings
+from alphasieve.services.memory import recall, trace_of
 from alphasieve.tools.datasets.sources import open_market
 from tests.loopback import serving
 from tests.loopback.replies import ASSESSMENT, design
@@ -116,7 +116,7 @@ def test_the_embedded_store_neither_scans_nor_sorts(index):
 
 def test_reads_do_not_grow_with_the_store(cli, wire, home, monkeypatch):
     for name, limit in {"_LATEST": 4, "_BEST": 2, "_HYPOTHESES": 1}.items():
-        monkeypatch.setattr(f"alphasieve.pipelines.memory.{name}", limit)
+        monkeypatch.setattr(f"alphasieve.services.memory.{name}", limit)
     monkeypatch.setattr("alphasieve.cli.experiments.PAGE", 3)
     run(cli, "campaign", "--cycles", 1)
     (_, reads), counts = wire, []

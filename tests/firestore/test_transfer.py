@@ -11,8 +11,8 @@ import pytest
 
 from alphasieve.firestore.collection import document_of
 from alphasieve.firestore.store import open_store
-from alphasieve.pipelines.datasets import changed, open_data
 from alphasieve.schemas.settings import read_settings
+from alphasieve.services.datasets import changed, open_data
 from alphasieve.tools.datasets.catalogue import add_files
 from tests.firestore.records import entry, opening, operation, seal
 from tests.firestore.storage import once

@@ -1,8 +1,8 @@
 import pytest
 
 import alphasieve
-from alphasieve.pipelines.datasets import anchored
 from alphasieve.schemas.settings import read_settings
+from alphasieve.services.datasets import anchored
 from tests.markets import walk
 from tests.studies import CROSSOVER, converse, prices, saved
 from tests.tools.datasets.vendors.conftest import loopback  # noqa: F401

@@ -5,7 +5,7 @@ import pytest
 
 import alphasieve
 from alphasieve.firestore.store import open_store
-from alphasieve.pipelines.sealing import find_seal, reseal, seal_market
+from alphasieve.holdout.market_seal import find_seal, reseal, seal_market
 from alphasieve.schemas.errors import SealError
 from alphasieve.schemas.settings import read_settings
 from tests.markets import market_of, walk

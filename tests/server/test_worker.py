@@ -3,8 +3,8 @@ from datetime import timedelta
 import pytest
 
 from alphasieve.firestore.sqlite import SqliteDocuments
-from alphasieve.schemas.claim import Claim
 from alphasieve.schemas.errors import StoreError, TransientError
+from alphasieve.schemas.operation import Claim
 from alphasieve.schemas.record import now
 from alphasieve.tools.datasets.sources import open_market
 from tests.loopback import Status, replies

@@ -9,7 +9,7 @@ from google.adk.models import BaseLlm
 from google.adk.models.anthropic_llm import AnthropicLlm
 from google.adk.models.llm_request import LlmRequest
 
-from alphasieve.agents.llm.failures import turned_away, unreachable
+from alphasieve.agents.llm.failures import http_error, unreachable
 from alphasieve.agents.llm.models import Model
 
 
@@ -42,6 +42,6 @@ async def connect(model: Model) -> AsyncIterator[BaseLlm]:
         async with client:
             yield _Claude(model=model.id, client=client)
     except anthropic.APIStatusError as error:
-        raise turned_away(model, error.status_code, error.body, error.response.headers) from None
+        raise http_error(model, error.status_code, error.body, error.response.headers) from None
     except anthropic.APIConnectionError as error:
         raise unreachable(model, error.__cause__ or error) from None

@@ -35,7 +35,7 @@ class CallError(LlmError):
         self.retry_after = retry_after
 
 
-def turned_away(model: Model, status: int, body: Any, headers: Mapping[str, str]) -> CallError:
+def http_error(model: Model, status: int, body: Any, headers: Mapping[str, str]) -> CallError:
     """An HTTP error. Providers bill none of them."""
     words = _words(body, model)
     said = f"{model.id} answered HTTP {status} ({words})."

@@ -8,7 +8,7 @@ from google.adk.models import BaseLlm
 from google.adk.models.google_llm import Gemini
 from google.genai import Client, errors, types
 
-from alphasieve.agents.llm.failures import turned_away, unreachable
+from alphasieve.agents.llm.failures import http_error, unreachable
 from alphasieve.agents.llm.models import Model
 
 
@@ -21,6 +21,6 @@ async def connect(model: Model) -> AsyncIterator[BaseLlm]:
             with Client(vertexai=False, api_key=model.key, http_options=options) as client:
                 yield Gemini(model=model.id, client=client)
     except errors.APIError as error:
-        raise turned_away(model, error.code, error.details, error.response.headers) from None
+        raise http_error(model, error.code, error.details, error.response.headers) from None
     except httpx.TransportError as error:
         raise unreachable(model, error) from None

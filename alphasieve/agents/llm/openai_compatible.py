@@ -7,7 +7,7 @@ import openai
 from google.adk.integrations.openai import OpenAILlm
 from google.adk.models import BaseLlm
 
-from alphasieve.agents.llm.failures import turned_away, unreachable
+from alphasieve.agents.llm.failures import http_error, unreachable
 from alphasieve.agents.llm.models import Model
 
 
@@ -17,6 +17,6 @@ async def connect(model: Model) -> AsyncIterator[BaseLlm]:
         async with openai.AsyncOpenAI(api_key=model.key, max_retries=0, timeout=None) as client:
             yield OpenAILlm(model=model.id.removeprefix("openai:"), client=client)
     except openai.APIStatusError as error:
-        raise turned_away(model, error.status_code, error.body, error.response.headers) from None
+        raise http_error(model, error.status_code, error.body, error.response.headers) from None
     except openai.APIConnectionError as error:
         raise unreachable(model, error.__cause__ or error) from None

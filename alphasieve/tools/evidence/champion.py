@@ -1,4 +1,4 @@
-"""Picking a champion, and weighing it against what luck gives."""
+"""Picking a champion, weighing it against luck, and what it must show on the holdout."""
 
 import math
 from collections.abc import Sequence
@@ -7,15 +7,47 @@ from statistics import NormalDist
 
 import numpy as np
 
+from alphasieve.schemas.backtest import Metrics
 from alphasieve.schemas.evidence import Evidence, Stress, Year
 from alphasieve.schemas.experiment import Experiment
 from alphasieve.schemas.seal import Trials
 from alphasieve.schemas.trace import best_first
+from alphasieve.tools.evidence.alpha import MIN_DAYS
 from alphasieve.tools.evidence.assessment import LUCK_LEVEL
 from alphasieve.tools.evidence.overfitting import overfitting_probability
 from alphasieve.tools.evidence.returns import DailyReturns
 from alphasieve.tools.evidence.sharpe import deflated_sharpe, probabilistic_sharpe, track_record
 from alphasieve.tools.evidence.trials import luck_probability, t_needed
+from alphasieve.tools.formulas import Call, Constant, Parameter, Term, walk
+from alphasieve.tools.formulas.membership import IS_MEMBER
+from alphasieve.tools.strategy import CompiledStrategy
+from alphasieve.tools.text import chance, counted, percent
+
+# In standard errors of the alpha. The best of a few useless additions gains about half of one.
+_NUMBER = 0.05
+_ADDITION = 0.3
+_ENTRIES = ("entry", "short_entry")
+_STOPS = ("stop_loss", "take_profit", "trailing_stop")
+
+
+def price_of_complexity(strategy: CompiledStrategy) -> float:
+    """A little for each distinct number, and more for each further entry condition or stop."""
+    rules = strategy.rules
+    terms = {part for term in (*rules.values(), *strategy.model_inputs) for part in walk(term)}
+    numbers = sum(isinstance(term, Constant | Parameter) for term in terms)
+    joins = [sum(map(_is_join, walk(rules[name]))) for name in _ENTRIES if name in rules]
+    additions = max(joins, default=0) + sum(name in rules for name in (*_STOPS, "filter"))
+    return _NUMBER * numbers + _ADDITION * additions
+
+
+def _is_join(term: Term) -> bool:
+    """Membership of an index is joined to every entry by the compiler, and is nobody's choice."""
+    return (
+        isinstance(term, Call)
+        and term.function in ("and", "or")
+        and IS_MEMBER not in term.arguments
+    )
+
 
 _POWER = 0.8
 _COMPARABLE_LENGTH = 0.7  # of the longest record: a shorter one would cut all the others short
@@ -87,3 +119,27 @@ def _years(returns: DailyReturns) -> tuple[Year, ...]:
         )
         for year in np.unique(years).tolist()
     )
+
+
+MIN_HOLDOUT_DAYS = MIN_DAYS + 1
+MIN_HOLDOUT_TRADES = 10
+
+
+def shortfalls(metrics: Metrics, p_value: float | None, level: float) -> tuple[str, ...]:
+    """Each condition of a confirmation that a holdout run fails."""
+    found = []
+    if p_value is None:
+        found.append("its returns were too few or too flat to test")
+    elif p_value > level:
+        found.append(
+            f"luck gives such an alpha {chance(p_value)} of the time, and the limit was "
+            f"{chance(level)}"
+        )
+    if metrics.total_return <= 0:
+        found.append(f"it returned {percent(metrics.total_return)} after costs")
+    if metrics.total_trades < MIN_HOLDOUT_TRADES:
+        found.append(
+            f"it made {counted(metrics.total_trades, 'trade')}, and it takes {MIN_HOLDOUT_TRADES} "
+            "to judge"
+        )
+    return tuple(found)

@@ -1,4 +1,4 @@
-"""What luck gives the best of many trials, none of which has an edge."""
+"""Counting trials, and what luck gives the best of many trials that have no edge."""
 
 import math
 from functools import cache
@@ -7,7 +7,9 @@ from statistics import NormalDist
 import numpy as np
 from numpy.typing import NDArray
 
+from alphasieve.schemas.seal import Trials
 from alphasieve.tools.arrays import Floats
+from alphasieve.tools.backtest import Sweep
 from alphasieve.tools.evidence.alpha import require_finite, upper_tail
 
 _DRAWS = 1_024  # each counts twice, once with its sign reversed
@@ -77,3 +79,16 @@ def _luck(blocks: int) -> NDArray[np.float32]:
 def _standardised(rows: Floats) -> NDArray[np.float32]:
     centred = rows - rows.mean(axis=1, keepdims=True)
     return np.asarray(centred / np.linalg.norm(centred, axis=1, keepdims=True), np.float32)
+
+
+BLOCKS = 64
+"""The runs of bars over which a sweep's grid points are compared."""
+
+
+def trials_of(sweep: Sweep) -> Trials:
+    """Every grid point is a trial. Their correlation is taken net of the benchmark's."""
+    active = sweep.block_returns - sweep.block_returns.mean(axis=1, keepdims=True)
+    benchmark = sweep.benchmark_block_returns - sweep.benchmark_block_returns.mean()
+    if spread := benchmark @ benchmark:
+        active -= (active @ benchmark / spread)[:, None] * benchmark
+    return Trials(count=len(sweep), independent=round(independent_trials(active), 2))

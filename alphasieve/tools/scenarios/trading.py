@@ -26,17 +26,17 @@ from alphasieve.schemas.timeframe import Timeframe
 from alphasieve.schemas.trace import AnyTrace, Trace
 from alphasieve.tools.data.market import Market
 from alphasieve.tools.evidence.assessment import Findings
-from alphasieve.tools.evidence.complexity import price_of_complexity
+from alphasieve.tools.evidence.champion import price_of_complexity
 from alphasieve.tools.evidence.gates import backtest_fault, training_fault
 from alphasieve.tools.evidence.returns import DailyReturns
 from alphasieve.tools.evidence.split import moment_label
-from alphasieve.tools.evidence.sweeps import trials_of
+from alphasieve.tools.evidence.trials import trials_of
 from alphasieve.tools.progress import Progress, unwatched
 from alphasieve.tools.scenarios.engine import Executed, ExecutionStrategy, Prepared, Trained
 from alphasieve.tools.search.brief import read_brief
 from alphasieve.tools.search.designer import next_questions, search_proposals
 from alphasieve.tools.search.environment import environment_of
-from alphasieve.tools.search.ground import Ground
+from alphasieve.tools.search.ground import SearchSpace
 from alphasieve.tools.strategy import CompiledStrategy, compile_strategy
 from alphasieve.tools.text import headline, listing
 from alphasieve.tools.training.fitted import Fitted, Traded
@@ -58,18 +58,18 @@ class Runs:
 class BacktestExecution(ExecutionStrategy[Market]):
     experiment = Experiment
 
-    def environment(self, scenario: Scenario, brief: str | None) -> Ground:
+    def environment(self, scenario: Scenario, brief: str | None) -> SearchSpace:
         environment = self._environment(scenario)
-        return Ground(environment, read_brief(brief, environment, self.research.name))
+        return SearchSpace(environment, read_brief(brief, environment, self.research.name))
 
     def _environment(self, scenario: Scenario) -> Environment:
         return environment_of(self.research, scenario.split)
 
-    def proposals(self, trace: AnyTrace, ground: Ground, seed: int) -> Iterator[Proposal]:
+    def proposals(self, trace: AnyTrace, ground: SearchSpace, seed: int) -> Iterator[Proposal]:
         return search_proposals(Trace.of(trace), ground, seed)
 
     def questions(
-        self, design: AnyDesign, training: AnyTrainingResult, ground: Ground
+        self, design: AnyDesign, training: AnyTrainingResult, ground: SearchSpace
     ) -> list[str]:
         return next_questions(design, training.parameters, ground)
 
@@ -130,7 +130,7 @@ class BacktestExecution(ExecutionStrategy[Market]):
         fitted = self._fitted(strategy, trained)
         start = scenario.split.validation_start
         validation = self._trade(scenario, fitted, self.research, start, progress=progress)
-        if fitted.honest_from(scenario.split):
+        if fitted.out_of_sample_start(scenario.split):
             return Runs(fitted.strategy, validation, validation)
         research = self._trade(scenario, fitted, self.research, None, progress=progress)
         return Runs(fitted.strategy, validation, research)
@@ -154,7 +154,7 @@ class BacktestExecution(ExecutionStrategy[Market]):
             self._fitted(strategy, trained),
             scenario.but(costs=scenario.costs.scaled(2)),
         )
-        start = fitted.honest_from(scenario.split)
+        start = fitted.out_of_sample_start(scenario.split)
         return Stress(
             doubled_costs=self._trade(dearer, fitted, self.research, start).metrics,
             delayed_one_bar=self._trade(scenario, fitted, self.research, start, delay=1).metrics,

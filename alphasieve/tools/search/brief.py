@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from alphasieve.schemas.design import Wishes
+from alphasieve.schemas.design import ParsedBrief
 from alphasieve.schemas.errors import DataError, UsageError
 from alphasieve.schemas.scenario import Environment
 from alphasieve.schemas.timeframe import Timeframe
@@ -74,7 +74,7 @@ class _Reader:
         return None
 
 
-def read_brief(brief: str | None, environment: Environment, dataset: str) -> Wishes:
+def read_brief(brief: str | None, environment: Environment, dataset: str) -> ParsedBrief:
     """Fails, listing what there is, when the brief names a symbol that the data lacks."""
     text = " ".join((brief or "").split())
     reader = _Reader(text, text, environment.symbols)
@@ -86,7 +86,7 @@ def read_brief(brief: str | None, environment: Environment, dataset: str) -> Wis
     kinds = reader.choose(words.MODEL_KINDS)
     model = [*kinds.values(), *reader.choose({"model": words.MODEL}).values()]
     simple = any(reader.choose({"simple": words.SIMPLE}).values())
-    return Wishes(
+    return ParsedBrief(
         symbols=_symbols(reader, environment, dataset),
         timeframes=timeframes,
         indicators=_wanted(indicators),

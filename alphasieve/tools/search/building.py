@@ -1,12 +1,12 @@
 """Building a recipe from clauses, and telling what kind it is and whether it may run."""
 
 from alphasieve.schemas.design import Side
-from alphasieve.tools.search.ground import Ground, family_of, is_fine
+from alphasieve.tools.search.ground import SearchSpace, family_of, is_fine
 from alphasieve.tools.search.patterns import HOLDS, PATTERNS
 from alphasieve.tools.search.recipe import Axis, Clause, Recipe, Scale
 
 
-def fits(recipe: Recipe, ground: Ground) -> bool:
+def fits(recipe: Recipe, ground: SearchSpace) -> bool:
     first = recipe.clauses[0]
     if ground.environment.portfolios_only and not (recipe.rebalance and recipe.side == "long"):
         return False
@@ -27,7 +27,7 @@ def family(recipe: Recipe) -> str:
 
 
 def rule(
-    ground: Ground, *clauses: Clause, timeframe: str | None = None, hold: Scale | None = None
+    ground: SearchSpace, *clauses: Clause, timeframe: str | None = None, hold: Scale | None = None
 ) -> Recipe:
     """The first clause's parameters are swept; the others' start at the middle of their ranges."""
     timeframes = (timeframe,) if timeframe else ground.timeframes
@@ -41,7 +41,7 @@ def rule(
 
 
 def recipe_of(
-    ground: Ground,
+    ground: SearchSpace,
     clauses: tuple[Clause, ...],
     timeframes: tuple[str, ...],
     axes: dict[str, Axis],

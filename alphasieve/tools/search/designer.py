@@ -13,7 +13,7 @@ from alphasieve.schemas.design import AnyDesign, Idea, Proposal
 from alphasieve.schemas.experiment import Experiment
 from alphasieve.schemas.trace import Trace
 from alphasieve.tools.search.building import family, fits
-from alphasieve.tools.search.ground import Ground
+from alphasieve.tools.search.ground import SearchSpace
 from alphasieve.tools.search.recipe import Recipe
 from alphasieve.tools.search.survey import survey
 from alphasieve.tools.search.variations import VARIATIONS, Parent
@@ -36,7 +36,7 @@ class _Proposal:
     parent_id: str | None = None
 
 
-def search_proposals(trace: Trace, ground: Ground, seed: int) -> Iterator[Proposal]:
+def search_proposals(trace: Trace, ground: SearchSpace, seed: int) -> Iterator[Proposal]:
     search = _Search(trace, ground, seed)
     for proposal in search.proposals():
         if fits(proposal.recipe, ground) and search.is_new(proposal.recipe):
@@ -50,7 +50,9 @@ def search_proposals(trace: Trace, ground: Ground, seed: int) -> Iterator[Propos
             yield Proposal(strategy_of(proposal.recipe, ground), idea, proposal.parent_id)
 
 
-def next_questions(design: AnyDesign, chosen: dict[str, int | float], ground: Ground) -> list[str]:
+def next_questions(
+    design: AnyDesign, chosen: dict[str, int | float], ground: SearchSpace
+) -> list[str]:
     """The hypotheses that the search would test on a design of its own."""
     if design.idea.recipe is None:
         return []
@@ -59,7 +61,7 @@ def next_questions(design: AnyDesign, chosen: dict[str, int | float], ground: Gr
 
 
 class _Search:
-    def __init__(self, trace: Trace, ground: Ground, seed: int) -> None:
+    def __init__(self, trace: Trace, ground: SearchSpace, seed: int) -> None:
         self._trace, self._ground = trace, ground
         self._turn = len(trace.history) + len(trace.pending)
         self._random = random.Random(f"{seed} {self._turn} {trace.trials.count}")  # noqa: S311

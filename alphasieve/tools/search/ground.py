@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from functools import cached_property
 
-from alphasieve.schemas.design import Wishes
+from alphasieve.schemas.design import ParsedBrief
 from alphasieve.schemas.errors import DataError
 from alphasieve.schemas.scenario import Environment
 from alphasieve.schemas.timeframe import DAILY, Timeframe
@@ -18,9 +18,9 @@ _WINDOWS_IN_HISTORY = 8
 
 
 @dataclass(frozen=True)
-class Ground:
+class SearchSpace:
     environment: Environment
-    wishes: Wishes
+    wishes: ParsedBrief
 
     @cached_property
     def symbols(self) -> tuple[str, ...]:

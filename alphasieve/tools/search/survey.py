@@ -6,7 +6,7 @@ from itertools import product
 from alphasieve.schemas.errors import DesignError
 from alphasieve.schemas.timeframe import Timeframe
 from alphasieve.tools.search.building import family, fits, recipe_of, rule
-from alphasieve.tools.search.ground import Ground, family_of, is_fine
+from alphasieve.tools.search.ground import SearchSpace, family_of, is_fine
 from alphasieve.tools.search.patterns import PATTERNS
 from alphasieve.tools.search.recipe import Axis, Clause, Learner, Recipe, Scale
 
@@ -26,7 +26,7 @@ _MOST_LEADERS = 20
 _MOST_FIELDS = 12
 
 
-def survey(ground: Ground) -> list[Recipe]:
+def survey(ground: SearchSpace) -> list[Recipe]:
     """In order of preference within each family."""
     wishes = ground.wishes
     recipes = [] if wishes.model is False else list(_learners(ground))
@@ -52,12 +52,12 @@ def _stances(name: str, operand: str | None = None) -> Iterator[Clause]:
         yield Clause(pattern=name, fade=fade, scale=scale, operand=operand)
 
 
-def _named_patterns(ground: Ground) -> list[str]:
+def _named_patterns(ground: SearchSpace) -> list[str]:
     by_indicator = {pattern.indicator: name for name, pattern in PATTERNS.items()}
     return [by_indicator[indicator] for indicator in ground.wishes.indicators]
 
 
-def _named(ground: Ground) -> Iterator[Recipe]:
+def _named(ground: SearchSpace) -> Iterator[Recipe]:
     """Every indicator of the brief in each rule, and no other."""
     names = _named_patterns(ground)
     for leading in names:
@@ -73,7 +73,7 @@ def _named(ground: Ground) -> Iterator[Recipe]:
                 yield from _portfolios(ground, [clause])
 
 
-def _unprompted(ground: Ground) -> Iterator[Recipe]:
+def _unprompted(ground: SearchSpace) -> Iterator[Recipe]:
     """On fine bars only events are tried. Hourly bars show the rest as well, far more cheaply."""
     hourly = "1h" if "1h" in ground.slower_timeframes else None
     yield from _events(ground)
@@ -98,7 +98,7 @@ def _unprompted(ground: Ground) -> Iterator[Recipe]:
         yield from (rule(ground, c) for c in _stances("field_change", name) if c.scale == "medium")
 
 
-def _events(ground: Ground) -> Iterator[Recipe]:
+def _events(ground: SearchSpace) -> Iterator[Recipe]:
     """Moves on the finest bars: a symbol's own, under some condition, or those of others."""
     symbols, fine = ground.symbols, is_fine(ground.timeframes[0])
     holds: tuple[Scale, ...] = ("medium", "short") if fine else ("short",)
@@ -126,7 +126,7 @@ def _events(ground: Ground) -> Iterator[Recipe]:
         )
 
 
-def _leaders(ground: Ground) -> Iterator[Recipe]:
+def _leaders(ground: SearchSpace) -> Iterator[Recipe]:
     symbols, fine = ground.symbols, is_fine(ground.timeframes[0])
     leaders = (
         *ground.environment.references,
@@ -142,12 +142,12 @@ def _leaders(ground: Ground) -> Iterator[Recipe]:
         yield led if ground.wishes.symbols or leader not in symbols else led.but(symbols=followers)
 
 
-def _fields(ground: Ground) -> list[str]:
+def _fields(ground: SearchSpace) -> list[str]:
     names = ground.wishes.fields or ground.environment.fields
     return [name for name in names if name not in ("volume", "spread")][:_MOST_FIELDS]
 
 
-def _portfolios(ground: Ground, clauses: list[Clause]) -> Iterator[Recipe]:
+def _portfolios(ground: SearchSpace, clauses: list[Clause]) -> Iterator[Recipe]:
     count, wishes = len(ground.symbols), ground.wishes
     if count < _MIN_RANKED or len(ground.timeframes) > 1 or wishes.side == "short":
         return
@@ -161,7 +161,7 @@ def _portfolios(ground: Ground, clauses: list[Clause]) -> Iterator[Recipe]:
         yield recipe_of(ground, (clause,), (timeframe,), axes, rebalance=_REBALANCE[clause.scale])
 
 
-def _learners(ground: Ground) -> Iterator[Recipe]:
+def _learners(ground: SearchSpace) -> Iterator[Recipe]:
     wishes = ground.wishes
     # Unasked, a model gets hourly bars: on finer ones it is slow, and costs eat what it finds.
     hourly = not wishes.model and "1h" in ground.slower_timeframes
@@ -183,7 +183,7 @@ def _learners(ground: Ground) -> Iterator[Recipe]:
         yield ranked.but(clauses=usable, learner=learner, rebalance="weekly")
 
 
-def _answers(recipe: Recipe, ground: Ground) -> bool:
+def _answers(recipe: Recipe, ground: SearchSpace) -> bool:
     wishes, first = ground.wishes, recipe.clauses[0]
     if wishes.simple and len(recipe.clauses) > max(1, len(wishes.indicators)):
         return False

@@ -6,7 +6,7 @@ from typing import get_args
 
 from alphasieve.schemas.model import LabelKind, ModelKind
 from alphasieve.tools.search.building import only_side, rule
-from alphasieve.tools.search.ground import Ground, is_fine
+from alphasieve.tools.search.ground import SearchSpace, is_fine
 from alphasieve.tools.search.patterns import MEMORIES, PATTERNS
 from alphasieve.tools.search.recipe import Axis, Clause, Recipe, Scale
 
@@ -27,7 +27,7 @@ class Parent:
     recipe: Recipe
     chosen: Mapping[str, int | float]
     """The parameters that training picked."""
-    ground: Ground
+    ground: SearchSpace
     mates: Sequence[tuple[Recipe, Mapping[str, int | float]]] = ()
     """Other recipes that did well, with their parameters."""
 

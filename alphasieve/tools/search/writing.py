@@ -8,7 +8,7 @@ from typing import Any
 
 from alphasieve.schemas.strategy import StrategyConfig
 from alphasieve.tools.search.building import family
-from alphasieve.tools.search.ground import Ground, is_fine
+from alphasieve.tools.search.ground import SearchSpace, is_fine
 from alphasieve.tools.search.patterns import PATTERNS, WINDOWS
 from alphasieve.tools.search.recipe import Axis, Clause, Learner, Recipe, numbered
 
@@ -22,7 +22,7 @@ _HORIZONS = {
 }
 
 
-def strategy_of(recipe: Recipe, ground: Ground) -> StrategyConfig:
+def strategy_of(recipe: Recipe, ground: SearchSpace) -> StrategyConfig:
     draft: dict[str, Any] = {
         "name": _name(recipe, ground),
         "type": family(recipe),
@@ -80,7 +80,7 @@ def _event(clause: Clause) -> str:
     return event + _HORIZONS[clause.scale]
 
 
-def _name(recipe: Recipe, ground: Ground) -> str:
+def _name(recipe: Recipe, ground: SearchSpace) -> str:
     if recipe.learner:
         words = [recipe.learner.kind, recipe.learner.label, str(recipe.learner.horizon)]
     else:
@@ -101,11 +101,11 @@ def _parameter(axis: Axis) -> object:
     return {"default": default, "range": (axis.low, axis.high), "step": axis.step}
 
 
-def _memory(recipe: Recipe, ground: Ground) -> int:
+def _memory(recipe: Recipe, ground: SearchSpace) -> int:
     return min(_MEMORY, ground.longest_window(recipe.timeframes[-1]))
 
 
-def _noise(clause: Clause, timeframe: str, recipe: Recipe, ground: Ground) -> str:
+def _noise(clause: Clause, timeframe: str, recipe: Recipe, ground: SearchSpace) -> str:
     environment = ground.environment
     if clause.absolute and environment.bar_volatility:
         bars = environment.bars / max(1, ground.bars(timeframe))
@@ -124,7 +124,7 @@ def _on(timeframe: str, measure: str, recipe: Recipe) -> str:
     return measure if timeframe == recipe.timeframes[0] else f'timeframe("{timeframe}", {measure})'
 
 
-def _signals(recipe: Recipe, ground: Ground) -> tuple[dict[str, str], dict[str, str]]:
+def _signals(recipe: Recipe, ground: SearchSpace) -> tuple[dict[str, str], dict[str, str]]:
     """The measures as features, and the condition for each side that can trade."""
     features: dict[str, str] = {}
     parts: dict[str, list[str]] = {"long": [], "short": []}
@@ -150,7 +150,7 @@ def _signals(recipe: Recipe, ground: Ground) -> tuple[dict[str, str], dict[str, 
     return features, {side: " and ".join(conditions) for side, conditions in parts.items()}
 
 
-def _portfolio(recipe: Recipe, ground: Ground) -> dict[str, Any]:
+def _portfolio(recipe: Recipe, ground: SearchSpace) -> dict[str, Any]:
     clause, features, score = recipe.clauses[0], {}, "prediction"
     if not recipe.learner:
         measure = PATTERNS[clause.pattern].measure
@@ -166,7 +166,7 @@ def _portfolio(recipe: Recipe, ground: Ground) -> dict[str, Any]:
     return {"features": features, "logic": logic}
 
 
-def _model(recipe: Recipe, learner: Learner, ground: Ground) -> dict[str, Any]:
+def _model(recipe: Recipe, learner: Learner, ground: SearchSpace) -> dict[str, Any]:
     inputs = []
     for timeframe in recipe.timeframes:
         windows = WINDOWS[is_fine(timeframe)]

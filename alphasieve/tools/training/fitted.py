@@ -10,7 +10,7 @@ from alphasieve.tools.arrays import Floats
 from alphasieve.tools.backtest import Backtest, Sweep, run_backtest, run_sweep
 from alphasieve.tools.data.market import Market
 from alphasieve.tools.evidence.returns import DailyReturns
-from alphasieve.tools.evidence.sweeps import BLOCKS
+from alphasieve.tools.evidence.trials import BLOCKS
 from alphasieve.tools.progress import Progress, unwatched
 from alphasieve.tools.strategy import CompiledStrategy
 from alphasieve.tools.training.models import TrainedModel, predict
@@ -32,7 +32,7 @@ class Fitted:
     parameters: Mapping[str, int | float]
     model: TrainedModel | None
 
-    def honest_from(self, split: Split) -> datetime | None:
+    def out_of_sample_start(self, split: Split) -> datetime | None:
         """Where a model stops predicting bars that it was fitted to; `None` if it never does."""
         spec = self.strategy.config.model
         return split.validation_start if spec and not spec.refit_every else None

@@ -3,13 +3,13 @@ from itertools import islice
 import pytest
 
 import alphasieve
-from alphasieve.schemas.design import Wishes
+from alphasieve.schemas.design import ParsedBrief
 from alphasieve.schemas.errors import DesignError
 from alphasieve.tools.evidence.split import split_time
 from alphasieve.tools.formulas import Call, walk
 from alphasieve.tools.search.building import family, fits, rule
 from alphasieve.tools.search.environment import environment_of
-from alphasieve.tools.search.ground import Ground
+from alphasieve.tools.search.ground import SearchSpace
 from alphasieve.tools.search.recipe import Clause
 from alphasieve.tools.search.survey import survey
 from alphasieve.tools.search.variations import VARIATIONS, Parent
@@ -25,7 +25,7 @@ INTRADAY = market_of(bars(["A1", "B1"], 14_000, freq="5min").assign(volume=0.0),
 
 
 def ground_of(market, **wishes):
-    return Ground(environment_of(market, split_time(market)), Wishes(**wishes))
+    return SearchSpace(environment_of(market, split_time(market)), ParsedBrief(**wishes))
 
 
 def test_the_survey_covers_every_family_and_each_recipe_compiles():

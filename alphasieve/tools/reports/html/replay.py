@@ -50,7 +50,7 @@ def replay(
     fitted = Fitted(strategy, experiment.training_result.parameters, model)
     training = research.until(split.validation_start)
     early = fitted.listed_in(training)
-    market, start = research, fitted.honest_from(split)
+    market, start = research, fitted.out_of_sample_start(split)
     if experiment.backtest_result is None:
         fitted, market, start = early, training, None
     supplied = fitted.supplied(market)

@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from alphasieve.pipelines.datasets import open_data
 from alphasieve.schemas.errors import UsageError
 from alphasieve.schemas.requests import Request, read_request
 from alphasieve.schemas.settings import read_settings
+from alphasieve.services.datasets import open_data
 from alphasieve.tools.data.market import Market
 from alphasieve.tools.strategy import load_strategy
 from alphasieve.tools.strategy.document import parse_document

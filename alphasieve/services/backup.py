@@ -22,11 +22,11 @@ from alphasieve.atomic_write import draft_of
 from alphasieve.firestore.collection import Collection, document_of
 from alphasieve.firestore.documents import MAX_TEXT, text_of
 from alphasieve.firestore.store import Store, open_store
-from alphasieve.pipelines.transfer import Tell, copy_store, whole_datasets
 from alphasieve.schemas.errors import AlphasieveError, StoreError, UsageError
 from alphasieve.schemas.record import now
 from alphasieve.schemas.settings import Settings
 from alphasieve.schemas.transfer import BACKUP_FORMAT, BackupContents, Transfer
+from alphasieve.services.transfer import Tell, copy_store, whole_datasets
 from alphasieve.tools.datasets.storage import MANIFEST, Dataset, is_name, read_manifest
 
 _CONTENTS = "backup.json"

@@ -13,11 +13,11 @@ from alphasieve.firestore.collection import Collection
 from alphasieve.firestore.documents import DamagedError
 from alphasieve.firestore.merging import MERGES
 from alphasieve.firestore.store import Store, open_store
-from alphasieve.pipelines.datasets import data_home
 from alphasieve.schemas.errors import UsageError
 from alphasieve.schemas.record import Keyed
 from alphasieve.schemas.settings import Settings
 from alphasieve.schemas.transfer import Fate, Transfer
+from alphasieve.services.datasets import data_home
 from alphasieve.tools.datasets.storage import MANIFEST, Dataset, stored_datasets
 
 Tell = Callable[[str], None]
@@ -128,7 +128,7 @@ def _namesake(
 ) -> Iterator[tuple[bytes | None, Callable[[], None]]]:
     """The manifest that the target has under a dataset's name, and a way to replace just that."""
     if target.bucket:
-        from alphasieve.pipelines.mirror import open_mirror
+        from alphasieve.services.bucket_mirror import open_mirror
 
         with open_mirror(target.bucket, target.home) as mirror:
             present, generation = mirror.manifest_content(dataset.name)

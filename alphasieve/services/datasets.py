@@ -69,7 +69,7 @@ def data_home(settings: Settings, source: "Source | None" = None) -> Path:
     """
     if not settings.bucket or not isinstance(source, str | None) or source in BUILT_IN:
         return settings.home
-    from alphasieve.pipelines.mirror import open_mirror
+    from alphasieve.services.bucket_mirror import open_mirror
     from alphasieve.tools.datasets.storage import is_name
 
     if source and not is_name(source) and os.path.exists(source):  # noqa: PTH110 - never raises
@@ -85,7 +85,7 @@ def changed(settings: Settings, name: str, change: Callable[[Path], T]) -> T:
     """
     if not settings.bucket:
         return change(settings.home)
-    from alphasieve.pipelines.mirror import open_mirror
+    from alphasieve.services.bucket_mirror import open_mirror
 
     with open_mirror(settings.bucket, settings.home) as mirror:
         return mirror.changed(name, change)

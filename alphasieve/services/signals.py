@@ -1,14 +1,14 @@
 """Using a stored strategy: its signals on the latest bars, and its export as a file."""
 
 from alphasieve.firestore.store import Store
-from alphasieve.pipelines.openings import holdout_tests
-from alphasieve.pipelines.sealing import find_seal
+from alphasieve.holdout.market_seal import find_seal
 from alphasieve.schemas.campaign import Conclusion
 from alphasieve.schemas.errors import BacktestError, NotFoundError
 from alphasieve.schemas.experiment import Experiment
 from alphasieve.schemas.record import now
 from alphasieve.schemas.signals import Forward, Signals, SignalsResult
 from alphasieve.schemas.strategy import StrategyConfig
+from alphasieve.services.queries import holdout_tests
 from alphasieve.tools.backtest import Backtest
 from alphasieve.tools.data.market import Market
 from alphasieve.tools.evidence.forward import days_from, forward_record, positions_after_open

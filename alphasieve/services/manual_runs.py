@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from alphasieve.firestore.ledger import record_trials
 from alphasieve.firestore.store import open_store
-from alphasieve.pipelines.sealing import Custody, find_seal
+from alphasieve.holdout.market_seal import MarketSeal, find_seal
 from alphasieve.schemas.backtest import Costs
 from alphasieve.schemas.keys import manual_trial_key
 from alphasieve.schemas.seal import Trials
@@ -17,19 +17,19 @@ from alphasieve.tools.backtest import Backtest, Sweep, run_backtest, run_sweep
 from alphasieve.tools.data.market import Market
 from alphasieve.tools.data.panel import Panel
 from alphasieve.tools.evidence.split import span
-from alphasieve.tools.evidence.sweeps import BLOCKS, trials_of
+from alphasieve.tools.evidence.trials import BLOCKS, trials_of
 from alphasieve.tools.formulas import evaluate_formulas
 from alphasieve.tools.progress import Progress, unwatched
 from alphasieve.tools.strategy import CompiledStrategy, Source, compile_strategy, manifest_of
 
 
 @dataclass(frozen=True)
-class Bench:
+class ManualRun:
     """A market as far as the seal lets the user see it."""
 
     market: Market
     command: str
-    custody: Custody | None
+    custody: MarketSeal | None
     tell: Callable[[str], None]
 
     def backtest(self, source: Source, costs: Costs, seed: int) -> Backtest:
@@ -84,7 +84,7 @@ class Bench:
 @contextmanager
 def bench(
     market: Market, command: str, include_holdout: bool, tell: Callable[[str], None]
-) -> Iterator[Bench]:
+) -> Iterator[ManualRun]:
     """`tell` gets what the user should know about the seal."""
     with open_store(read_settings()) as store:
         custody = find_seal(store, market)
@@ -102,7 +102,7 @@ def bench(
                     f"Stopping at the seal: the holdout starts {custody.label(sealed_from)}. "
                     "Trials before it are counted. --include-holdout goes on, and is recorded."
                 )
-        yield Bench(market, command, custody, tell)
+        yield ManualRun(market, command, custody, tell)
         # A command that failed showed nothing.
         if custody and looking:
             custody.record_look(command)

@@ -21,7 +21,7 @@ _NEXT_SESSION = timedelta(days=10)  # the longest that markets close for a holid
 
 
 @dataclass(frozen=True)
-class Custody:
+class MarketSeal:
     """The seals on a market: several, if its symbols were first researched apart."""
 
     store: Store
@@ -55,7 +55,7 @@ class Custody:
         spent = len({opening.operation_id for opening in openings})
         return 1 + max([spent, *(opening.number for opening in openings)])
 
-    def refreshed(self) -> "Custody":
+    def refreshed(self) -> "MarketSeal":
         return replace(self, seals=tuple(self.store.seals.require(s.id) for s in self.seals))
 
     def research_market(self) -> Market:
@@ -106,7 +106,7 @@ class Custody:
         return moment_label(instant, self.market.venue)
 
 
-def find_seal(store: Store, market: Market) -> Custody | None:
+def find_seal(store: Store, market: Market) -> MarketSeal | None:
     """The seals that share dates with the market, and a symbol by name or by its moves."""
     if not (stored := store.seals.find()):
         return None
@@ -118,12 +118,12 @@ def find_seal(store: Store, market: Market) -> Custody | None:
         for seal in overlapping
         if symbols.intersection(seal.symbols) or recognises(seal.probes, market)
     )
-    return Custody(store, market, seals) if seals else None
+    return MarketSeal(store, market, seals) if seals else None
 
 
 def seal_market(
     store: Store, market: Market, validation_start: date | None, holdout_start: date | None
-) -> Custody:
+) -> MarketSeal:
     """Split the market if it is new to research; otherwise bring it under its seal."""
     holdout = day_start(holdout_start, market.venue) if holdout_start else None
     custody = find_seal(store, market)
@@ -133,7 +133,7 @@ def seal_market(
         start, end = span(market)
         key = market_seal_key(market.symbols, start, end)
         store.seals.create(Seal(id=key, symbols=(), start=start, end=end, probes=(), split=split))
-        custody = Custody(store, market, (store.seals.require(key),))
+        custody = MarketSeal(store, market, (store.seals.require(key),))
     split = custody.seal.split
     validation = day_start(validation_start, market.venue) if validation_start else None
     if validation not in (None, split.validation_start) or holdout not in (
@@ -151,7 +151,7 @@ def seal_market(
 
 def reseal(
     store: Store, market: Market, validation_start: date | None, holdout_start: date | None
-) -> Custody:
+) -> MarketSeal:
     """Retire what has been seen into the research data, and seal only what has not."""
     if (custody := find_seal(store, market)) is None:
         return seal_market(store, market, validation_start, holdout_start)
@@ -182,7 +182,7 @@ def _refuse_far_future(market: Market, holdout: datetime | None) -> None:
         )
 
 
-def _extend(custody: Custody) -> Custody:
+def _extend(custody: MarketSeal) -> MarketSeal:
     """Add new symbols and dates to the seal that governs them."""
     seal, market = custody.seal, custody.market
     start, end = span(market)
@@ -200,7 +200,7 @@ def _extend(custody: Custody) -> Custody:
         ),
     )
     seals = tuple(extended if other is seal else other for other in custody.seals)
-    return Custody(custody.store, market, seals)
+    return MarketSeal(custody.store, market, seals)
 
 
 def _opened(opening: Opening, seal: Seal) -> Seal:

@@ -1,0 +1,1 @@
+"""Use cases that need no agent. The command line, the Python API and the chat share them."""
