@@ -1,7 +1,7 @@
-"""The engine: a strategy's trades and metrics, for one set of parameters or a whole grid."""
+"""The backtester: a strategy's trades and metrics, for one set of parameters or a whole grid."""
 
 from alphasieve.tools.backtest.costs import costs_for
-from alphasieve.tools.backtest.single import Backtest, run_backtest
+from alphasieve.tools.backtest.result import Backtest, run_backtest
 from alphasieve.tools.backtest.sweep import Sweep, run_sweep
 
 __all__ = ["Backtest", "Sweep", "costs_for", "run_backtest", "run_sweep"]

@@ -6,8 +6,8 @@ The tile stays in the processor's cache while every point reads it, and only bit
 import math
 
 from alphasieve.tools.arrays import Floats, Ints
-from alphasieve.tools.backtest.ledger import Records
-from alphasieve.tools.backtest.machine import WORD, clear_signs, floats_at, kernel, step
+from alphasieve.tools.backtest.intrinsics import WORD, clear_signs, floats_at, kernel, step
+from alphasieve.tools.backtest.records import Records
 
 TILE = 512
 _FLOAT_BYTES = 8

@@ -19,7 +19,7 @@ from alphasieve.tools.backtest.comparison_kernel import (
     find_recent,
     find_turns,
 )
-from alphasieve.tools.backtest.grid import Chunk, Grid, Operand
+from alphasieve.tools.backtest.parameter_grid import Chunk, Operand, ParameterGrid
 from alphasieve.tools.formulas import TIE, Call, Constant, Term, is_fixed
 
 
@@ -47,7 +47,7 @@ _OPPOSITES = {"lt": "ge", "le": "gt", "gt": "le", "ge": "lt", "eq": "ne", "ne": 
 class Conditions:
     """Some formulas that are read together, and so share their comparisons."""
 
-    def __init__(self, terms: Mapping[str, Term], grid: Grid) -> None:
+    def __init__(self, terms: Mapping[str, Term], grid: ParameterGrid) -> None:
         self._grid = grid
         self._comparisons: dict[tuple[Term, Term], _Comparison] = {}
         self._readers = {name: self._reader(term, True) for name, term in terms.items()}
@@ -117,7 +117,7 @@ def _crossing(standing: _Standing, starts: Ints, truth: bool) -> Ints:
 class _Comparison:
     """Two numbers, with the arithmetic above their shared series as a program for the kernel."""
 
-    def __init__(self, left: Term, right: Term, grid: Grid) -> None:
+    def __init__(self, left: Term, right: Term, grid: ParameterGrid) -> None:
         sums: dict[Term, tuple[int, Term, Term]] = {}
         leaves: dict[Term, Operand] = {}
 
@@ -152,7 +152,7 @@ class _Comparison:
         return _Standing(*(b if len(distinct) in (1, len(spread)) else b[spread] for b in bits))
 
 
-def _is_per_point(term: Term, grid: Grid) -> bool:
+def _is_per_point(term: Term, grid: ParameterGrid) -> bool:
     """Whether this is arithmetic with more variants than any of the series beneath it."""
     if not (isinstance(term, Call) and term.function in OPERATIONS) or is_fixed(term):
         return False

@@ -7,10 +7,11 @@ from numpy.typing import NDArray
 
 from alphasieve.schemas.backtest import Costs
 from alphasieve.schemas.errors import DataError, UsageError
+from alphasieve.schemas.remedies import Option, Remedy
 from alphasieve.schemas.venue import VENUES, MarketKind, Venue
 from alphasieve.tools.arrays import Bools, Floats
-from alphasieve.tools.backtest.machine import step
-from alphasieve.tools.backtest.tape import per_panel
+from alphasieve.tools.backtest.bar_arrays import per_panel
+from alphasieve.tools.backtest.intrinsics import step
 from alphasieve.tools.data.panel import Panel
 from alphasieve.tools.data.sessions import local_times
 
@@ -57,7 +58,7 @@ def costs_for(
     return Costs(source=source, spread_share=0.5, **defaults | figures)
 
 
-class Tariff(NamedTuple):
+class CostArrays(NamedTuple):
     """Costs on one panel, as fractions."""
 
     buy_fee: float
@@ -71,12 +72,12 @@ class Tariff(NamedTuple):
 
 
 @step
-def slippage_at(tariff: Tariff, row: int, symbol: int) -> float:
-    rows, symbols = tariff.slippage.shape
-    return float(tariff.slippage[min(row, rows - 1), min(symbol, symbols - 1)])
+def slippage_at(costs: CostArrays, row: int, symbol: int) -> float:
+    rows, symbols = costs.slippage.shape
+    return float(costs.slippage[min(row, rows - 1), min(symbol, symbols - 1)])
 
 
-def tariff_of(costs: Costs, panel: Panel) -> Tariff:
+def cost_arrays(costs: Costs, panel: Panel) -> CostArrays:
     widening: NDArray[np.floating] = np.zeros((1, 1))
     if costs.rollover_bps:
         widening = _near_rollover(panel)[:, None] * (costs.rollover_bps * _BASIS_POINT)
@@ -85,7 +86,7 @@ def tariff_of(costs: Costs, panel: Panel) -> Tariff:
         # Platforms write 0 for a spread that they did not record.
         widening = np.where(spread > 0, costs.spread_share * spread, widening)
     carries = costs.borrow_rate or costs.financing_rate
-    return Tariff(
+    return CostArrays(
         buy_fee=costs.fee_bps * _BASIS_POINT,
         sell_fee=(costs.fee_bps + costs.sales_tax_bps) * _BASIS_POINT,
         long_carry=costs.financing_rate,
@@ -108,7 +109,14 @@ def _relative_spread(panel: Panel) -> Floats:
             f"The `spread` of {panel.symbols[symbol]} is {panel.field('spread')[row, symbol]:g} at "
             f"{panel.labels(np.array([row]))[0]}, on a price of "
             f"{panel.field('raw_open')[row, symbol]:g}. Costs take it as the ask less the bid, in "
-            "price units. Correct or rename the column, or give --fee-bps and --slippage-bps."
+            "price units.",
+            Remedy(
+                "Correct or rename the column, or give ",
+                Option("fee_bps"),
+                " and ",
+                Option("slippage_bps"),
+                ".",
+            ),
         )
     return spread
 

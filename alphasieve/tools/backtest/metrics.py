@@ -8,8 +8,8 @@ import numpy as np
 
 from alphasieve.schemas.backtest import Metrics
 from alphasieve.tools.arrays import Floats, Ints
-from alphasieve.tools.backtest.ledger import DUST, Records
-from alphasieve.tools.backtest.machine import greater, kernel, lesser, reduction
+from alphasieve.tools.backtest.intrinsics import greater, kernel, lesser, reduction
+from alphasieve.tools.backtest.records import DUST, Records
 from alphasieve.tools.backtest.window import Window
 
 SUMMARY = np.dtype(

@@ -6,8 +6,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from alphasieve.tools.arrays import Floats, Ints
-from alphasieve.tools.backtest.costs import Tariff, slippage_at
-from alphasieve.tools.backtest.ledger import (
+from alphasieve.tools.backtest.costs import CostArrays, slippage_at
+from alphasieve.tools.backtest.intrinsics import kernel, prefetch, step
+from alphasieve.tools.backtest.records import (
     DELISTED,
     DUST,
     END_OF_DATA,
@@ -17,7 +18,6 @@ from alphasieve.tools.backtest.ledger import (
     Records,
     record,
 )
-from alphasieve.tools.backtest.machine import kernel, prefetch, step
 
 HOLDING = np.dtype(
     [
@@ -50,7 +50,7 @@ class Plan(NamedTuple):
 @kernel
 def trade_portfolio(
     prices: Prices,
-    tariff: Tariff,
+    costs: CostArrays,
     plan: Plan,
     holdings: Records,
     active: Ints,
@@ -63,7 +63,7 @@ def trade_portfolio(
     It is long because the cash and the list of active symbols pass through all of it. Cash
     includes what short sales brought in.
     """
-    tally, rows = tallies[0], len(tariff.years)
+    tally, rows = tallies[0], len(costs.years)
     first_row = rows - len(equity)
     cash, count, rebalance, waiting = 1.0, 0, 0, False
     for row in range(first_row, rows):
@@ -72,7 +72,7 @@ def trade_portfolio(
             rebalance, waiting = rebalance + 1, True
         if waiting:
             cash = _fill(
-                prices.open[row], tariff, row, holdings, active[:count], cash, tally, trades
+                prices.open[row], costs, row, holdings, active[:count], cash, tally, trades
             )
 
         worth, kept, waiting, exposed = 0.0, 0, False, False
@@ -83,12 +83,12 @@ def trade_portfolio(
             holding.mark = holding.mark if math.isnan(close) else close
             exposed |= holding.side != 0
             if holding.side and row == prices.last_rows[symbol] < rows - 1:
-                cash += _sell_out(tariff, row, holding, DELISTED, tally, trades)
+                cash += _sell_out(costs, row, holding, DELISTED, tally, trades)
             holding.listed = holding.side != 0 or holding.waiting
             active[kept] = symbol
             kept += holding.listed
             waiting |= holding.waiting != 0
-            worth += _worth(holding, tariff.years[row])
+            worth += _worth(holding, costs.years[row])
         count = kept
         equity[row - first_row] = cash + worth
         tally.exposed_rows += exposed
@@ -100,7 +100,7 @@ def trade_portfolio(
     for symbol in active[:count]:
         if holdings[symbol].side:
             row = first_row + tally.rows - 1
-            cash += _sell_out(tariff, row, holdings[symbol], reason, tally, trades)
+            cash += _sell_out(costs, row, holdings[symbol], reason, tally, trades)
     equity[tally.rows - 1] = cash
 
 
@@ -132,7 +132,7 @@ def _order(
 @step
 def _fill(
     opens: Floats,
-    tariff: Tariff,
+    costs: CostArrays,
     row: int,
     holdings: Records,
     active: Ints,
@@ -141,7 +141,7 @@ def _fill(
     trades: Records,
 ) -> float:
     """Trade the waiting symbols that have a bar: sales first, then purchases. Return the cash."""
-    equity, years = cash, tariff.years[row]
+    equity, years = cash, costs.years[row]
     for symbol in active:
         holding = holdings[symbol]
         holding.mark = holding.mark if math.isnan(opens[symbol]) else opens[symbol]
@@ -153,13 +153,13 @@ def _fill(
         holding = holdings[symbol]
         if holding.waiting and not math.isnan(opens[symbol]):
             if holding.side and holding.side * holding.weight * equity <= 0:
-                cash += _sell_out(tariff, row, holding, REBALANCE, tally, trades)
+                cash += _sell_out(costs, row, holding, REBALANCE, tally, trades)
             side = 1 if holding.weight > 0 else -1
             shortfall = abs(holding.weight) * equity - holding.units * holding.mark
             if shortfall < 0:
-                cash += _trade(tariff, row, holding, shortfall / holding.mark, tally)
+                cash += _trade(costs, row, holding, shortfall / holding.mark, tally)
             else:
-                fill, fee = _terms(tariff, row, symbol, side)
+                fill, fee = _terms(costs, row, symbol, side)
                 needed += shortfall * (1 + abs(fill - 1) + fill * fee)
         # A short ties up its value, on top of the proceeds that will buy it back.
         reserved += holding.units * holding.mark - _worth(holding, years)
@@ -172,28 +172,28 @@ def _fill(
             value = share * (abs(holding.weight) * equity - holding.units * holding.mark)
             tally.orders += holding.weight * equity != 0 and not holding.side
             if value > DUST * equity:
-                cash += _trade(tariff, row, holding, value / holding.mark, tally)
+                cash += _trade(costs, row, holding, value / holding.mark, tally)
     return cash
 
 
 @step
-def _trade(tariff: Tariff, row: int, holding: Any, units: float, tally: Any) -> float:
+def _trade(costs: CostArrays, row: int, holding: Any, units: float, tally: Any) -> float:
     """Add to a holding at its mark, or take from it if `units` is negative. Return the cash."""
     side = holding.side or (1 if holding.weight > 0 else -1)
-    share, fee = _terms(tariff, row, holding.symbol, 1 if side * units > 0 else -1)
+    share, fee = _terms(costs, row, holding.symbol, 1 if side * units > 0 else -1)
     fill = holding.mark * share
     if not holding.side:
         holding.side, holding.entry_row, holding.entry_price = side, row, fill
         holding.profit = holding.outlay = holding.tied = 0.0
-    charges = abs(units) * fill * fee + holding.carry * (tariff.years[row] - holding.carry_from)
+    charges = abs(units) * fill * fee + holding.carry * (costs.years[row] - holding.carry_from)
     proceeds = -side * units * fill - charges
     holding.units += units
     holding.exit_price = fill
     holding.profit += proceeds
     holding.tied += units * fill + charges
     holding.outlay = max(holding.outlay, holding.tied) if units > 0 else holding.outlay
-    holding.carry = holding.units * fill * (tariff.long_carry if side > 0 else tariff.short_carry)
-    holding.carry_from = tariff.years[row]
+    holding.carry = holding.units * fill * (costs.long_carry if side > 0 else costs.short_carry)
+    holding.carry_from = costs.years[row]
     tally.traded += abs(units) * fill
     tally.costs += charges + abs(units * (fill - holding.mark))
     return float(proceeds)
@@ -201,16 +201,16 @@ def _trade(tariff: Tariff, row: int, holding: Any, units: float, tally: Any) -> 
 
 @step
 def _sell_out(
-    tariff: Tariff, row: int, holding: Any, reason: int, tally: Any, trades: Records
+    costs: CostArrays, row: int, holding: Any, reason: int, tally: Any, trades: Records
 ) -> float:
     """End a trade at its mark, and return the cash."""
     units = holding.units
     if reason == END_OF_DATA:
-        proceeds = _worth(holding, tariff.years[row])
+        proceeds = _worth(holding, costs.years[row])
         holding.exit_price, holding.profit = holding.mark, holding.profit + proceeds
         tally.costs += holding.side * units * holding.mark - proceeds
     else:
-        proceeds = _trade(tariff, row, holding, -units, tally)
+        proceeds = _trade(costs, row, holding, -units, tally)
     holding.units, holding.exit_row, holding.exit_quote = units, row, holding.mark
     holding.reason, holding.at_open = reason, reason == REBALANCE
     holding.stop = holding.target = math.inf
@@ -220,10 +220,10 @@ def _sell_out(
 
 
 @step
-def _terms(tariff: Tariff, row: int, symbol: int, direction: int) -> tuple[float, float]:
+def _terms(costs: CostArrays, row: int, symbol: int, direction: int) -> tuple[float, float]:
     """For a purchase (1) or a sale (-1): the fill as a share of the quote, and the fee."""
-    slippage = slippage_at(tariff, row, symbol)
-    return 1 + direction * slippage, tariff.buy_fee if direction > 0 else tariff.sell_fee
+    slippage = slippage_at(costs, row, symbol)
+    return 1 + direction * slippage, costs.buy_fee if direction > 0 else costs.sell_fee
 
 
 @step

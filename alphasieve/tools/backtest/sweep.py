@@ -15,10 +15,10 @@ from numpy.typing import NDArray
 from alphasieve.schemas.backtest import Costs, Metrics
 from alphasieve.schemas.errors import UsageError
 from alphasieve.tools.arrays import Floats, Ints
-from alphasieve.tools.backtest.engine import Engine, Map
-from alphasieve.tools.backtest.grid import Chunk, Grid
-from alphasieve.tools.backtest.ledger import TALLY, Records
 from alphasieve.tools.backtest.metrics import SUMMARY, metric_columns, metrics_at
+from alphasieve.tools.backtest.parameter_grid import Chunk, ParameterGrid
+from alphasieve.tools.backtest.records import TALLY, Records
+from alphasieve.tools.backtest.runner import Map, Runner
 from alphasieve.tools.backtest.window import Window
 from alphasieve.tools.cores import cores
 from alphasieve.tools.data.market import Market
@@ -77,26 +77,26 @@ def run_sweep(
     """
     if threads is not None and threads < 1:
         raise UsageError(f"A sweep cannot run on {threads} threads. Use 1 or more.")
-    grid = Grid(strategy.defaults, strategy.axes)
-    engine = Engine(strategy, market, grid, supplied)
-    cells = max(engine.panel.present.size, _LEAST_CELLS)
+    grid = ParameterGrid(strategy.defaults, strategy.axes)
+    runner = Runner(strategy, market, grid, supplied)
+    cells = max(runner.panel.present.size, _LEAST_CELLS)
     threads = threads or (cores() if grid.size * cells >= _THREADED_CELLS else 1)
     summaries, tallies = np.empty(grid.size, SUMMARY), np.empty(grid.size, TALLY)
     block_returns, done = np.empty((grid.size, blocks)), 0
     progress(done, grid.size)
     with _spread_over(threads) as spread:
-        window = engine.window(costs, start, skip_warm_up, spread)
+        window = runner.window(costs, start, skip_warm_up, spread)
         edges = np.arange(blocks + 1) * (window.rows - 1) // max(blocks, 1)
-        most_series = _SERIES_BYTES // (8 * int(engine.trader.starts[-1]))
+        most_series = _SERIES_BYTES // (8 * int(runner.trader.starts[-1]))
         for batch in grid.batches(np.arange(grid.size), most_series):
             turns = threads * -(-len(batch) * cells // (_CHUNK_CELLS * threads))
             parts = np.array_split(batch, min(turns, len(batch)))
-            run = partial(_run, engine, window, edges, engine.load(batch, spread))
+            run = partial(_run, runner, window, edges, runner.load(batch, spread))
             for points, scored in zip(parts, spread(run, parts), strict=True):
                 summaries[points], tallies[points], block_returns[points] = scored
                 done += len(points)
                 progress(done, grid.size)
-    engine.check(summaries, tallies)
+    runner.check(summaries, tallies)
     return Sweep(
         {name: np.asarray(values)[grid.positions[name]] for name, values in grid.axes.items()},
         metric_columns(summaries, tallies, window),
@@ -107,13 +107,13 @@ def run_sweep(
 
 
 def _run(
-    engine: Engine, window: Window, edges: Ints, batch: Chunk, points: Ints
+    runner: Runner, window: Window, edges: Ints, batch: Chunk, points: Ints
 ) -> tuple[Records, Records, Floats]:
     summaries, tallies = np.empty(len(points), SUMMARY), np.empty(len(points), TALLY)
     marks, done = np.ones((len(points), len(edges))), 0
-    for curves in engine.trader.curves(replace(batch, points=points), window):
+    for curves in runner.trader.curves(replace(batch, points=points), window):
         runs = slice(done, done := done + len(curves.tallies))
-        summaries[runs], tallies[runs] = engine.summaries(curves, window), curves.tallies
+        summaries[runs], tallies[runs] = runner.summaries(curves, window), curves.tallies
         if len(edges) > 1:
             reached = np.minimum(edges, curves.tallies["rows"][:, None] - 1)
             marks[runs] = np.take_along_axis(curves.equity, reached, axis=1)

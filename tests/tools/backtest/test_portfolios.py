@@ -6,7 +6,7 @@ import pytest
 from alphasieve.schemas.backtest import Costs
 from alphasieve.schemas.errors import AlphasieveError
 from alphasieve.tools.backtest import run_backtest
-from alphasieve.tools.backtest.ranking_kernel import pick_highest
+from alphasieve.tools.backtest.portfolio_trader import pick_highest
 from tests.tools.backtest.cases import FREE, backtest, market_with, strategy_of, table_of
 
 

@@ -11,7 +11,7 @@ import pytest
 
 from alphasieve.schemas.errors import BacktestError
 from alphasieve.tools.backtest import run_backtest, run_sweep
-from alphasieve.tools.backtest.ledger import REASONS
+from alphasieve.tools.backtest.records import REASONS
 from tests.markets import market_of
 from tests.tools.backtest.cases import DEAR, FREE, random_strategy, rough_market, rough_table
 from tests.tools.backtest.reference import simulate
@@ -54,7 +54,6 @@ def test_the_kernels_agree_with_the_reference(seed):
         name: None if value is None else pytest.approx(value, rel=1e-6, abs=1e-9)
         for name, value in expected.metrics().items()
     }
-    assert result.entry_orders == expected.orders
     assert result.hit_rate == (pytest.approx(np.mean(expected.moves)) if expected.moves else None)
 
 

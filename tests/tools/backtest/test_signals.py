@@ -136,7 +136,6 @@ def test_entries_go_in_symbol_order_and_spend_only_what_is_free():
     result = backtest(market_with(*tables), ON_CUE, max_position_size=0.6)
     weights = {holding.symbol: holding.weight for holding in result.holdings}
     assert weights == pytest.approx({"AAA": 0.6, "BBB": 0.4})
-    assert result.entry_orders == 3
 
 
 @pytest.mark.parametrize("cues", [[1, 2], [1]], ids=["signal", "gap"])

@@ -4,8 +4,8 @@ import pytest
 from alphasieve.schemas.errors import BacktestError, StoppedError
 from alphasieve.tools.backtest import run_backtest, run_sweep
 from alphasieve.tools.backtest import sweep as sweeping
-from alphasieve.tools.backtest.engine import Engine
-from alphasieve.tools.backtest.signals import SignalTrader
+from alphasieve.tools.backtest.runner import Runner
+from alphasieve.tools.backtest.signal_trader import SignalTrader
 from tests.markets import market_of, walk
 from tests.tools.backtest.cases import DEAR, FREE, market_with, strategy_of, table_of
 from tests.tools.backtest.reference import simulate
@@ -31,7 +31,7 @@ def case():
 @pytest.fixture
 def loaded(monkeypatch):
     """The formulas that sweeps have asked the evaluator for, and how many they held at once."""
-    asked, held, series, load = [], [], SignalTrader.series, Engine.load
+    asked, held, series, load = [], [], SignalTrader.series, Runner.load
 
     def watched_load(*arguments):
         chunk = load(*arguments)
@@ -41,7 +41,7 @@ def loaded(monkeypatch):
     monkeypatch.setattr(
         SignalTrader, "series", lambda t, term: asked.append(term) or series(t, term)
     )
-    monkeypatch.setattr(Engine, "load", watched_load)
+    monkeypatch.setattr(Runner, "load", watched_load)
     return asked, held
 
 

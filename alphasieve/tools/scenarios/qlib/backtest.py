@@ -11,10 +11,10 @@ from alphasieve.schemas.backtest import Costs
 from alphasieve.schemas.errors import StrategyError
 from alphasieve.schemas.timeframe import DAILY
 from alphasieve.tools.arrays import Floats
-from alphasieve.tools.backtest.engine import Engine
-from alphasieve.tools.backtest.grid import Grid
+from alphasieve.tools.backtest.parameter_grid import ParameterGrid
 from alphasieve.tools.backtest.portfolio_kernel import Plan
-from alphasieve.tools.backtest.portfolios import PortfolioTrader
+from alphasieve.tools.backtest.portfolio_trader import PortfolioTrader
+from alphasieve.tools.backtest.runner import Runner
 from alphasieve.tools.data.market import Market
 from alphasieve.tools.formulas import Evaluator, bind
 from alphasieve.tools.progress import Progress, unwatched
@@ -50,10 +50,10 @@ def job_of(
 ) -> Job:
     """The window and the picks that our own engine would trade."""
     require_runnable(strategy)
-    engine = Engine(strategy, market, Grid(parameters, {}), supplied, delay)
-    window = engine.window(costs, start, skip_warm_up=True)
-    assert isinstance(engine.trader, PortfolioTrader)  # noqa: S101 - it has `rank_by`
-    (plan,) = engine.trader.plans(engine.load(np.arange(1)))
+    runner = Runner(strategy, market, ParameterGrid(parameters, {}), supplied, delay)
+    window = runner.window(costs, start, skip_warm_up=True)
+    assert isinstance(runner.trader, PortfolioTrader)  # noqa: S101 - it has `rank_by`
+    (plan,) = runner.trader.plans(runner.load(np.arange(1)))
     inside = plan.rows > window.first_row + delay  # decided on a scored bar
     evaluator = Evaluator(market, strategy.timeframe, strategy.symbols, supplied)
     scores = evaluator.values(bind(strategy.rules["rank_by"], parameters))

@@ -12,8 +12,8 @@ from alphasieve.schemas.backtest import Metrics
 from alphasieve.schemas.errors import BacktestError
 from alphasieve.schemas.record import Record
 from alphasieve.tools.arrays import Floats, Times
-from alphasieve.tools.backtest.ledger import DUST, TALLY, Records
 from alphasieve.tools.backtest.metrics import SUMMARY, metric_columns, metrics_at, summarise
+from alphasieve.tools.backtest.records import DUST, TALLY, Records
 from alphasieve.tools.backtest.window import Window
 from alphasieve.tools.scenarios.qlib.workspace import CAPITAL
 

@@ -15,8 +15,8 @@ import numpy as np
 
 from alphasieve.schemas.errors import BacktestError
 from alphasieve.tools.arrays import Floats
+from alphasieve.tools.backtest.bar_arrays import last_rows
 from alphasieve.tools.backtest.portfolio_kernel import Plan
-from alphasieve.tools.backtest.tape import last_rows
 from alphasieve.tools.backtest.window import Window
 from alphasieve.tools.formulas.kernels.recursive import hold
 from alphasieve.tools.formulas.library.history import lag
@@ -42,8 +42,8 @@ class Job:
     """What the plan was ranked by, on every row of the panel."""
 
     def __post_init__(self) -> None:
-        tariff = self.window.tariff
-        if tariff.slippage.size > 1 or tariff.long_carry:
+        costs = self.window.costs
+        if costs.slippage.size > 1 or costs.long_carry:
             raise BacktestError(
                 "Qlib charges one rate a side, and these costs have a spread, a rollover or "
                 "financing. Replace them by giving both --fee-bps and --slippage-bps."
@@ -89,15 +89,15 @@ def _fields(job: Job) -> dict[str, Floats]:
 
 
 def _config(job: Job, first: str, last: str, traded: list[str]) -> dict[str, Any]:
-    tariff, span = job.window.tariff, {"start_time": first, "end_time": last}
-    slippage = float(tariff.slippage[0, 0])
+    costs, span = job.window.costs, {"start_time": first, "end_time": last}
+    slippage = float(costs.slippage[0, 0])
     exchange = {
         "codes": traded,
         "deal_price": "open",
         "limit_threshold": _PRICE_LIMITS.get(job.window.panel.venue.market),
         "trade_unit": None,
-        "open_cost": (1 + slippage) * (1 + tariff.buy_fee) - 1,
-        "close_cost": 1 - (1 - slippage) * (1 - tariff.sell_fee),
+        "open_cost": (1 + slippage) * (1 + costs.buy_fee) - 1,
+        "close_cost": 1 - (1 - slippage) * (1 - costs.sell_fee),
         "min_cost": 0,
     }
     backtest = span | {"account": CAPITAL, "benchmark": _BENCHMARK, "exchange_kwargs": exchange}

@@ -8,8 +8,8 @@ from itertools import product
 import numpy as np
 
 from alphasieve.tools.arrays import Floats, Ints
-from alphasieve.tools.backtest.ledger import Records
-from alphasieve.tools.backtest.machine import OPERAND, WORD
+from alphasieve.tools.backtest.intrinsics import OPERAND, WORD
+from alphasieve.tools.backtest.records import Records
 from alphasieve.tools.formulas import bind, parameters_in
 from alphasieve.tools.formulas.terms import Constant, Term
 
@@ -59,7 +59,7 @@ class Chunk:
         return records[choice]
 
 
-class Grid:
+class ParameterGrid:
     """The product of some axes, last axis fastest. Without axes it has one point."""
 
     def __init__(self, defaults: Mapping[str, float], axes: Mapping[str, Sequence[float]]) -> None:

@@ -11,8 +11,6 @@ from llvmlite import ir  # type: ignore[import-untyped]
 from numba.core import types
 from numba.extending import intrinsic
 
-from alphasieve.tools.formulas.kernels import cached
-
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 WORD = 64
@@ -21,7 +19,7 @@ WORD = 64
 _LANES = 8
 
 OPERAND = np.dtype([("address", np.int64), ("value", np.float64)])
-"""A series on the tape, by its address, or else (at address 0) one value for all bars.
+"""A series of bars, by its address, or else (at address 0) one value for all bars.
 
 A kernel is handed many series this way without copying them. The caller keeps them alive.
 """
@@ -36,7 +34,7 @@ def kernel(function: _Function) -> _Function:
     """Compile a function that Python calls."""
     # Numba's cache goes by name, and would not notice a change to a step in another file.
     function.__qualname__ += f"_{_SOURCES:08x}"
-    return cast(_Function, cached(numba.njit(nogil=True, **_OPTIONS)(function)))
+    return cast(_Function, numba.njit(nogil=True, cache=True, **_OPTIONS)(function))
 
 
 def step(function: _Function) -> _Function:

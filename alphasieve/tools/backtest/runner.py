@@ -8,15 +8,16 @@ import numpy as np
 
 from alphasieve.schemas.backtest import Costs
 from alphasieve.schemas.errors import BacktestError
+from alphasieve.schemas.remedies import Command, Remedy
 from alphasieve.schemas.timeframe import Timeframe
 from alphasieve.tools.arrays import Floats, Ints
-from alphasieve.tools.backtest.costs import tariff_of
-from alphasieve.tools.backtest.grid import Chunk, Grid
+from alphasieve.tools.backtest.costs import cost_arrays
 from alphasieve.tools.backtest.inputs import first_defined, inputs_of
-from alphasieve.tools.backtest.ledger import Curves, Records
 from alphasieve.tools.backtest.metrics import SUMMARY, summarise
-from alphasieve.tools.backtest.portfolios import PortfolioTrader
-from alphasieve.tools.backtest.signals import SignalTrader
+from alphasieve.tools.backtest.parameter_grid import Chunk, ParameterGrid
+from alphasieve.tools.backtest.portfolio_trader import PortfolioTrader
+from alphasieve.tools.backtest.records import Curves, Records
+from alphasieve.tools.backtest.signal_trader import SignalTrader
 from alphasieve.tools.backtest.window import Window
 from alphasieve.tools.data.market import Market
 from alphasieve.tools.formulas import Evaluator, Term
@@ -26,12 +27,14 @@ Map = Callable[[Callable[[Any], Any], Iterable[Any]], Iterator[Any]]
 """The built-in `map`, or a thread pool's."""
 
 
-class Engine:
+class Runner:
+    """Loads the series that the grid's points read, and scores what its trader makes of them."""
+
     def __init__(
         self,
         strategy: CompiledStrategy,
         market: Market,
-        grid: Grid,
+        grid: ParameterGrid,
         supplied: Mapping[str, Floats],
         delay: int = 0,
     ) -> None:
@@ -63,7 +66,7 @@ class Engine:
                 "trade on, and needs at least 2. Use more data, a finer timeframe or shorter "
                 "windows."
             )
-        return Window(self.panel, first_row, tariff_of(costs, self.panel))
+        return Window(self.panel, first_row, cost_arrays(costs, self.panel))
 
     def load(self, points: Ints, spread: Map = map) -> Chunk:
         """The points, with each distinct series that they read. Earlier chunks lose the others."""
@@ -85,14 +88,19 @@ class Engine:
             raise BacktestError(
                 f"{self._at(point)} ordered {tallies['orders'][point]:,} entries and none became "
                 "a trade: each time, a size, stop, target or holding limit was undefined or not "
-                "above zero. Check the formulas under `constraints` with `alphasieve evaluate`."
+                "above zero.",
+                Remedy("Check the formulas under `constraints` with ", Command("evaluate"), "."),
             )
         for point in np.flatnonzero(
             ~np.isfinite(summaries["final"] + summaries["r_squared"])
         ).tolist():
             raise BacktestError(
-                f"The equity of {self._at(point)} is not a finite number. Look for impossible "
-                f"prices or spreads with `alphasieve data show {self._market.name}`."
+                f"The equity of {self._at(point)} is not a finite number.",
+                Remedy(
+                    "Look for impossible prices or spreads with ",
+                    Command(f"data show {self._market.name}"),
+                    ".",
+                ),
             )
 
     def _at(self, point: int) -> str:

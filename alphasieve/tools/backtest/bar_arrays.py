@@ -8,7 +8,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from alphasieve.tools.arrays import Bools, Floats, Ints
-from alphasieve.tools.backtest.machine import kernel
+from alphasieve.tools.backtest.intrinsics import kernel
 from alphasieve.tools.data.bars import PRICES
 from alphasieve.tools.data.panel import Panel
 from alphasieve.tools.formulas.kernels.cells import read_only
@@ -32,8 +32,8 @@ def per_panel(derive: Callable[[Panel], _Derived]) -> Callable[[Panel], _Derived
     return remembered
 
 
-class Tape(NamedTuple):
-    """A *bar* is a position on the tape; a *row* is a time of the panel."""
+class BarArrays(NamedTuple):
+    """A *bar* is a position in these arrays; a *row* is a time of the panel."""
 
     starts: Ints
     """Symbol `i` has the bars from `starts[i]` up to `starts[i + 1]`."""
@@ -51,18 +51,18 @@ class Tape(NamedTuple):
 
 
 @per_panel
-def tape_of(panel: Panel) -> Tape:
+def bar_arrays(panel: Panel) -> BarArrays:
     count, width = panel.shape
     present = np.ascontiguousarray(panel.present.T)
     starts = _starts(panel)
-    opens, highs, lows, closes = (along_tape(panel.field(name), panel) for name in PRICES)
+    opens, highs, lows, closes = (by_symbol(panel.field(name), panel) for name in PRICES)
     close_marks, open_marks = closes.reshape(-1), panel.field("open")
     if len(closes) < count * width:
         latest = np.cumsum(present).reshape(width, count) - 1
         close_marks = np.where(latest >= starts[:-1, None], closes[latest], 0.0)
         open_marks = np.where(panel.present, open_marks, close_marks.T)
     seconds = panel.times.view(np.int64)
-    return Tape(
+    return BarArrays(
         starts,
         np.ascontiguousarray(np.nonzero(present)[1]),
         opens,
@@ -75,8 +75,8 @@ def tape_of(panel: Panel) -> Tape:
     )
 
 
-def along_tape(values: Floats, panel: Panel) -> Floats:
-    """A panel's array with one element for each bar of the tape."""
+def by_symbol(values: Floats, panel: Panel) -> Floats:
+    """A panel's array with one element for each bar, symbol after symbol."""
     if panel.shape[1] == 1:
         return read_only(values.reshape(-1))
     starts = _starts(panel)

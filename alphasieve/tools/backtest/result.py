@@ -12,11 +12,11 @@ import numpy as np
 from alphasieve.schemas.backtest import Costs, Holding, Metrics, Order, Side, Trade
 from alphasieve.schemas.errors import UsageError
 from alphasieve.tools.arrays import Floats, Times
-from alphasieve.tools.backtest.engine import Engine
-from alphasieve.tools.backtest.grid import Grid
-from alphasieve.tools.backtest.ledger import END_OF_DATA, REASONS, Outcome, Records
+from alphasieve.tools.backtest.bar_arrays import bar_arrays
 from alphasieve.tools.backtest.metrics import metric_columns, metrics_at
-from alphasieve.tools.backtest.tape import tape_of
+from alphasieve.tools.backtest.parameter_grid import ParameterGrid
+from alphasieve.tools.backtest.records import END_OF_DATA, REASONS, Outcome, Records
+from alphasieve.tools.backtest.runner import Runner
 from alphasieve.tools.backtest.window import Window
 from alphasieve.tools.data.market import Market
 from alphasieve.tools.data.panel import Panel
@@ -48,12 +48,12 @@ def run_backtest(
         )
     if delay < 0:
         raise UsageError(f"A delay of {delay} bars would trade on the future. Use 0 or more.")
-    grid = Grid({**strategy.defaults, **(parameters or {})}, {})
-    engine = Engine(strategy, market, grid, supplied, delay)
-    window = engine.window(costs, start, skip_warm_up)
-    outcome = engine.trader.outcome(engine.load(np.arange(1)), window)
-    summaries, tallies = engine.summaries(outcome.curves, window), outcome.curves.tallies
-    engine.check(summaries, tallies)
+    grid = ParameterGrid({**strategy.defaults, **(parameters or {})}, {})
+    runner = Runner(strategy, market, grid, supplied, delay)
+    window = runner.window(costs, start, skip_warm_up)
+    outcome = runner.trader.outcome(runner.load(np.arange(1)), window)
+    summaries, tallies = runner.summaries(outcome.curves, window), outcome.curves.tallies
+    runner.check(summaries, tallies)
     return Backtest(metrics_at(metric_columns(summaries, tallies, window), 0), window, outcome)
 
 
@@ -85,11 +85,6 @@ class Backtest:
     @property
     def ruined(self) -> bool:
         return bool(self.equity[-1] <= 0)
-
-    @property
-    def entry_orders(self) -> int:
-        """Those that had a bar to fill on."""
-        return int(self._outcome.curves.tallies["orders"][0])
 
     @cached_property
     def trades(self) -> list[Trade]:
@@ -141,25 +136,25 @@ class Backtest:
 
         A bar counts for the part of it that was held, before costs. A flat one is a miss.
         """
-        records, tape = self._records, tape_of(self.panel)
+        records, bars = self._records, bar_arrays(self.panel)
         if not len(records):
             return None
         rows, side = len(self.panel.times), records["side"]
         keys = (
-            np.repeat(np.arange(len(self.panel.symbols)), np.diff(tape.starts)) * rows + tape.rows
+            np.repeat(np.arange(len(self.panel.symbols)), np.diff(bars.starts)) * rows + bars.rows
         )
         first, last = (
             np.searchsorted(keys, records["symbol"] * rows + records[name], "right") - 1
             for name in ("entry_row", "exit_row")
         )
         last -= records["at_open"]
-        end = np.where(records["at_open"], tape.close[last], records["exit_quote"])
-        moves = np.diff(tape.close, prepend=np.nan)
+        end = np.where(records["at_open"], bars.close[last], records["exit_quote"])
+        moves = np.diff(bars.close, prepend=np.nan)
         rises = np.cumsum([moves > 0, moves < 0], axis=1)
         way, longer = (side < 0).astype(np.int64), last > first
-        hits = np.sum(side * (np.where(longer, tape.close[first], end) - tape.open[first]) > 0)
+        hits = np.sum(side * (np.where(longer, bars.close[first], end) - bars.open[first]) > 0)
         hits += np.sum(rises[way, np.maximum(last - 1, first)] - rises[way, first])
-        hits += np.sum(longer & (side * (end - tape.close[last - 1]) > 0))
+        hits += np.sum(longer & (side * (end - bars.close[last - 1]) > 0))
         return float(hits / np.sum(last - first + 1))
 
     def daily(self) -> tuple[Times, Floats, Floats]:

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from alphasieve.schemas.backtest import ExitReason
 from alphasieve.tools.arrays import Floats
-from alphasieve.tools.backtest.machine import step
+from alphasieve.tools.backtest.intrinsics import step
 
 Records = NDArray[Any]
 """A structured array. A kernel reads its elements' fields as attributes."""

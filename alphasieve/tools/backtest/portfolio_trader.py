@@ -1,5 +1,6 @@
 """Runs strategies that hold the best-ranked symbols."""
 
+import math
 from collections.abc import Iterator, Mapping
 
 import numpy as np
@@ -7,12 +8,12 @@ import numpy as np
 from alphasieve.schemas.errors import BacktestError
 from alphasieve.schemas.timeframe import Timeframe
 from alphasieve.tools.arrays import Floats, Ints
-from alphasieve.tools.backtest.grid import Chunk, Grid
+from alphasieve.tools.backtest.bar_arrays import last_rows
 from alphasieve.tools.backtest.inputs import values_on
-from alphasieve.tools.backtest.ledger import END_OF_DATA, TALLY, Curves, Intent, Outcome, Records
+from alphasieve.tools.backtest.intrinsics import kernel, step
+from alphasieve.tools.backtest.parameter_grid import Chunk, ParameterGrid
 from alphasieve.tools.backtest.portfolio_kernel import HOLDING, Plan, Prices, trade_portfolio
-from alphasieve.tools.backtest.ranking_kernel import pick_highest
-from alphasieve.tools.backtest.tape import last_rows
+from alphasieve.tools.backtest.records import END_OF_DATA, TALLY, Curves, Intent, Outcome, Records
 from alphasieve.tools.backtest.window import Window
 from alphasieve.tools.data.resampling import period_ends, period_starts
 from alphasieve.tools.data.sessions import hours, last_session_before
@@ -30,7 +31,7 @@ class PortfolioTrader:
         self,
         rules: Mapping[str, Term],
         period: Timeframe,
-        grid: Grid,
+        grid: ParameterGrid,
         evaluator: Evaluator,
         delay: int,
     ) -> None:
@@ -96,8 +97,8 @@ class PortfolioTrader:
         first = np.searchsorted(self._ranked, window.first_row)
         scored = Plan(plan.rows[first:], plan.picks[first:], plan.weights[first:])
         equity, tallies = np.empty((1, window.rows)), np.zeros(1, TALLY)
-        book = np.zeros(width, HOLDING), np.empty(width, np.int64)
-        trade_portfolio(prices, window.tariff, scored, *book, equity[0], tallies, trades)
+        account = np.zeros(width, HOLDING), np.empty(width, np.int64)
+        trade_portfolio(prices, window.costs, scored, *account, equity[0], tallies, trades)
         return Curves(equity, tallies)
 
     def _intents(self, plan: Plan, trades: Records) -> list[Intent]:
@@ -131,3 +132,53 @@ def _whole(name: str, count: Term) -> int:
     if isinstance(count, Constant) and count.value >= 1 and count.value % 1 == 0:
         return int(count.value)
     raise BacktestError(f"`{name}` is {unparse(count)}. It must be a whole number from 1 up.")
+
+
+@kernel
+def pick_highest(scores: Floats, sign: float, scratch: Floats, picks: Ints) -> None:
+    """Fill each row of `picks` with the columns whose `sign * score` is highest, and then -1.
+
+    NaN is never picked, and of equal scores the earlier column is. `scratch` has two rows.
+    """
+    cut = 0.0
+    for row in range(len(scores)):
+        line, chosen = scores[row], picks[row]
+        defined = 0
+        for score in line:
+            scratch[0, defined] = sign * score
+            defined += not math.isnan(score)
+        wanted = min(len(chosen), defined)
+        chosen[wanted:] = -1
+        if not wanted:
+            continue
+        # The last row's cut is a good first guess at this one's.
+        cut, ties = _cut(scratch[0], scratch[1], defined, wanted, cut)
+        found = column = 0
+        while found < wanted:
+            score = sign * line[column]
+            chosen[found] = column
+            found += score > cut
+            if score == cut and ties:
+                found, ties = found + 1, ties - 1
+            column += 1
+
+
+@step
+def _cut(values: Floats, above: Floats, count: int, wanted: int, pivot: float) -> tuple[float, int]:
+    """The `wanted`-th highest of the first `count` values, and how many equal to it are wanted.
+
+    This is quickselect, with partitions that do not branch.
+    """
+    while True:
+        higher = lower = 0
+        for value in values[:count]:
+            above[higher] = values[lower] = value
+            higher += value > pivot
+            lower += value < pivot
+        if wanted <= higher:
+            values, above, count = above, values, higher
+        elif wanted <= count - lower:
+            return pivot, wanted - higher
+        else:
+            wanted, count = wanted - (count - lower), lower
+        pivot = values[count // 2]
