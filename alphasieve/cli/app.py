@@ -1,6 +1,9 @@
 """The `alphasieve` command: its subcommands, and how failures end."""
 
+import atexit
+import gc
 import io
+import os
 import sys
 from typing import Annotated
 
@@ -66,9 +69,19 @@ def _options(
     """Those that come before any command."""
 
 
+def _tune_process() -> None:
+    """Stop the upkeep that would take a fifth of a command's CPU time. No result depends on it."""
+    # The libraries hold half a million objects for good, and each full collection visits them all.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
+    # After each product of matrices, OpenBLAS's idle threads would spin for 2**26 clock ticks.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "16")
+
+
 def main(arguments: list[str] | None = None) -> None:
     """Exit with 0 when done, 1 on failure and 2 on bad usage."""
     arguments = sys.argv[1:] if arguments is None else arguments
+    _tune_process()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Self
 
 from alphasieve.schemas.errors import UsageError
@@ -25,6 +26,7 @@ class Timeframe:
     seconds: int
 
     @classmethod
+    @lru_cache(maxsize=256)
     def parse(cls, text: str) -> Self:
         """Read `5m`, `60 min`, `1H`, `daily` and the like."""
         word = text.strip()

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from functools import reduce
+from functools import partial, reduce
 from statistics import NormalDist
 
 import numpy as np
@@ -103,7 +103,7 @@ def _overfitting(rivals: Sequence[DailyReturns]) -> float | None:
         return None
     longest = max(len(rival.sessions) for rival in rivals)
     kept = [rival for rival in rivals if len(rival.sessions) >= _COMPARABLE_LENGTH * longest]
-    shared = reduce(np.intersect1d, (rival.sessions for rival in kept))
+    shared = reduce(partial(np.intersect1d, assume_unique=True), (rival.sessions for rival in kept))
     rows = [rival.active[np.searchsorted(rival.sessions, shared)] for rival in kept]
     return overfitting_probability(np.array(rows))
 

@@ -66,7 +66,8 @@ class _Search:
         self._turn = len(trace.history) + len(trace.pending)
         self._random = random.Random(f"{seed} {self._turn} {trace.trials.count}")  # noqa: S311
         self._survey = survey(ground)
-        same = [e for e in trace.history if e.context.scenario == trace.scenario.key]
+        scenario = trace.scenario.key
+        same = [e for e in trace.history if e.context.scenario == scenario]
         ideas = [e.idea for e in same] + [design.idea for design in trace.pending]
         self._tried = {_key(idea.recipe) for idea in ideas}
         self._asked = Counter(idea.hypothesis for idea in ideas)

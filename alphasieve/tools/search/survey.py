@@ -1,6 +1,7 @@
 """The first look at a market: one plain recipe for each idea that the data and the brief allow."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import product
 
 from alphasieve.schemas.errors import DesignError
@@ -26,7 +27,8 @@ _MOST_LEADERS = 20
 _MOST_FIELDS = 12
 
 
-def survey(ground: SearchSpace) -> list[Recipe]:
+@lru_cache(maxsize=8)  # every design of a campaign starts from the same ones
+def survey(ground: SearchSpace) -> tuple[Recipe, ...]:
     """In order of preference within each family."""
     wishes = ground.wishes
     recipes = [] if wishes.model is False else list(_learners(ground))
@@ -43,7 +45,7 @@ def survey(ground: SearchSpace) -> list[Recipe]:
             "this data: volume ideas need volume, and ranking needs two symbols. Ask for "
             "something else, name a language model with --model, or give a file with --strategy."
         )
-    return recipes
+    return tuple(recipes)
 
 
 def _stances(name: str, operand: str | None = None) -> Iterator[Clause]:

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from alphasieve.tools.evidence.bootstrap import bootstrap_intervals
+from alphasieve.tools.evidence.bootstrap import bootstrap_intervals, resampled_rows
 
 MARKET, OWN = np.random.default_rng(0).normal(0, 0.01, (2, 2_500))
 RETURNS = 0.0004 + 0.8 * MARKET + 0.5 * OWN
@@ -47,3 +47,13 @@ def test_a_single_trade_or_ruin_still_gives_finite_intervals(only_return):
 def test_few_or_constant_returns_have_no_intervals():
     assert bootstrap_intervals(RETURNS[:10], MARKET[:10], 250) is None
     assert bootstrap_intervals(np.zeros(100), MARKET[:100], 250) is None
+
+
+@pytest.mark.parametrize("count", [20, 333, 2_500])
+def test_the_draws_are_those_of_arch(count):
+    from arch.bootstrap import StationaryBootstrap
+
+    theirs = StationaryBootstrap(round(count ** (1 / 3)), RETURNS[:count], seed=7)
+    rng = np.random.default_rng(7)
+    for _ in range(20):
+        assert resampled_rows(count, rng).tolist() == theirs.update_indices().tolist()
