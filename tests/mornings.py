@@ -9,7 +9,7 @@ from alphasieve.schemas.dataset import Profile
 from alphasieve.schemas.watchlist_settings import read_watchlist_settings
 from alphasieve.tools.data.news import News
 from alphasieve.tools.data.sessions import exchange_calendar
-from alphasieve.tools.watchlist.outlook import assignment_for
+from alphasieve.tools.watchlist.context import watchlist_run
 from alphasieve.tools.watchlist.regime import (
     read_time_of_day,
     read_trend,
@@ -68,7 +68,7 @@ def headlines(*rows):
 
 
 def outlook(data, as_of=MORNING, exchange="NASDAQ", **settings):
-    return assignment_for(data, as_of, read_watchlist_settings(settings)).outlook_on(exchange)
+    return watchlist_run(data, as_of, read_watchlist_settings(settings)).view_of(exchange)
 
 
 def analyse(*arguments, **settings):

@@ -263,7 +263,7 @@ def _print_addition(addition: "Addition", json: bool) -> None:
 
 
 def _print_summary(summary: "DatasetSummary") -> None:
-    from alphasieve.tools.data.reports import EXPIRY_DAYS
+    from alphasieve.tools.data.fundamentals import EXPIRY_DAYS
     from alphasieve.tools.text import listing
 
     version = f"version {summary.version}, " if summary.version else ""

@@ -109,7 +109,7 @@ def score_watchlists(
     """Did the picks move more than the other stocks, and more than the largest gaps?"""
     from alphasieve.services.watchlist_scores import score_stored
     from alphasieve.tools.text import counted
-    from alphasieve.tools.watchlist.summary import score_table
+    from alphasieve.tools.watchlist.rendering import score_table
 
     score = score_stored(keys or [], data, top)
     if json:
@@ -124,7 +124,7 @@ def score_watchlists(
 def _deliver(
     document: "DailyWatchlistDocument", csv: Path | None, tradingview: Path | None, json: bool
 ) -> None:
-    from alphasieve.tools.watchlist.exports import csv_of, tradingview_list
+    from alphasieve.tools.watchlist.rendering import csv_of, tradingview_list
 
     if json:
         print_json(document)
@@ -140,7 +140,7 @@ def _deliver(
 
 
 def _show(document: "DailyWatchlistDocument") -> None:
-    from alphasieve.tools.watchlist import summary
+    from alphasieve.tools.watchlist import rendering as summary
 
     say(summary.title(document))
     for result in document.analysis_results:

@@ -10,19 +10,19 @@ from pydantic import InstanceOf
 from alphasieve.agents.events import Events
 from alphasieve.agents.watchlist.enrichment import EnrichmentAgent
 from alphasieve.agents.watchlist.regime import RegimeAgent
-from alphasieve.tools.watchlist.outlook import Assignment, Outlook
+from alphasieve.tools.watchlist.context import ExchangeView, WatchlistRun
 
-Assessor = Callable[[Outlook], BaseAgent]
+Assessor = Callable[[ExchangeView], BaseAgent]
 
 
 class MarketAnalystPipeline(BaseAgent):
     name: str = "market_analyst"
     exchange: str
-    assignment: InstanceOf[Assignment]
+    assignment: InstanceOf[WatchlistRun]
     assessor: Assessor | None
 
     async def _run_async_impl(self, ctx: InvocationContext) -> Events:
-        outlook = await asyncio.to_thread(self.assignment.outlook_on, self.exchange)
+        outlook = await asyncio.to_thread(self.assignment.view_of, self.exchange)
         steps: list[BaseAgent] = [RegimeAgent(outlook=outlook), EnrichmentAgent(outlook=outlook)]
         if self.assessor:
             steps.append(self.assessor(outlook))

@@ -24,9 +24,9 @@ from alphasieve.schemas.watchlist import (
 )
 from alphasieve.services.datasets import data_home
 from alphasieve.tools.text import counted
+from alphasieve.tools.watchlist.context import ExchangeView, WatchlistRun, watchlist_run
 from alphasieve.tools.watchlist.documents import document_of, merged
-from alphasieve.tools.watchlist.outlook import Assignment, Outlook, assignment_for
-from alphasieve.tools.watchlist.summary import watchlist_summary
+from alphasieve.tools.watchlist.rendering import watchlist_summary
 
 
 class WatchlistTask(BaseAgent):
@@ -53,9 +53,9 @@ class WatchlistTask(BaseAgent):
         results = [state[RESULT] for name, state in states.items() if name not in causes]
         await asyncio.to_thread(self._store, assignment, results, causes)
 
-    def _set_up(self) -> tuple[Assignment, Assessor | None]:
+    def _set_up(self) -> tuple[WatchlistRun, Assessor | None]:
         settings, assessor = self.request.settled(), self._assessor()
-        return assignment_for(self.operation.open_market(), self.request.as_of, settings), assessor
+        return watchlist_run(self.operation.open_market(), self.request.as_of, settings), assessor
 
     def _assessor(self) -> Assessor | None:
         run, budget = self.operation, self.request.budget
@@ -64,7 +64,7 @@ class WatchlistTask(BaseAgent):
             return None
         from alphasieve.agents.watchlist.assessor import WatchlistAssessor
 
-        def assessor(outlook: Outlook) -> BaseAgent:
+        def assessor(outlook: ExchangeView) -> BaseAgent:
             key = run.operation.id
             account = Account(run.store, run.settings, key, f"{key}-{outlook.name}", budget)
             return WatchlistAssessor(outlook=outlook, model=model, account=account)
@@ -72,7 +72,10 @@ class WatchlistTask(BaseAgent):
         return assessor
 
     def _store(
-        self, assignment: Assignment, results: list[ExchangeAnalysisResult], causes: dict[str, str]
+        self,
+        assignment: WatchlistRun,
+        results: list[ExchangeAnalysisResult],
+        causes: dict[str, str],
     ) -> None:
         run = self.operation
         home = data_home(run.settings, assignment.market.name)

@@ -10,13 +10,13 @@ from alphasieve.schemas.venue import MarketKind, Venue
 
 FORMAT = 1
 
-Frequency = Literal["daily", "monthly", "quarterly", "annual"]
+ReportFrequency = Literal["daily", "monthly", "quarterly", "annual"]
 VendorName = Literal["yahoo", "eodhd", "finlab"]
 FileName = Annotated[str, Field(pattern=r"^[a-z]+-[0-9a-f]+\.parquet$")]
 
 
 class FieldInfo(Record):
-    frequency: Literal["bar"] | Frequency
+    frequency: Literal["bar"] | ReportFrequency
     written: str
     """The name as the source wrote it, such as `fundamental_features:ROE稅後`."""
 
@@ -65,7 +65,7 @@ class StoredField(Record):
     file: FileName
     written: str
     source: str
-    frequency: Frequency
+    frequency: ReportFrequency
 
 
 class Manifest(Record):

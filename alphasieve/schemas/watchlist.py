@@ -196,7 +196,7 @@ class ListScore(Record):
     rest: Movement
 
 
-class Comparison(Record):
+class GroupComparison(Record):
     """The picks against another group, list by list."""
 
     measure: str
@@ -210,7 +210,7 @@ class Comparison(Record):
 
 class WatchlistScore(Record):
     top: int
-    comparisons: tuple[Comparison, ...]
+    comparisons: tuple[GroupComparison, ...]
     lists: tuple[ListScore, ...]
     unscored: tuple[str, ...]
     """Each list that was left out, and why."""

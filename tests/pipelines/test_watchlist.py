@@ -84,7 +84,7 @@ async def test_neither_a_replay_nor_the_evening_replaces_a_live_morning(monkeypa
     documents = []
     for hour, as_of in ((13, None), (14, MORNING), (22, None)):
         clock = datetime(2024, 3, 12, hour, tzinfo=UTC)
-        monkeypatch.setattr("alphasieve.tools.watchlist.outlook.now", lambda clock=clock: clock)
+        monkeypatch.setattr("alphasieve.tools.watchlist.context.now", lambda clock=clock: clock)
         documents.append(await build_watchlist("NASDAQ", data=data, as_of=as_of))
     assert [(str(d.day), d.replay) for d in documents] == [
         ("2024-03-12", False), ("2024-03-12", True), ("2024-03-13", False),

@@ -27,7 +27,7 @@ from alphasieve.schemas.watchlist import ExchangeAnalysisResult, StockCandidateO
 from alphasieve.schemas.watchlist_settings import CatalystType
 from alphasieve.tools.text import listing, shortened
 from alphasieve.tools.watchlist.ranking import ranked
-from alphasieve.tools.watchlist.summary import regime_line
+from alphasieve.tools.watchlist.rendering import regime_line
 
 _LONGEST = 400  # characters of a note or an explanation
 

@@ -7,8 +7,8 @@ from google.adk.agents.invocation_context import InvocationContext
 from alphasieve.agents.events import Events, event
 from alphasieve.agents.watchlist.slots import REGIME, RESULT
 from alphasieve.agents.watchlist.tool_agent import ExchangeAgent
+from alphasieve.tools.watchlist.rendering import funnel
 from alphasieve.tools.watchlist.scanner import scan
-from alphasieve.tools.watchlist.summary import funnel
 
 
 class EnrichmentAgent(ExchangeAgent):

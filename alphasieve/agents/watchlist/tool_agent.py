@@ -11,13 +11,13 @@ from pydantic import InstanceOf
 from alphasieve.agents.events import Events, event
 from alphasieve.agents.state import BranchState, Slot
 from alphasieve.schemas.record import Record
-from alphasieve.tools.watchlist.outlook import Outlook
+from alphasieve.tools.watchlist.context import ExchangeView
 
 
 class ExchangeAgent(BaseAgent):
     """An agent that works on one exchange."""
 
-    outlook: InstanceOf[Outlook]
+    outlook: InstanceOf[ExchangeView]
 
     def state(self, ctx: InvocationContext) -> BranchState:
         return BranchState(ctx.session.state, self.outlook.name)
@@ -26,7 +26,7 @@ class ExchangeAgent(BaseAgent):
 class ToolAgent(ExchangeAgent):
     """Calls its tool on a thread, and puts what that returns in its slot."""
 
-    tool: Callable[[Outlook], Record]
+    tool: Callable[[ExchangeView], Record]
     slot: InstanceOf[Slot[Any]]
 
     async def _run_async_impl(self, ctx: InvocationContext) -> Events:

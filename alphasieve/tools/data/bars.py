@@ -9,8 +9,7 @@ from typing import Self
 import numpy as np
 
 from alphasieve.schemas.timeframe import Timeframe
-from alphasieve.tools.arrays import Bools, Floats, Ints, Times
-from alphasieve.tools.data.digests import digest_of
+from alphasieve.tools.arrays import Bools, Floats, Ints, Times, digest_of
 
 PRICES = ("open", "high", "low", "close")
 RAW_PRICES = tuple(f"raw_{name}" for name in PRICES)

@@ -8,20 +8,20 @@ import numpy as np
 from alphasieve.schemas.errors import DataError
 from alphasieve.schemas.timeframe import Timeframe
 from alphasieve.tools.arrays import Bools, Floats, Ints, Times
+from alphasieve.tools.data.arrow import floats_of, symbols_of, times_of
 from alphasieve.tools.data.bars import PRICES, RAW_PRICES, Bars, time_labels
-from alphasieve.tools.data.columns import floats_of, symbols_of, times_of
-from alphasieve.tools.data.reading import Table
+from alphasieve.tools.data.reading import DataTable
 from alphasieve.tools.text import counted, listing
 
 # The same number, saved with fewer digits or in single precision, is not a disagreement.
 _SAME_WITHIN = 1e-6
 # Two files whose closes differ on this many bars, by more than rounding, hold different series.
-_RIVAL_BARS, _RIVAL_BY = 20, 1e-3
+_CONFLICT_BARS, _CONFLICT_BY = 20, 1e-3
 _MIXED_SHARE = 0.4  # of one file's rows: two series under one symbol give a half
 
 
 @dataclass(frozen=True)
-class Repeats:
+class Duplicates:
     """Rows whose symbol and time had come before."""
 
     count: int = 0
@@ -44,7 +44,7 @@ def differs(earlier: Floats, later: Floats, within: float = _SAME_WITHIN) -> Boo
     return np.abs(earlier - later) > within * np.abs(later)
 
 
-def bars_from(table: Table, timeframe: Timeframe) -> tuple[Bars, list[str]]:
+def bars_from(table: DataTable, timeframe: Timeframe) -> tuple[Bars, list[str]]:
     """One table's usable bars, and what was wrong with the rest."""
     symbols, owners = symbols_of(table.rows["symbol"])
     times = times_of(table.rows["time"])
@@ -88,7 +88,7 @@ def bars_from(table: Table, timeframe: Timeframe) -> tuple[Bars, list[str]]:
                     "Each is adjusted like the bar before it."
                 )
     bars, repeats = _arranged(timeframe, symbols, owners, times, columns)
-    if repeats.disagreeing >= max(_RIVAL_BARS, _MIXED_SHARE * len(times)):
+    if repeats.disagreeing >= max(_CONFLICT_BARS, _MIXED_SHARE * len(times)):
         raise DataError(
             f"{table.source} holds several series as one: {repeats.disagreeing:,} of its "
             f"{len(times):,} rows repeat a time with other values, such as {repeats.example}. "
@@ -98,10 +98,10 @@ def bars_from(table: Table, timeframe: Timeframe) -> tuple[Bars, list[str]]:
     return bars, notes + repeats.notes(table.source)
 
 
-def joined(parts: Sequence[Bars]) -> tuple[Bars, Repeats]:
+def joined(parts: Sequence[Bars]) -> tuple[Bars, Duplicates]:
     """Bars of one timeframe as one. Where they overlap, the later part stands."""
     if len(parts) == 1:
-        return parts[0], Repeats()
+        return parts[0], Duplicates()
     symbols = tuple(sorted({symbol for part in parts for symbol in part.symbols}))
     position = {symbol: index for index, symbol in enumerate(symbols)}
     owners = [np.repeat([position[s] for s in p.symbols], np.diff(p.starts)) for p in parts]
@@ -115,7 +115,7 @@ def joined(parts: Sequence[Bars]) -> tuple[Bars, Repeats]:
     return _arranged(parts[0].timeframe, symbols, np.concatenate(owners), times, columns)
 
 
-def without_rivals(parts: Sequence[tuple[str, Bars]]) -> tuple[list[Bars], list[str]]:
+def without_conflicts(parts: Sequence[tuple[str, Bars]]) -> tuple[list[Bars], list[str]]:
     """Where files hold different series for one symbol, such as raw and adjusted, keep the longest.
 
     Joining them would show a jump that never happened, and files given together have no order by
@@ -132,7 +132,7 @@ def without_rivals(parts: Sequence[tuple[str, Bars]]) -> tuple[list[Bars], list[
         (longest, times, closes), *others = sorted(held, key=lambda s: (-len(s[1]), -s[0]))
         for index, other_times, other_closes in others:
             _, ours, theirs = np.intersect1d(times, other_times, True, return_indices=True)
-            if differs(closes[ours], other_closes[theirs], _RIVAL_BY).sum() >= _RIVAL_BARS:
+            if differs(closes[ours], other_closes[theirs], _CONFLICT_BY).sum() >= _CONFLICT_BARS:
                 beaten.setdefault((index, longest), []).append(symbol)
     kept, notes = [bars for _, bars in parts], []
     for (index, longest), symbols in beaten.items():
@@ -155,7 +155,7 @@ def _arranged(
     owners: Ints,
     times: Times,
     columns: Mapping[str, Floats],
-) -> tuple[Bars, Repeats]:
+) -> tuple[Bars, Duplicates]:
     order = _order(owners, times.view(np.int64), len(symbols))
     if order is not None:
         owners, times = owners[order], times[order]
@@ -166,7 +166,7 @@ def _arranged(
     bars = Bars(timeframe, left, np.unique(starts), times, columns)
     seconds = times.view(np.int64)
     repeated = np.flatnonzero((seconds[1:] == seconds[:-1]) & (owners[1:] == owners[:-1]))
-    return _last_of_each(bars, repeated) if len(repeated) else (bars, Repeats())
+    return _last_of_each(bars, repeated) if len(repeated) else (bars, Duplicates())
 
 
 def _order(owners: Ints, seconds: Ints, symbol_count: int) -> Ints | None:
@@ -182,7 +182,7 @@ def _order(owners: Ints, seconds: Ints, symbol_count: int) -> Ints | None:
     return order if (keys[1:] >= keys[:-1]).all() else order[np.argsort(keys, kind="stable")]
 
 
-def _last_of_each(bars: Bars, repeated: Ints) -> tuple[Bars, Repeats]:
+def _last_of_each(bars: Bars, repeated: Ints) -> tuple[Bars, Duplicates]:
     """Drop the rows whose next row has the same symbol and time."""
     clashes = {n: differs(v[repeated], v[repeated + 1]) for n, v in bars.columns.items()}
     clashing = np.logical_or.reduce(list(clashes.values()))
@@ -202,4 +202,4 @@ def _last_of_each(bars: Bars, repeated: Ints) -> tuple[Bars, Repeats]:
     keep = np.ones(len(bars.times), np.bool_)
     keep[repeated] = False
     filled = Bars(bars.timeframe, bars.symbols, bars.starts, bars.times, columns)
-    return filled.where(keep), Repeats(len(repeated), int(clashing.sum()), example)
+    return filled.where(keep), Duplicates(len(repeated), int(clashing.sum()), example)

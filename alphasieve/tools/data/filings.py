@@ -9,20 +9,20 @@ from typing import get_args
 
 import numpy as np
 
-from alphasieve.schemas.dataset import Frequency
+from alphasieve.schemas.dataset import ReportFrequency
 from alphasieve.tools.arrays import Bools, Ints
+from alphasieve.tools.data.arrow import floats_of, header_of, positions, symbols_of, times_of
 from alphasieve.tools.data.cleaning import differs
-from alphasieve.tools.data.columns import floats_of, header_of, positions, symbols_of, times_of
-from alphasieve.tools.data.reading import Table
-from alphasieve.tools.data.reports import Reports
+from alphasieve.tools.data.fundamentals import DatedField
+from alphasieve.tools.data.reading import DataTable
 from alphasieve.tools.text import counted
 
 _KEYS = ("symbol", "period_end", "frequency", "available")
 # This many shared figures, most of them different, show two columns to be different things.
-_RIVAL_FIGURES = 8
+_CONFLICT_FIGURES = 8
 
 
-def reports_from(table: Table) -> Iterator[tuple[str, Reports]]:
+def dated_fields_from(table: DataTable) -> Iterator[tuple[str, DatedField]]:
     """Each column's figures, apart for each frequency that the table has."""
     symbols, owners = symbols_of(table.rows["symbol"])
     periods, available = times_of(table.rows["period_end"]), times_of(table.rows["available"])
@@ -30,19 +30,19 @@ def reports_from(table: Table) -> Iterator[tuple[str, Reports]]:
     for column in (column for column in table.rows.schema if column.name not in _KEYS):
         values = floats_of(table.rows[column.name])
         values = np.where(np.isfinite(values), values, np.nan)
-        for frequency in (known for known in get_args(Frequency) if known in frequencies):
+        for frequency in (known for known in get_args(ReportFrequency) if known in frequencies):
             rows = frequency_of == frequencies.index(frequency)
             if not np.isnan(values[rows]).all():
                 header = header_of(column)
-                reports = Reports(
+                reports = DatedField(
                     header, table.source, frequency, symbols, owners, periods, available, values
                 )
                 yield column.name, _without_idle_symbols(reports.take(rows))
 
 
-def file_reports(
-    fields: Mapping[str, Reports], name: str, new: Reports, taken: Collection[str]
-) -> tuple[dict[str, Reports], list[str]]:
+def add_dated_field(
+    fields: Mapping[str, DatedField], name: str, new: DatedField, taken: Collection[str]
+) -> tuple[dict[str, DatedField], list[str]]:
     """The fields with a column added: to the one that it continues, or under a name of its own."""
     for candidate in (c for c in _names(name, new) if c not in taken):
         old = fields.get(candidate)
@@ -52,8 +52,8 @@ def file_reports(
         earlier, later = ordered.values[repeated], ordered.values[repeated + 1]
         clashing = differs(earlier, later)
         shared = np.count_nonzero(~np.isnan(earlier + later))
-        is_rival = shared >= _RIVAL_FIGURES and clashing.sum() > shared / 2
-        if old is None or old.source == new.source or not is_rival:
+        is_conflict = shared >= _CONFLICT_FIGURES and clashing.sum() > shared / 2
+        if old is None or old.source == new.source or not is_conflict:
             break
     notes = []
     if candidate != name:
@@ -74,18 +74,18 @@ def file_reports(
     return {**fields, candidate: _last_of_each(ordered, repeated)}, notes
 
 
-def _without_idle_symbols(reports: Reports) -> Reports:
+def _without_idle_symbols(reports: DatedField) -> DatedField:
     used, owners = np.unique(reports.owners, return_inverse=True)
     return replace(reports, symbols=tuple(reports.symbols[i] for i in used), owners=owners)
 
 
-def _names(name: str, reports: Reports) -> Iterator[str]:
+def _names(name: str, reports: DatedField) -> Iterator[str]:
     stem = re.sub(r"\W+", "_", PurePath(reports.source).stem).strip("_").lower()
     yield from (name, f"{name}_{reports.frequency}", f"{name}_{stem}")
     yield from (f"{name}_{number}" for number in count(2))
 
 
-def _both(old: Reports, new: Reports) -> Reports:
+def _both(old: DatedField, new: DatedField) -> DatedField:
     symbols = tuple(sorted({*old.symbols, *new.symbols}))
     return replace(
         old,
@@ -97,7 +97,7 @@ def _both(old: Reports, new: Reports) -> Reports:
     )
 
 
-def _in_order(reports: Reports) -> tuple[Reports, Ints]:
+def _in_order(reports: DatedField) -> tuple[DatedField, Ints]:
     """Sorted, undated first, with the rows whose next row is the same filing again."""
     keys = (reports.available.view(np.int64), reports.periods.view(np.int64), reports.owners)
     ordered = reports.take(np.lexsort(keys))
@@ -105,12 +105,12 @@ def _in_order(reports: Reports) -> tuple[Reports, Ints]:
     return ordered, np.flatnonzero(_same_period(ordered) & same_day)
 
 
-def _same_period(ordered: Reports) -> Bools:
+def _same_period(ordered: DatedField) -> Bools:
     same: Bools = (np.diff(ordered.owners) == 0) & (ordered.periods[1:] == ordered.periods[:-1])
     return same
 
 
-def _last_of_each(ordered: Reports, repeated: Ints) -> Reports:
+def _last_of_each(ordered: DatedField, repeated: Ints) -> DatedField:
     values = ordered.values.copy()
     while len(gaps := repeated[np.isnan(values[repeated + 1]) & ~np.isnan(values[repeated])]):
         values[gaps + 1] = values[gaps]

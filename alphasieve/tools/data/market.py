@@ -11,11 +11,11 @@ from alphasieve.schemas.dataset import FieldInfo, Profile
 from alphasieve.schemas.errors import DataError
 from alphasieve.schemas.timeframe import WEEKLY, Timeframe
 from alphasieve.schemas.venue import MarketKind, Venue
+from alphasieve.tools.arrays import digest_of
 from alphasieve.tools.data.bars import RAW_PRICES, Bars
-from alphasieve.tools.data.digests import digest_of
+from alphasieve.tools.data.fundamentals import DatedField
 from alphasieve.tools.data.news import News
 from alphasieve.tools.data.panel import Panel
-from alphasieve.tools.data.reports import Reports
 from alphasieve.tools.data.resampling import period_starts, resample
 from alphasieve.tools.data.sessions import ONE_DAY, session_of
 from alphasieve.tools.text import listing
@@ -36,7 +36,7 @@ class Market:
     """Symbols that formulas can read and nothing trades."""
     warnings: tuple[str, ...] = ()
     simulated: bool = False
-    reports: Mapping[str, Reports] = field(default_factory=dict)
+    reports: Mapping[str, DatedField] = field(default_factory=dict)
     """The dated fields, by the names that formulas use."""
     profiles: Mapping[str, Profile] = field(default_factory=dict)
     news: News = field(default_factory=News)

@@ -7,8 +7,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from alphasieve.tools.arrays import Bools, Ints, Times
-from alphasieve.tools.data.digests import digest_of
+from alphasieve.tools.arrays import Bools, Ints, Times, digest_of
 
 Texts = NDArray[np.object_]
 

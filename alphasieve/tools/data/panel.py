@@ -11,7 +11,7 @@ from alphasieve.schemas.timeframe import DAILY, Timeframe
 from alphasieve.schemas.venue import Venue
 from alphasieve.tools.arrays import Bools, Floats, Ints, Times
 from alphasieve.tools.data.bars import Bars, time_labels
-from alphasieve.tools.data.reports import Reports
+from alphasieve.tools.data.fundamentals import DatedField
 from alphasieve.tools.data.resampling import closing_times, period_ends
 from alphasieve.tools.data.sessions import last_session_before, session_of, sessions_of
 
@@ -27,7 +27,7 @@ class Panel:
         timeframe: Timeframe,
         parts: Sequence[Bars],
         venue: Venue,
-        reports: Mapping[str, Reports] | None = None,
+        reports: Mapping[str, DatedField] | None = None,
     ) -> None:
         self.timeframe = timeframe
         self.venue = venue
@@ -97,7 +97,7 @@ class Panel:
                 values.ravel()[cells] = part.columns[name]
         return values
 
-    def _dated(self, reports: Reports, reports_ago: int) -> Floats:
+    def _dated(self, reports: DatedField, reports_ago: int) -> Floats:
         if reports_ago < 0:
             raise DataError(f"Reports are counted back from 0, the latest; got {reports_ago}.")
         sessions = self.sessions

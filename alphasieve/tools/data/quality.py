@@ -10,8 +10,8 @@ from alphasieve.schemas.timeframe import DAILY, MONTHLY, WEEKLY
 from alphasieve.schemas.venue import VENUES, Venue
 from alphasieve.tools.arrays import Bools, Ints, Times
 from alphasieve.tools.data.bars import PRICES, Bars
+from alphasieve.tools.data.fundamentals import EXPIRY_DAYS
 from alphasieve.tools.data.market import Market
-from alphasieve.tools.data.reports import EXPIRY_DAYS
 from alphasieve.tools.data.resampling import latest_closing_times, period_starts
 from alphasieve.tools.data.sessions import ONE_DAY, local_times, scheduled_sessions, sessions_of
 from alphasieve.tools.text import counted, listing
@@ -25,7 +25,7 @@ _LEAST_COMPARED = 5
 _HOLIDAY = 4 * ONE_DAY
 
 
-def suspicions(market: Market) -> list[str]:
+def quality_warnings(market: Market) -> list[str]:
     """Faults that could bend a result. They are quick to find, and go wherever the market goes."""
     found = []
     for bars in market.stored:
@@ -33,13 +33,13 @@ def suspicions(market: Market) -> list[str]:
     for finer, slower in combinations(market.stored, 2):
         if shared := sorted(set(finer.symbols) & set(slower.symbols)):
             pair = finer.of(shared), slower.of(shared)
-            found += [*_mismatched(*pair, market.venue), *_left_behind(*pair)]
+            found += [*_mismatched(*pair, market.venue), *_ended_early(*pair)]
     return [
         *found,
         *_survivorship(market),
         *_other_markets(market),
-        *_dating(market),
-        *_strangers(market),
+        *_publication_dates(market),
+        *_unmatched_symbols(market),
     ]
 
 
@@ -128,7 +128,7 @@ def _mismatched(finer: Bars, slower: Bars, venue: Venue) -> Iterator[str]:
         )
 
 
-def _left_behind(finer: Bars, slower: Bars) -> Iterator[str]:
+def _ended_early(finer: Bars, slower: Bars) -> Iterator[str]:
     """Symbols whose slower bars stop while the finer ones go on."""
     last_fine, last_slow = (bars.times[bars.starts[1:] - 1] for bars in (finer, slower))
     behind = last_fine - last_slow > np.timedelta64(2 * slower.timeframe.seconds, "s") + _HOLIDAY
@@ -167,7 +167,7 @@ def _other_markets(market: Market) -> Iterator[str]:
         )
 
 
-def _dating(market: Market) -> Iterator[str]:
+def _publication_dates(market: Market) -> Iterator[str]:
     assumed: dict[tuple[str, str], list[str]] = {}
     early = []
     for name, reports in market.reports.items():
@@ -193,7 +193,7 @@ def _dating(market: Market) -> Iterator[str]:
         )
 
 
-def _strangers(market: Market) -> Iterator[str]:
+def _unmatched_symbols(market: Market) -> Iterator[str]:
     """Tables that spell every symbol otherwise than the bars do, and so would never be read."""
     tables = {name: reports.symbols for name, reports in market.reports.items()}
     tables["the news"] = tuple(dict.fromkeys(market.news.symbols))

@@ -7,15 +7,15 @@ from dataclasses import dataclass, replace
 from alphasieve.schemas.dataset import Profile
 from alphasieve.schemas.timeframe import Timeframe
 from alphasieve.schemas.venue import EXCHANGE_MARKETS, VENUES, MarketKind
+from alphasieve.tools.data.arrow import header_of
 from alphasieve.tools.data.bars import RAW_PRICES, Bars
-from alphasieve.tools.data.cleaning import bars_from, joined, without_rivals
-from alphasieve.tools.data.columns import header_of
-from alphasieve.tools.data.filings import file_reports, reports_from
+from alphasieve.tools.data.cleaning import bars_from, joined, without_conflicts
+from alphasieve.tools.data.filings import add_dated_field, dated_fields_from
 from alphasieve.tools.data.market import Market
 from alphasieve.tools.data.news import News
-from alphasieve.tools.data.reading import Table
+from alphasieve.tools.data.reading import DataTable
 from alphasieve.tools.data.venues import market_of, prevailing
-from alphasieve.tools.datasets.parquet import news_of
+from alphasieve.tools.datasets.storage import news_of
 from alphasieve.tools.text import counted, listing
 
 _KEPT_WARNINGS = 40
@@ -45,7 +45,9 @@ def empty_market(name: str) -> Market:
     return Market(name, VENUES["generic"], (), inferred=True)
 
 
-def add_tables(market: Market, tables: Sequence[Table], stated: Listing | None = None) -> Change:
+def add_tables(
+    market: Market, tables: Sequence[DataTable], stated: Listing | None = None
+) -> Change:
     """The market with the tables in it. Where they overlap what it has, they stand."""
     warnings = [(table.source, warning) for table in tables for warning in table.warnings]
     parts: dict[Timeframe, list[tuple[str, Bars]]] = {}
@@ -94,7 +96,7 @@ def _once_each(warnings: Sequence[tuple[str, str]]) -> list[str]:
 
 
 def _with_bars(change: Change, named: Sequence[tuple[str, Bars]]) -> Change:
-    parts, warnings = without_rivals(named)
+    parts, warnings = without_conflicts(named)
     new, between_files = joined(parts)
     warnings += between_files.notes(f"Between the {new.timeframe} files")
     stored = {bars.timeframe: bars for bars in change.market.stored}
@@ -111,20 +113,20 @@ def _with_bars(change: Change, named: Sequence[tuple[str, Bars]]) -> Change:
     return Change(_warned(market, warnings), tuple(notes), replaced)
 
 
-def _with_reports(change: Change, tables: Sequence[Table]) -> Change:
+def _with_reports(change: Change, tables: Sequence[DataTable]) -> Change:
     market = change.market
     taken = {*RAW_PRICES, *(name for bars in market.stored for name in bars.columns)}
     taken |= {"open", "high", "low", "close", "volume", "adj_close"}
     fields = {name: reports for name, reports in market.reports.items() if name not in taken}
     displaced = [(name, reports) for name, reports in market.reports.items() if name in taken]
     notes = list(change.notes)
-    for name, reports in [*displaced, *(pair for t in tables for pair in reports_from(t))]:
-        fields, said = file_reports(fields, name, reports, taken)
+    for name, reports in [*displaced, *(pair for t in tables for pair in dated_fields_from(t))]:
+        fields, said = add_dated_field(fields, name, reports, taken)
         notes += said
     return Change(replace(market, reports=fields), tuple(notes), change.rows_replaced)
 
 
-def _profiles_in(table: Table) -> Iterator[_Facts]:
+def _profiles_in(table: DataTable) -> Iterator[_Facts]:
     for row in table.rows.to_pylist():
         facts = {
             name: value

@@ -20,7 +20,7 @@ from alphasieve.tools.text import listing
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-    from alphasieve.tools.data.reading import ReadOptions, Table
+    from alphasieve.tools.data.reading import DataTable, ReadOptions
     from alphasieve.tools.datasets.assembly import Listing
     from alphasieve.tools.datasets.storage import Dataset
 
@@ -116,10 +116,10 @@ def _state_of(path: "Path | os.DirEntry[str]") -> Iterator[tuple[str, int, int, 
                 yield from _state_of(entry)
 
 
-def _market_of(name: str, tables: "list[Table]", stated: "Listing | None") -> Market:
-    from alphasieve.tools.data.quality import suspicions
+def _market_of(name: str, tables: "list[DataTable]", stated: "Listing | None") -> Market:
+    from alphasieve.tools.data.quality import quality_warnings
     from alphasieve.tools.datasets.assembly import add_tables, empty_market
 
     change = add_tables(empty_market(name), tables, stated)
-    warnings = (*change.market.warnings, *change.notes, *suspicions(change.market))
+    warnings = (*change.market.warnings, *change.notes, *quality_warnings(change.market))
     return replace(change.market, warnings=warnings)

@@ -12,23 +12,33 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
 from filelock import FileLock
 
 from alphasieve.atomic_write import DRAFT_PREFIX, draft_of
-from alphasieve.schemas.dataset import FORMAT, Manifest, StoredBars, StoredField, Subscription
+from alphasieve.schemas.dataset import (
+    FORMAT,
+    Manifest,
+    ReportFrequency,
+    StoredBars,
+    StoredField,
+    Subscription,
+)
 from alphasieve.schemas.errors import NotFoundError, StoreError, UsageError
 from alphasieve.schemas.timeframe import Timeframe
+from alphasieve.tools.data.arrow import floats_of, symbol_column, symbols_of, times_of
 from alphasieve.tools.data.bars import Bars
+from alphasieve.tools.data.fundamentals import DatedField
 from alphasieve.tools.data.market import Market
 from alphasieve.tools.data.news import News
-from alphasieve.tools.data.quality import suspicions
-from alphasieve.tools.data.reports import Reports
-from alphasieve.tools.datasets import parquet
+from alphasieve.tools.data.quality import quality_warnings
 from alphasieve.tools.datasets.built_in import BUILT_IN
 from alphasieve.tools.text import listing
 
 _NAME = re.compile(r"\w(?:[\w.-]{0,58}\w)?")
-_FILE_PREFIXES = {Bars: "bars", Reports: "reports", News: "news"}
+_FILE_PREFIXES = {Bars: "bars", DatedField: "reports", News: "news"}
 MANIFEST = "dataset.json"
 
 
@@ -72,17 +82,17 @@ class Dataset:
             self.name,
             manifest.venue,
             tuple(
-                parquet.read_bars(self.folder / bars.file, Timeframe.parse(bars.timeframe))
+                _read_bars(self.folder / bars.file, Timeframe.parse(bars.timeframe))
                 for bars in manifest.bars
             ),
             frozenset(manifest.references),
             manifest.warnings,
             reports={
-                name: parquet.read_reports(self.folder / f.file, f.written, f.source, f.frequency)
+                name: _read_reports(self.folder / f.file, f.written, f.source, f.frequency)
                 for name, f in manifest.fields.items()
             },
             profiles=manifest.profiles,
-            news=parquet.read_news(self.folder / manifest.news) if manifest.news else News(),
+            news=_read_news(self.folder / manifest.news) if manifest.news else News(),
             markets=manifest.markets,
             inferred=manifest.inferred,
             headers=manifest.headers,
@@ -115,7 +125,7 @@ class Dataset:
             profiles=dict(market.profiles),
             subscriptions=subscriptions,
             warnings=market.warnings,
-            suspicions=tuple(suspicions(market)),
+            suspicions=tuple(quality_warnings(market)),
         )
         if previous and manifest.model_copy(update={"warnings": previous.warnings}) == previous:
             return previous
@@ -179,7 +189,7 @@ class Dataset:
             rows=len(bars.times),
         )
 
-    def _stored_field(self, reports: Reports) -> StoredField:
+    def _stored_field(self, reports: DatedField) -> StoredField:
         return StoredField(
             file=self._file_of(reports),
             written=reports.written,
@@ -187,11 +197,11 @@ class Dataset:
             frequency=reports.frequency,
         )
 
-    def _file_of(self, part: Bars | Reports | News) -> str:
+    def _file_of(self, part: Bars | DatedField | News) -> str:
         path = self.folder / f"{_FILE_PREFIXES[type(part)]}-{part.digest[:24]}.parquet"
         if not path.exists():
             with draft_of(path) as draft:
-                parquet.write_part(part, draft)
+                _write_part(part, draft)
         return path.name
 
 
@@ -218,3 +228,76 @@ def stored_datasets(home: Path) -> list[Dataset]:
 
 def is_name(text: str) -> bool:
     return bool(_NAME.fullmatch(text)) and text.lower() not in BUILT_IN
+
+
+def _write_part(part: Bars | DatedField | News, path: Path) -> None:
+    table = _table_of(part)
+    # One row group, so that each column comes back as one array and needs no copy.
+    pq.write_table(
+        table,
+        path,
+        row_group_size=max(len(table), 1),
+        compression="lz4",
+        use_dictionary=["symbol"],
+        write_statistics=False,
+        write_page_checksum=True,
+    )
+
+
+def _read_bars(path: Path, timeframe: Timeframe) -> Bars:
+    table = _read(path)
+    symbols, owners = symbols_of(table["symbol"])
+    starts = np.searchsorted(owners, np.arange(len(symbols) + 1))
+    columns = {name: floats_of(table[name]) for name in table.column_names[2:]}
+    return Bars(timeframe, symbols, starts, times_of(table["time"]), columns)
+
+
+def _read_reports(path: Path, written: str, source: str, frequency: ReportFrequency) -> DatedField:
+    table = _read(path)
+    dates = times_of(table["period_end"]), times_of(table["available"])
+    values = floats_of(table["value"])
+    return DatedField(written, source, frequency, *symbols_of(table["symbol"]), *dates, values)
+
+
+def _read_news(path: Path) -> News:
+    return news_of(_read(path))
+
+
+def news_of(table: pa.Table) -> News:
+    def column(name: str, kind: type) -> np.ndarray:
+        given = name in table.column_names
+        return np.array(table[name].to_pylist() if given else [None] * len(table), kind)
+
+    return News(
+        column("symbol", object),
+        times_of(table["time"]),
+        column("date_only", bool),
+        column("headline", object),
+        column("source", object),
+    )
+
+
+def _table_of(part: Bars | DatedField | News) -> pa.Table:
+    match part:
+        case Bars():
+            symbols = symbol_column(part.symbols, part.owners)
+            return pa.table({"symbol": symbols, "time": part.times, **part.columns})
+        case DatedField():
+            symbols = symbol_column(part.symbols, part.owners)
+            dates = {"period_end": part.periods, "available": part.available}
+            return pa.table({"symbol": symbols, **dates, "value": part.values})
+        case News():
+            texts = {"headline": part.headlines, "source": pa.array(part.sources, pa.string())}
+            times = {"time": part.times, "date_only": part.date_only}
+            return pa.table({"symbol": part.symbols, **times, **texts})
+
+
+def _read(path: Path) -> pa.Table:
+    try:
+        with pq.ParquetFile(path, memory_map=True, page_checksum_verification=True) as file:
+            return file.read()
+    except (pa.ArrowException, OSError) as error:
+        raise StoreError(
+            f"The stored file {path} cannot be read: {error}. Restore it from a backup, or remove "
+            f"the dataset with `alphasieve data remove {path.parent.name}` and add it again."
+        ) from error

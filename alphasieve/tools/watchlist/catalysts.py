@@ -8,7 +8,7 @@ import numpy as np
 from alphasieve.schemas.watchlist import CatalystDetail
 from alphasieve.schemas.watchlist_settings import CatalystType
 from alphasieve.tools.text import shortened
-from alphasieve.tools.watchlist.outlook import Outlook
+from alphasieve.tools.watchlist.context import ExchangeView
 
 _KEPT = 3  # headlines a stock
 
@@ -42,14 +42,14 @@ def classify(headline: str) -> CatalystType:
     return next((kind for kind, rule in _PATTERNS.items() if rule.search(headline)), "Other")
 
 
-def catalysts_of(outlook: Outlook, symbols: Collection[str]) -> dict[str, list[CatalystDetail]]:
+def catalysts_of(view: ExchangeView, symbols: Collection[str]) -> dict[str, list[CatalystDetail]]:
     """For each symbol with news, its few strongest headlines, and the newest first among equals."""
-    moment, news, scores = outlook.moment, outlook.market.news, outlook.settings.catalyst_scores
-    since = max(len(moment.sessions) - 1 - outlook.settings.news_sessions, 0)
+    clock, news, scores = view.clock, view.market.news, view.settings.catalyst_scores
+    since = max(len(clock.sessions) - 1 - view.settings.news_sessions, 0)
     is_recent = np.where(
-        news.date_only, news.times >= moment.sessions[since], news.times >= moment.closes[since]
+        news.date_only, news.times >= clock.sessions[since], news.times >= clock.closes[since]
     )
-    news = news.take(is_recent).known_by(moment.now, moment.today)
+    news = news.take(is_recent).known_by(clock.now, clock.today)
     found: dict[str, list[CatalystDetail]] = {}
     for row in reversed(range(len(news))):
         if news.symbols[row] in symbols:

@@ -14,7 +14,7 @@ from alphasieve.schemas.watchlist import (
 from alphasieve.tools.data.market import Market
 from alphasieve.tools.datasets.built_in import BUILT_IN
 from alphasieve.tools.datasets.sources import stored_as
-from alphasieve.tools.watchlist.outlook import Assignment
+from alphasieve.tools.watchlist.context import WatchlistRun
 
 FRAME = "DataFrame"
 """The name of data that was handed over in memory."""
@@ -22,21 +22,21 @@ _MOST_BYTES = 512 * 1024  # half of what Firestore takes
 
 
 def document_of(
-    assignment: Assignment,
+    run: WatchlistRun,
     results: Sequence[ExchangeAnalysisResult],
     causes: Mapping[str, str],
     home: Path,
 ) -> DailyWatchlistDocument:
     """Its day is the first that is not over, so an evening's run leaves that morning's alone."""
-    day = min(assignment.outlook_on(result.exchange).moment.day for result in results)
-    dataset = source_of(assignment.market.name, home)
-    kind = "replay" if assignment.replay else "live"
+    day = min(run.view_of(result.exchange).clock.day for result in results)
+    dataset = source_of(run.market.name, home)
+    kind = "replay" if run.replay else "live"
     document = DailyWatchlistDocument(
-        id=f"{_key(dataset, assignment.market)}_{day}_{kind}",
+        id=f"{_key(dataset, run.market)}_{day}_{kind}",
         dataset=dataset,
-        simulated=assignment.market.simulated,
+        simulated=run.market.simulated,
         day=day,
-        replay=assignment.replay,
+        replay=run.replay,
         analysis_timestamp_utc=max(result.market_regime.timestamp for result in results),
         exchanges_scanned=(*(result.exchange for result in results), *causes),
         analysis_results=tuple(results),

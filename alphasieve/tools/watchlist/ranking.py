@@ -1,8 +1,9 @@
-"""Scores, order and status. Code decides them, whoever classified the headlines."""
+"""ScoreParts, order, clusters and status. Code decides them, whoever classified the headlines."""
 
 from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
+import pandas as pd
 
 from alphasieve.schemas.watchlist import (
     CandidateStatus,
@@ -12,8 +13,9 @@ from alphasieve.schemas.watchlist import (
 )
 from alphasieve.schemas.watchlist_settings import WatchlistSettings
 from alphasieve.tools.arrays import Floats
+from alphasieve.tools.watchlist.daily_bars import DailyBars
 
-Scores = Mapping[str, float | None]
+ScoreParts = Mapping[str, float | None]
 
 
 def scores_of(
@@ -22,7 +24,7 @@ def scores_of(
     gap: float,
     clarity: float | None,
     settings: WatchlistSettings,
-) -> Scores:
+) -> ScoreParts:
     """Each from 0 to 1. The total weighs those that are known."""
     rvol = None if relative_volume is None else min(relative_volume / settings.full_score_rvol, 1)
     parts = {
@@ -66,7 +68,7 @@ def ranked(
     return tuple(judged)
 
 
-def pipeline_scores(scores: Scores) -> tuple[PipelineScore, ...]:
+def pipeline_scores(scores: ScoreParts) -> tuple[PipelineScore, ...]:
     return tuple(PipelineScore(name=name, value=value) for name, value in scores.items())
 
 
@@ -100,3 +102,30 @@ def _status(
             return "Same_Bet", f"{facts} It moves with {other.code}, which ranks higher."
     is_busy = rvol is not None and rvol >= settings.in_play_rvol
     return "In_Play" if has_catalyst or is_busy else "Watch", facts
+
+
+MIN_RETURNS = 10
+
+
+def clusters_of(histories: Mapping[str, DailyBars], settings: WatchlistSettings) -> dict[str, int]:
+    """Numbers from 1, in the order given. A stock with too few days to compare has none.
+
+    Each stock joins the cluster with which its daily returns correlate best on average, if that
+    is well enough. The average keeps a chain of look-alikes from joining everything.
+    """
+    recent = slice(-settings.cluster_days - 1, None)
+    returns = {
+        symbol: pd.Series(history["close"][recent], history.days[recent]).pct_change()
+        for symbol, history in histories.items()
+        if len(history) > MIN_RETURNS
+    }
+    correlations = pd.DataFrame(returns).corr(min_periods=MIN_RETURNS).fillna(0).to_numpy()
+    clusters: list[list[int]] = []
+    for stock in range(len(returns)):
+        likeness = [correlations[stock, members].mean() for members in clusters]
+        if likeness and max(likeness) >= settings.cluster_correlation:
+            clusters[likeness.index(max(likeness))].append(stock)
+        else:
+            clusters.append([stock])
+    symbols = list(returns)
+    return {symbols[s]: number for number, members in enumerate(clusters, 1) for s in members}

@@ -11,9 +11,8 @@ import talib
 from alphasieve.schemas.record import Record
 from alphasieve.schemas.watchlist import AdxState, MarketRegimeState, TimeOfDayState, VixState
 from alphasieve.tools.text import counted
-from alphasieve.tools.watchlist.history import History, daily_histories
-from alphasieve.tools.watchlist.moment import Moment, day_of, moment_at
-from alphasieve.tools.watchlist.outlook import Outlook
+from alphasieve.tools.watchlist.context import ExchangeClock, ExchangeView, clock_at, day_of
+from alphasieve.tools.watchlist.daily_bars import DailyBars, daily_bars_of
 
 _VIX_LAG = timedelta(minutes=15)  # it is calculated until this long after the stocks close
 _CODES = {
@@ -48,13 +47,13 @@ class Regime(Record):
     warnings: tuple[str, ...]
 
 
-def read_volatility(outlook: Outlook) -> Volatility:
+def read_volatility(view: ExchangeView) -> Volatility:
     """The latest level of the volatility index, which keeps its own exchange's hours."""
-    settings, symbols = outlook.settings, outlook.exchange.volatility
-    moment = moment_at(outlook.exchange.volatility_calendar, outlook.moment.instant - _VIX_LAG)
-    value = _level_since_close(outlook, symbols, moment)
+    settings, symbols = view.settings, view.exchange.volatility
+    clock = clock_at(view.exchange.volatility_calendar, view.clock.instant - _VIX_LAG)
+    value = _level_since_close(view, symbols, clock)
     if value is None:
-        found = _current(outlook, symbols, moment)
+        found = _current(view, symbols, clock)
         if isinstance(found, str):
             return Volatility(warning=f"No VIX: {found}")
         value = float(found[1]["close"][-1])
@@ -62,9 +61,9 @@ def read_volatility(outlook: Outlook) -> Volatility:
     return Volatility(value=value, state=get_args(VixState)[step])
 
 
-def read_trend(outlook: Outlook) -> Trend:
-    settings = outlook.settings
-    found = _current(outlook, outlook.exchange.proxy, outlook.moment)
+def read_trend(view: ExchangeView) -> Trend:
+    settings = view.settings
+    found = _current(view, view.exchange.proxy, view.clock)
     if isinstance(found, str):
         return Trend(warning=f"No ADX: {found}")
     proxy, history = found
@@ -79,66 +78,70 @@ def read_trend(outlook: Outlook) -> Trend:
     return Trend(proxy=proxy, value=float(adx), state=state)
 
 
-def read_time_of_day(outlook: Outlook) -> TimeOfDay:
-    moment, settings = outlook.moment, outlook.settings
+def read_time_of_day(view: ExchangeView) -> TimeOfDay:
+    clock, settings = view.clock, view.settings
     minute = np.timedelta64(1, "m")
-    since_open = (moment.now - moment.opens[-1]) / minute
+    since_open = (clock.now - clock.opens[-1]) / minute
     if since_open < -settings.pre_market_minutes:
-        closed = "is closed at this time" if moment.today in moment.sessions else "does not trade"
+        closed = "is closed at this time" if clock.today in clock.sessions else "does not trade"
         return TimeOfDay(
             state="Closed",
-            warning=f"{outlook.name} {closed} on {day_of(moment.today)}. "
-            f"The list is for its next session, {moment.session}.",
+            warning=f"{view.name} {closed} on {day_of(clock.today)}. "
+            f"The list is for its next session, {clock.session}.",
         )
     if since_open < 0:
         return TimeOfDay(state="Pre_Market")
     if since_open < settings.opening_minutes:
         return TimeOfDay(state="Opening_Hour")
-    is_late = (moment.closes[-1] - moment.now) / minute <= settings.closing_minutes
+    is_late = (clock.closes[-1] - clock.now) / minute <= settings.closing_minutes
     return TimeOfDay(state="Closing_Hour" if is_late else "Midday_Lull")
 
 
-def regime_of(outlook: Outlook, volatility: Volatility, trend: Trend, time: TimeOfDay) -> Regime:
+def regime_of(view: ExchangeView, volatility: Volatility, trend: Trend, time: TimeOfDay) -> Regime:
     state = MarketRegimeState(
-        exchange=outlook.name,
+        exchange=view.name,
         vix_value=volatility.value,
         vix_state=volatility.state,
         adx_value=trend.value,
         adx_state=trend.state,
         time_of_day_state=time.state,
         regime_code=f"{_CODES[time.state]}_{_CODES[trend.state]}_{_CODES[volatility.state]}_VOL",
-        timestamp=outlook.moment.instant,
+        timestamp=view.clock.instant,
         proxy=trend.proxy,
     )
     warnings = (time.warning, volatility.warning, trend.warning)
     return Regime(state=state, warnings=tuple(filter(None, warnings)))
 
 
-def _current(outlook: Outlook, symbols: Sequence[str], moment: Moment) -> tuple[str, History] | str:
+def _current(
+    view: ExchangeView, symbols: Sequence[str], clock: ExchangeClock
+) -> tuple[str, DailyBars] | str:
     """The first of some symbols whose days are up to date, or why there is none."""
-    histories = daily_histories(outlook.market, symbols, moment)
+    histories = daily_bars_of(view.market, symbols, clock)
     found = [(symbol, histories[symbol]) for symbol in symbols if symbol in histories]
     for symbol, history in found:
-        if moment.sessions_since(history.last_day) <= outlook.settings.max_stale_sessions:
+        if clock.sessions_since(history.last_day) <= view.settings.max_stale_sessions:
             return symbol, history
     if found:
-        return f"the last bar of {found[0][0]} is from {moment.age_of(found[0][1].last_day)}."
+        return f"the last bar of {found[0][0]} is from {clock.age_of(found[0][1].last_day)}."
     if not symbols:
-        return f"the settings of {outlook.name} name no symbol for it."
+        return f"the settings of {view.name} name no symbol for it."
     return (
         f"the data has no earlier bars of {' or '.join(symbols)}. "
         "Add them with `alphasieve data add --reference`."
     )
 
 
-def _level_since_close(outlook: Outlook, symbols: Sequence[str], moment: Moment) -> float | None:
+def _level_since_close(
+    view: ExchangeView, symbols: Sequence[str], clock: ExchangeClock
+) -> float | None:
     """The close of the latest intraday bar, if one has ended since the last day did."""
-    for bars in (bars for bars in outlook.market.stored if bars.timeframe.is_intraday):
-        latest_start = outlook.moment.now - np.timedelta64(bars.timeframe.seconds, "s")
+    for bars in (bars for bars in view.market.stored if bars.timeframe.is_intraday):
+        latest_start = view.clock.now - np.timedelta64(bars.timeframe.seconds, "s")
         for rows in map(bars.rows_of, symbols):
             times = bars.times[rows]
             closes = bars.columns["close"][rows][
-                (times >= moment.closes[-2] + np.timedelta64(_VIX_LAG)) & (times <= latest_start)
+                (times >= clock.closes[-2] + np.timedelta64(_VIX_LAG)) & (times <= latest_start)
             ]
             if len(closes):
                 return float(closes[-1])

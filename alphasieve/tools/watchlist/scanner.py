@@ -13,36 +13,35 @@ from alphasieve.schemas.watchlist import (
 )
 from alphasieve.tools.text import listing, shortened
 from alphasieve.tools.watchlist.catalysts import catalysts_of
-from alphasieve.tools.watchlist.clusters import MIN_RETURNS, clusters_of
-from alphasieve.tools.watchlist.history import History, daily_histories
-from alphasieve.tools.watchlist.liquidity import Liquidity, liquidity_of
-from alphasieve.tools.watchlist.moves import Move, Moves, find_moves
-from alphasieve.tools.watchlist.outlook import Outlook
+from alphasieve.tools.watchlist.context import ExchangeView
+from alphasieve.tools.watchlist.daily_bars import DailyBars, Liquidity, daily_bars_of, liquidity_of
+from alphasieve.tools.watchlist.movers import Move, Moves, find_moves, stocks_of
 from alphasieve.tools.watchlist.ranking import (
-    Scores,
+    MIN_RETURNS,
+    ScoreParts,
     chart_clarity,
+    clusters_of,
     pipeline_scores,
     precedence,
     ranked,
     scores_of,
 )
 from alphasieve.tools.watchlist.regime import Regime
-from alphasieve.tools.watchlist.universe import stocks_of
 
 
 @dataclass(frozen=True)
-class _Prospect:
+class _LiquidMover:
     move: Move
-    history: History
+    history: DailyBars
     liquidity: Liquidity
     catalysts: Sequence[CatalystDetail]
-    scores: Scores
+    scores: ScoreParts
 
 
-def scan(outlook: Outlook, regime: Regime) -> ExchangeAnalysisResult:
-    settings = outlook.settings
-    symbols, assumed = stocks_of(outlook)
-    found = _with_known_volumes(find_moves(outlook, symbols))
+def scan(view: ExchangeView, regime: Regime) -> ExchangeAnalysisResult:
+    settings = view.settings
+    symbols, assumed = stocks_of(view)
+    found = _with_known_volumes(find_moves(view, symbols))
     movers = {
         move.symbol: move
         for move in found.moves
@@ -50,25 +49,25 @@ def scan(outlook: Outlook, regime: Regime) -> ExchangeAnalysisResult:
         if round(abs(move.gap), 12) >= settings.min_gap
         and (move.volume is None or move.volume >= settings.min_volume)
     }
-    histories = daily_histories(outlook.market, movers, outlook.moment)
-    liquid = list(_prospects(outlook, movers, histories))
+    histories = daily_bars_of(view.market, movers, view.clock)
+    liquid = list(_liquid_movers(view, movers, histories))
     liquid.sort(key=lambda p: precedence(p.move.symbol, p.move.gap, p.scores["total_score"]))
     best = liquid[: settings.top]
     clusters = clusters_of({p.move.symbol: p.history for p in best}, settings)
-    candidates = [_candidate(outlook, p, clusters.get(p.move.symbol)) for p in best]
+    candidates = [_candidate(view, p, clusters.get(p.move.symbol)) for p in best]
     by_gap = sorted(precedence(p.move.symbol, p.move.gap, None) for p in liquid)
-    notes = (*outlook.warnings, *regime.warnings, *assumed, *found.warnings)
+    notes = (*view.warnings, *regime.warnings, *assumed, *found.warnings)
     return ExchangeAnalysisResult(
         market_regime=regime.state,
         candidate_list=ranked(candidates, settings),
-        session=outlook.moment.session,
-        timezone=outlook.moment.venue.timezone,
+        session=view.clock.session,
+        timezone=view.clock.venue.timezone,
         basis=found.basis,
         symbols_scanned=len(found.moves),
         movers=len(movers),
         liquid_movers=len(liquid),
         gap_ranking=tuple(symbol for *_, symbol in by_gap[: settings.top]),
-        warnings=(*notes, *_shortfalls(outlook, best, histories)),
+        warnings=(*notes, *_missing_data(view, best, histories)),
         settings=settings,
     )
 
@@ -82,10 +81,10 @@ def _with_known_volumes(found: Moves) -> Moves:
     return Moves(found.basis, moves, [*found.warnings, warning])
 
 
-def _prospects(
-    outlook: Outlook, movers: Mapping[str, Move], histories: Mapping[str, History]
-) -> Iterator[_Prospect]:
-    settings, catalysts = outlook.settings, catalysts_of(outlook, movers)
+def _liquid_movers(
+    view: ExchangeView, movers: Mapping[str, Move], histories: Mapping[str, DailyBars]
+) -> Iterator[_LiquidMover]:
+    settings, catalysts = view.settings, catalysts_of(view, movers)
     for symbol, history in histories.items():
         if (liquidity := liquidity_of(history, settings)).is_liquid:
             move, news, path = movers[symbol], catalysts.get(symbol, []), history["close"]
@@ -94,17 +93,19 @@ def _prospects(
                 path = np.append(path[-settings.chart_days :], path[-1] * (1 + move.gap))
             clarity = chart_clarity(path[-settings.chart_days - 1 :], move.gap)
             scores = scores_of(news, move.relative_volume, move.gap, clarity, settings)
-            yield _Prospect(move, history, liquidity, news, scores)
+            yield _LiquidMover(move, history, liquidity, news, scores)
 
 
-def _candidate(outlook: Outlook, prospect: _Prospect, cluster: int | None) -> StockCandidateObject:
+def _candidate(
+    view: ExchangeView, mover: _LiquidMover, cluster: int | None
+) -> StockCandidateObject:
     """All but the status, which depends on its place among the others."""
-    move, liquidity = prospect.move, prospect.liquidity
-    profile = outlook.market.profiles.get(move.symbol, Profile())
+    move, liquidity = mover.move, mover.liquidity
+    profile = view.market.profiles.get(move.symbol, Profile())
     return StockCandidateObject(
         code=move.symbol,
         name=profile.name and shortened(profile.name, 100),
-        exchange=outlook.name,
+        exchange=view.name,
         sector=profile.sector and shortened(profile.sector, 100),
         industry=profile.industry and shortened(profile.industry, 100),
         adjusted_close=move.close,
@@ -121,17 +122,17 @@ def _candidate(outlook: Outlook, prospect: _Prospect, cluster: int | None) -> St
         status="Watch",
         status_reason="",
         correlation_cluster_id=cluster,
-        pipeline_scores=pipeline_scores(prospect.scores),
-        catalyst_details=tuple(prospect.catalysts),
-        recent_closes=tuple(prospect.history["close"][-outlook.settings.chart_days :].tolist()),
+        pipeline_scores=pipeline_scores(mover.scores),
+        catalyst_details=tuple(mover.catalysts),
+        recent_closes=tuple(mover.history["close"][-view.settings.chart_days :].tolist()),
     )
 
 
-def _shortfalls(
-    outlook: Outlook, best: Sequence[_Prospect], histories: Mapping[str, History]
+def _missing_data(
+    view: ExchangeView, best: Sequence[_LiquidMover], histories: Mapping[str, DailyBars]
 ) -> Iterator[str]:
     """What the data could not tell about the movers."""
-    settings = outlook.settings
+    settings = view.settings
     lacking = {
         f"No ATR, with under {settings.atr_days + 1} days of history": [
             symbol for symbol, history in histories.items() if len(history) <= settings.atr_days
@@ -150,5 +151,5 @@ def _shortfalls(
         ],
     }
     yield from (f"{what}: {listing(who, 5)}." for what, who in lacking.items() if who)
-    if best and not outlook.market.news.known_by(outlook.moment.now, outlook.moment.today):
+    if best and not view.market.news.known_by(view.clock.now, view.clock.today):
         yield "The data has no news, so no catalyst could be found."

@@ -12,20 +12,18 @@ import numpy as np
 from alphasieve.schemas.errors import DataError
 from alphasieve.schemas.record import now
 from alphasieve.schemas.watchlist import (
-    Comparison,
     DailyWatchlistDocument,
     ExchangeAnalysisResult,
+    GroupComparison,
     ListScore,
     Movement,
     WatchlistScore,
 )
 from alphasieve.tools.arrays import Floats
 from alphasieve.tools.data.market import Market
-from alphasieve.tools.watchlist.history import daily_histories, minutes_missing
-from alphasieve.tools.watchlist.liquidity import liquidity_of
-from alphasieve.tools.watchlist.moment import moment_at
-from alphasieve.tools.watchlist.outlook import Assignment, Outlook
-from alphasieve.tools.watchlist.universe import stocks_of
+from alphasieve.tools.watchlist.context import ExchangeView, WatchlistRun, clock_at
+from alphasieve.tools.watchlist.daily_bars import daily_bars_of, liquidity_of, minutes_missing
+from alphasieve.tools.watchlist.movers import stocks_of
 
 _GROUPS: tuple[Literal["rest", "gap_ranking"], ...] = ("rest", "gap_ranking")
 _FEWEST_DAYS = 10  # for a t statistic
@@ -54,13 +52,13 @@ def score_watchlists(
 
 def _score(key: str, result: ExchangeAnalysisResult, market: Market, top: int) -> ListScore:
     as_of = result.market_regime.timestamp
-    outlook = Assignment(market, as_of, True, result.settings).outlook_on(result.exchange)
+    view = WatchlistRun(market, as_of, True, result.settings).view_of(result.exchange)
     picks = [stock.code for stock in result.candidate_list[:top]]
     if not picks:
         raise DataError("It has no candidates.")
-    if outlook.moment.now > outlook.moment.opens[-1]:
+    if view.clock.now > view.clock.opens[-1]:
         raise DataError("It was made after the open, when part of the move was known.")
-    movements, liquid = _movements(outlook)
+    movements, liquid = _movements(view)
     groups = {
         "picks": picks,
         "gap_ranking": result.gap_ranking[:top],
@@ -75,26 +73,24 @@ def _score(key: str, result: ExchangeAnalysisResult, market: Market, top: int) -
     return ListScore(watchlist=key, exchange=result.exchange, session=result.session, **means)
 
 
-def _movements(outlook: Outlook) -> tuple[Mapping[str, Movement], set[str]]:
+def _movements(view: ExchangeView) -> tuple[Mapping[str, Movement], set[str]]:
     """How each stock moved in the session, and which were liquid before it."""
-    market, moment = outlook.market, outlook.moment
-    closing: datetime = moment.closes[-1].item().replace(tzinfo=UTC)
+    market, clock = view.market, view.clock
+    closing: datetime = clock.closes[-1].item().replace(tzinfo=UTC)
     if closing > now():
-        raise DataError(f"The session of {moment.session} is not over.")
-    symbols, _ = stocks_of(outlook)
-    before = daily_histories(market, symbols, moment)
-    after = daily_histories(market, before, moment_at(outlook.exchange.calendar, closing))
-    traded = {
-        symbol: days for symbol, days in after.items() if days.last_day == moment.sessions[-1]
-    }
-    if missing := minutes_missing(traded, moment.closes[-1]):
+        raise DataError(f"The session of {clock.session} is not over.")
+    symbols, _ = stocks_of(view)
+    before = daily_bars_of(market, symbols, clock)
+    after = daily_bars_of(market, before, clock_at(view.exchange.calendar, closing))
+    traded = {symbol: days for symbol, days in after.items() if days.last_day == clock.sessions[-1]}
+    if missing := minutes_missing(traded, clock.closes[-1]):
         raise DataError(
-            f"The bars of {moment.session} stop {missing} minutes before its close. Fetch the rest."
+            f"The bars of {clock.session} stop {missing} minutes before its close. Fetch the rest."
         )
     movements, liquid = {}, set()
     for symbol, history in traded.items():
         opening, high, low, close = (history[p][-1] for p in ("open", "high", "low", "close"))
-        liquidity = liquidity_of(before[symbol], outlook.settings)
+        liquidity = liquidity_of(before[symbol], view.settings)
         if liquidity.is_liquid:
             liquid.add(symbol)
         # An ATR is in the prices of its own series, so both go through shares of the price.
@@ -117,7 +113,7 @@ def _mean(movements: Sequence[Movement]) -> Movement:
     )
 
 
-def _comparisons(lists: Sequence[ListScore]) -> Iterator[Comparison]:
+def _comparisons(lists: Sequence[ListScore]) -> Iterator[GroupComparison]:
     for measure, group in product(Movement.model_fields, _GROUPS):
         rows = [
             (s.session, getattr(s.picks, measure), getattr(getattr(s, group), measure))
@@ -126,7 +122,7 @@ def _comparisons(lists: Sequence[ListScore]) -> Iterator[Comparison]:
         if rows := [row for row in rows if None not in row]:
             sessions, picks, others = zip(*rows, strict=True)
             leads = np.subtract(picks, others).round(12)  # the same stocks in another order tie
-            yield Comparison(
+            yield GroupComparison(
                 measure=measure,
                 against=group,
                 picks=fmean(picks),

@@ -8,7 +8,7 @@ import pytest
 
 from alphasieve.schemas.errors import DataError
 from alphasieve.schemas.timeframe import DAILY
-from alphasieve.tools.data.quality import gaps, suspicions
+from alphasieve.tools.data.quality import gaps, quality_warnings
 from alphasieve.tools.datasets.sources import open_market
 from tests.markets import market_of, walk
 
@@ -147,7 +147,9 @@ def test_stored_days_must_close_as_the_hours_do(last_hour, scale, is_reported):
     )
     market = market_of(hours, "1h", "fx")
     market = replace(market, stored=(*market.stored, *market_of(days).stored))
-    found = "1h and the 1d bars of AAA close at different prices" in "".join(suspicions(market))
+    found = "1h and the 1d bars of AAA close at different prices" in "".join(
+        quality_warnings(market)
+    )
     assert found == is_reported
 
 
@@ -155,5 +157,5 @@ def test_stored_days_must_close_as_the_hours_do(last_hour, scale, is_reported):
 def test_stored_days_that_stop_before_the_hours_are_reported(days, is_reported):
     market = market_of(walk(bars=24 * 20, freq="h"), "1h")
     market = replace(market, stored=(*market.stored, *market_of(walk(bars=days, freq="D")).stored))
-    found = "1d bars of AAA end before the 1h bars do" in "".join(suspicions(market))
+    found = "1d bars of AAA end before the 1h bars do" in "".join(quality_warnings(market))
     assert found == is_reported

@@ -9,7 +9,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 from alphasieve.schemas.errors import DataError, FormulaError
 from alphasieve.schemas.timeframe import DAILY, Timeframe
-from alphasieve.tools.data.reports import Reports
+from alphasieve.tools.data.fundamentals import DatedField
 from alphasieve.tools.formulas import Evaluator, Scope, evaluate_formulas, parse, warm_up
 from alphasieve.tools.formulas.memo import Memo
 from tests.markets import market_of, walk
@@ -121,7 +121,7 @@ def test_a_rank_is_among_the_evaluated_symbols_wherever_it_stands():
 def test_reports_are_counted_back_from_the_latest_known():
     ends = np.array(["2014-09-30", "2014-12-31", "2015-03-31"], "datetime64[s]")
     filed = ends + np.timedelta64(30, "D")
-    eps = Reports(
+    eps = DatedField(
         "eps", "test", "quarterly", ("AAA",), np.zeros(3, int), ends, filed, np.arange(3.0)
     )
     market = replace(market_of(walk(bars=100)), reports={"eps": eps})

@@ -9,7 +9,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 from alphasieve.schemas.timeframe import DAILY
-from alphasieve.tools.data.reports import Reports
+from alphasieve.tools.data.fundamentals import DatedField
 from alphasieve.tools.formulas import FUNCTIONS, function_reference, parse, type_of, warm_up
 from alphasieve.tools.formulas.function import Fixed
 from tests.markets import market_of, walk
@@ -27,7 +27,7 @@ def market(table, later_reports=1.0):
     days = pd.date_range("2014-10-01", periods=50, freq="W")
     known = np.tile(days.to_numpy("datetime64[s]"), 3)
     figures = np.arange(150.0) * np.where(known < CUT, 1, later_reports)
-    eps = Reports(
+    eps = DatedField(
         "eps", "test", "monthly", SYMBOLS, np.repeat([0, 1, 2], 50), known, known, figures
     )
     return replace(market_of(table), reports={"eps": eps})

@@ -9,8 +9,7 @@ from alphasieve.tools.formulas import Evaluator
 from alphasieve.tools.simulation import EDGE_KINDS, MarketSpec, oracle, simulate
 from alphasieve.tools.simulation.edges import rule_of, traded
 from alphasieve.tools.simulation.noise import draw_noise
-from alphasieve.tools.simulation.planting import drift_sides
-from alphasieve.tools.simulation.strength import drift_for
+from alphasieve.tools.simulation.planting import drift_for, drift_sides
 from alphasieve.tools.strategy import compile_strategy, load_strategy
 
 

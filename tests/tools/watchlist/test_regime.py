@@ -28,7 +28,7 @@ from tests.mornings import analyse, days, market, minutes, outlook, warned
 )
 def test_time_of_day_follows_the_calendar(exchange, as_of, state, session):
     view = outlook(market([days("AAA")]), as_of, exchange)
-    assert (read_time_of_day(view).state, str(view.moment.session)) == (state, session)
+    assert (read_time_of_day(view).state, str(view.clock.session)) == (state, session)
 
 
 @pytest.mark.parametrize(

@@ -24,14 +24,14 @@ import python_calamine
 from alphasieve.schemas.errors import DataError
 from alphasieve.tools.data.reading.dates import YEARS
 from alphasieve.tools.data.reading.delimited import Content, read_delimited
-from alphasieve.tools.data.reading.grid import Grid, NoTableError, tidy
+from alphasieve.tools.data.reading.raw_table import NoTableError, RawTable, tidy
 from alphasieve.tools.data.reading.table import ReadOptions
 from alphasieve.tools.progress import Progress, unwatched
 
-Part = Callable[[], Iterator[Grid]]
+Part = Callable[[], Iterator[RawTable]]
 """Reads one file or sheet. Parts are read one at a time, and one may prove to hold no table."""
 
-TextReader = Callable[[str, str, Content, ReadOptions, Progress], Iterator[Grid]]
+TextReader = Callable[[str, str, Content, ReadOptions, Progress], Iterator[RawTable]]
 Opener = Callable[[io.BytesIO], Any]
 
 MAX_BYTES = 2 << 30
@@ -123,7 +123,7 @@ class Unpacker:
                 else:
                     yield partial(passed_over, inner)
 
-    def _text(self, source: str, name: str, content: Content) -> Iterator[Grid]:
+    def _text(self, source: str, name: str, content: Content) -> Iterator[RawTable]:
         # An even offset beside a zero is between characters in every one of the encodings.
         is_long = len(content) > _ENCODING_SAMPLE
         end = content.rfind(b"0", 0, _ENCODING_SAMPLE) if is_long else len(content)
@@ -137,12 +137,12 @@ class Unpacker:
             text = content if match.encoding == "utf_8" else str(content, match.encoding).encode()
         except UnicodeError as error:
             raise DataError(f"{source} changes encoding ({error}). Save it as UTF-8.") from error
-        for grid in self.read(source, name, text, self.options, self.progress):
+        for raw in self.read(source, name, text, self.options, self.progress):
             if not match.encoding.startswith("utf"):
-                grid.warn(f"read as {match.encoding}. If its names look wrong, save it as UTF-8.")
-            yield grid
+                raw.warn(f"read as {match.encoding}. If its names look wrong, save it as UTF-8.")
+            yield raw
 
-    def _parquet(self, source: str, name: str, content: Content) -> Iterator[Grid]:
+    def _parquet(self, source: str, name: str, content: Content) -> Iterator[RawTable]:
         try:
             schema = pa.parquet.read_schema(pa.BufferReader(content))
             flat = [field.name for field in schema if not pa.types.is_nested(field.type)]
@@ -152,9 +152,9 @@ class Unpacker:
             cells = file.read()
         except (pa.ArrowException, OSError) as error:
             raise _damaged(source, error) from error
-        grid = arrow_grid(source, name, cells.column_names, cells.columns, self.options)
+        raw = from_arrow(source, name, cells.column_names, cells.columns, self.options)
         partition = re.search(r"(?:^|/)(?:symbol|ticker)=([^/]+)/", source)
-        yield replace(grid, symbol=partition[1] if partition else None)
+        yield replace(raw, symbol=partition[1] if partition else None)
 
     def _sheets(self, source: str, name: str, content: Content, size: int) -> Iterator[Part]:
         if size > MAX_WORKBOOK_BYTES:
@@ -169,7 +169,7 @@ class Unpacker:
 
     def _sheet(
         self, source: str, name: str, sheet: python_calamine.CalamineSheet
-    ) -> Iterator[Grid]:
+    ) -> Iterator[RawTable]:
         """A sheet has titles and notes just as text does, so it is read as text, row for line."""
         text = io.StringIO()
         rows = sheet.to_python(skip_empty_area=False)
@@ -186,22 +186,22 @@ class Unpacker:
         return tidy(str(cell))
 
 
-def arrow_grid(
+def from_arrow(
     source: str, name: str, headers: list[str], columns: list[pa.ChunkedArray], options: ReadOptions
-) -> Grid:
-    """A grid of typed columns. pandas stores its index last, though it belongs first."""
+) -> RawTable:
+    """Typed columns as a table. pandas stores its index last, and it is moved to the front."""
     order = sorted(range(len(headers)), key=lambda at: not headers[at].startswith("__index_level"))
     lines = np.arange(1, len(columns[0]) + 1 if columns else 1)
-    grid = Grid(source, name, [], [], lines, options)
+    raw = RawTable(source, name, [], [], lines, options)
     kept = []
     for at in order:
         kind = columns[at].type
         if pa.types.is_nested(kind) or pa.types.is_binary(kind) or pa.types.is_duration(kind):
-            grid.warn(f"column {headers[at]!r} holds {kind} and was left out.")
+            raw.warn(f"column {headers[at]!r} holds {kind} and was left out.")
         else:
             kept.append(at)
     return replace(
-        grid, headers=[tidy(headers[at]) for at in kept], columns=[columns[at] for at in kept]
+        raw, headers=[tidy(headers[at]) for at in kept], columns=[columns[at] for at in kept]
     )
 
 
@@ -229,7 +229,7 @@ def is_hidden(path: PurePath) -> bool:
     return any(part.startswith((".", "~$", "__MACOSX", "_SUCCESS")) for part in path.parts)
 
 
-def passed_over(source: str) -> Iterator[Grid]:
+def passed_over(source: str) -> Iterator[RawTable]:
     raise NoTableError(f"{source} is not named as CSV, Parquet, a workbook or an archive.")
 
 

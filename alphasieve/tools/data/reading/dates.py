@@ -1,13 +1,19 @@
-"""One cell's day, time of day, or reporting period."""
+"""The day, time of day, time zone or reporting period that one cell names."""
 
 import calendar
 import re
 import unicodedata
+from dataclasses import dataclass
 from datetime import UTC, date, datetime
+from typing import Self
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
-from alphasieve.schemas.dataset import Frequency
+import numpy as np
+
+from alphasieve.schemas.dataset import ReportFrequency
+from alphasieve.tools.arrays import Times
+from alphasieve.tools.data.reading.headers import folded
 from alphasieve.tools.data.reading.table import DateOrder
-from alphasieve.tools.data.reading.vocabulary import folded
 
 YEARS = range(1800, 2200)
 ROC_EPOCH = 1911  # Taiwan counts years from here
@@ -35,7 +41,7 @@ _PARTS = re.compile(
     r"(\d{1,4})[日일.*]?"
 )
 _YEAR = r"(?:FY ?)?(?P<year>\d{3,4})"
-_PERIODS: tuple[tuple[str, Frequency], ...] = (
+_PERIODS: tuple[tuple[str, ReportFrequency], ...] = (
     (_YEAR + r"[-/. 年]*(?:Q|第)(?P<part>[1-4])(?:季度?|四半期)?", "quarterly"),
     (r"Q(?P<part>[1-4])[-/. ]*" + _YEAR, "quarterly"),
     (r"(?P<part>[1-4])Q[-/. ]*" + _YEAR, "quarterly"),
@@ -44,7 +50,7 @@ _PERIODS: tuple[tuple[str, Frequency], ...] = (
     (_YEAR + r"(?:[-/.年]|-?M)(?P<part>\d\d?)月?", "monthly"),
     (r"(?P<part>\d\d?|[^\W\d]{3,10})[-/. ]+(?P<year>\d{4})", "monthly"),
 )
-_LENGTHS: dict[Frequency, int] = {"monthly": 1, "quarterly": 3, "annual": 12}
+_LENGTHS: dict[ReportFrequency, int] = {"monthly": 1, "quarterly": 3, "annual": 12}
 
 
 def day_of(text: str, order: DateOrder, *, roc: bool = False) -> date | None:
@@ -88,7 +94,7 @@ def clock_of(text: str) -> tuple[int, str] | None:
     return (seconds, clock["zone"] or "") if max(minute, second) < 60 and seconds <= 86400 else None
 
 
-def period_of(text: str) -> tuple[date, Frequency] | None:
+def period_of(text: str) -> tuple[date, ReportFrequency] | None:
     """The last day and the length of a period such as `2022-Q1`, `2017-07` or `FY2020`."""
     text = unicodedata.normalize("NFKC", text).upper()
     for form, frequency in _PERIODS:
@@ -113,3 +119,58 @@ def _month(text: str) -> int:
     """1 to 12 for a month's number or name; anything else is out of that range."""
     name = folded(text)
     return int(text) if text.isdecimal() else _MONTHS.get(name[:4], _MONTHS.get(name[:3], 0))
+
+
+# CST, IST and BST are left out: each names several zones.
+_ABBREVIATIONS = {
+    "": "UTC", "Z": "UTC", "GMT": "UTC", "UTC": "UTC", "ET": "America/New_York", "EDT": "UTC-4",
+    "CDT": "UTC-5", "PST": "UTC-8", "PDT": "UTC-7", "CEST": "UTC+2", "EEST": "UTC+3",
+    "JST": "UTC+9", "HKT": "UTC+8",
+}  # fmt: skip
+_SHIFTED = re.compile(r"(.*?) ?([-+])([01]?\d|2[0-3])(?::?([0-5]\d))?")
+
+
+@dataclass(frozen=True)
+class FileClock:
+    zone: ZoneInfo
+    ahead: int = 0
+    """Seconds by which the clock leads the zone."""
+
+    @classmethod
+    def parse(cls, text: str) -> Self | None:
+        """Read `Asia/Taipei`, `UTC-5`, `+05:30` or `America/New_York+7`."""
+        if not text.strip():
+            return None
+        name, ahead = _ABBREVIATIONS.get(text.upper(), text.strip()), 0
+        if not name.startswith("Etc/") and (shifted := _SHIFTED.fullmatch(name)):
+            name = _ABBREVIATIONS.get(shifted[1].upper(), shifted[1])
+            ahead = int(shifted[2] + "1") * (int(shifted[3]) * 3600 + int(shifted[4] or 0) * 60)
+        try:
+            return cls(ZoneInfo(name), ahead)
+        except (ZoneInfoNotFoundError, ValueError, OSError):
+            return None
+
+    def to_utc(self, shown: Times) -> Times:
+        """NaT for the times that the clock skips or shows twice: see `instants`."""
+        local = shown - np.timedelta64(self.ahead, "s")
+        if self.zone.key == "UTC":
+            return local
+        import pandas as pd
+
+        aware = pd.DatetimeIndex(local).tz_localize(self.zone, ambiguous="NaT", nonexistent="NaT")
+        return aware.tz_convert(None).to_numpy("datetime64[s]", copy=True)
+
+    def instants(self, shown: np.datetime64) -> tuple[np.datetime64, np.datetime64]:
+        """The first and the second time that the clock shows this; reversed if it never does."""
+        local = datetime.fromisoformat(str(shown - np.timedelta64(self.ahead, "s")))
+        first, second = (
+            np.datetime64(int(local.replace(tzinfo=self.zone, fold=fold).timestamp()), "s")
+            for fold in (0, 1)
+        )
+        return first, second
+
+    def shows(self, instants: Times) -> Times:
+        import pandas as pd
+
+        local = pd.DatetimeIndex(instants).tz_localize(UTC).tz_convert(self.zone).tz_localize(None)
+        return np.asarray(local.to_numpy("datetime64[s]") + np.timedelta64(self.ahead, "s"))

@@ -1,11 +1,11 @@
-"""CSV and its kin: the first lines show the layout, and pyarrow reads the rest."""
+"""CSV and other delimited text. The first lines show the layout, and pyarrow reads the rest."""
 
 import csv
 import mmap
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -13,13 +13,135 @@ import pyarrow as pa
 import pyarrow.csv
 
 from alphasieve.schemas.errors import DataError
-from alphasieve.tools.data.reading.dates import looks_like_time
-from alphasieve.tools.data.reading.grid import Grid, NoTableError, chosen_columns, tidy
-from alphasieve.tools.data.reading.layout import Layout, Rows, find_layout
+from alphasieve.tools.data.bars import PRICES
+from alphasieve.tools.data.reading.dates import CLOCK, looks_like_time
+from alphasieve.tools.data.reading.headers import ROLES, columns_by_role, folded, is_known
 from alphasieve.tools.data.reading.numerals import BLANKS, evident_mark, is_blank, is_number
+from alphasieve.tools.data.reading.raw_table import NoTableError, RawTable, chosen_columns, tidy
 from alphasieve.tools.data.reading.table import DecimalMark, ReadOptions
-from alphasieve.tools.data.reading.vocabulary import candidates
 from alphasieve.tools.progress import Progress
+
+Rows = Sequence[Sequence[str]]
+
+_TITLE_ROWS = 60
+_TWSE_TITLE = re.compile(r"\d+年\d+月\s+(\d\w{3,5})\s")
+# What follows the close in a file with no header, by the number of columns that do.
+_AFTER_CLOSE = {
+    3: ["<TICKVOL>", "<VOL>", "<SPREAD>"],  # MetaTrader 5, after a date and a time of day
+    7: ["volume", "close_time", "turnover", "trades", "taker_buy_volume", "taker_buy_turnover", ""],
+}
+
+
+@dataclass(frozen=True)
+class _Layout:
+    headers: list[str]
+    start: int
+    """The first row below the header."""
+    symbol: str | None = None
+    owners: Sequence[str] = ()
+    """The symbol of each column, where symbols stand side by side."""
+    headerless: bool = False
+
+
+def _find_layout(source: str, rows: Rows, options: ReadOptions) -> _Layout:
+    top = rows[:_TITLE_ROWS]
+    first = next((at for at, row in enumerate(top) if _is_bar(row)), None)
+    named = {folded(str(header)) for header in options.columns.values()} - {""}
+    scores = [
+        sum(is_known(cell) or folded(cell) in named for cell in set(row) if not cell.isdigit())
+        for row in top[:first]
+    ]
+    if max(scores, default=0) >= 2:
+        return _headed(source, rows, scores.index(max(scores)))
+    if first is not None:
+        above = rows[first - 1] if first else []
+        if len(above) == len(rows[first]) and all(above[1:]) and not any(map(is_number, above)):
+            return _headed(source, rows, first - 1)
+        is_counted = _counts_rows([row[0] for row in rows[first : first + 3] if row])
+        headers = [""] * is_counted + _customary_headers(rows[first][is_counted:])
+        return _Layout(headers, first, _titled_symbol(rows[:first]), headerless=True)
+    for at, score in enumerate(scores):
+        if score and len(rows[at]) == _usual_width(rows) and sum(map(bool, rows[at])) > 1:
+            return _headed(source, rows, at)
+    shown = next((" ".join(row)[:60] for row in rows if any(row)), None)
+    raise NoTableError(
+        f"{source} is empty."
+        if shown is None
+        else f"{source} starts with {shown!r} and has no table that can be recognised. Give it a "
+        "header such as time,open,high,low,close,volume, or name its columns with --columns."
+    )
+
+
+def _usual_width(rows: Rows) -> int:
+    widths = Counter(len(row) for row in rows if len(row) > 1)
+    return max(widths, key=widths.__getitem__, default=1)
+
+
+def _headed(source: str, rows: Rows, at: int) -> _Layout:
+    headers = list(rows[at])
+    # pandas writes two levels of columns as two rows, in either order, then the index's name.
+    for other in (at + 1, at - 1):
+        if 0 <= other < len(rows) and _names_owners(rows[other], headers):
+            start = max(at, other) + 1
+            start += start < len(rows) and not any(rows[start][1:])
+            return _Layout(headers, start, owners=rows[other])
+    below = [row for row in rows[at + 1 :] if any(map(is_number, row))]
+    width = max(_usual_width(below or [headers]), 2)
+    if any(headers[width:]) or (
+        width > len(headers) and any(any(row[len(headers) :]) for row in below)
+    ):
+        raise DataError(
+            f"{source}: the header has {len(headers)} cells and the rows below it have {width}. "
+            "Name every column, and put quotes around values that contain the separator."
+        )
+    return _Layout((headers + [""] * width)[:width], at + 1, _titled_symbol(rows[:at]))
+
+
+def _names_owners(row: Sequence[str], headers: Sequence[str]) -> bool:
+    """Whether this row puts a symbol under each header, where another might put a unit."""
+    if len(row) != len(headers) or looks_like_time(row[0]):
+        return False
+    pairs = [(folded(header), owner) for header, owner in zip(headers, row, strict=True)]
+    owners = set(filter(None, row[1:]))
+    closed = {owner for header, owner in pairs if header == "close"}
+    is_labelled = folded(row[0]) in ROLES["symbol"] or (
+        ("volume", row[-1]) in pairs and not row[0] and bool(folded(row[-1]))
+    )
+    return closed == owners and len(set(pairs)) == len(pairs) and (is_labelled or len(owners) > 1)
+
+
+def _is_bar(row: Sequence[str]) -> bool:
+    return any(map(looks_like_time, row[:2])) and sum(map(is_number, row[1:])) >= len(PRICES)
+
+
+def _counts_rows(cells: Sequence[str]) -> bool:
+    """Whether these are the labels that pandas or R gives to rows."""
+    return cells in (["0", "1", "2"], ["1", "2", "3"])
+
+
+def _customary_headers(row: Sequence[str]) -> list[str]:
+    """The order that platforms use when they write no header. `bars` checks it on the prices."""
+    headers = ["date"] if looks_like_time(row[0]) else ["symbol", "date"]
+    after = row[len(headers)]
+    has_clock = bool(CLOCK.fullmatch(after)) and (":" in after or after.startswith("0"))
+    has_clock &= ":" in after or len(after) in (4, 6)
+    headers += [*(["time"] if has_clock else []), *PRICES]
+    rest = len(row) - len(headers)
+    known = _AFTER_CLOSE.get(rest) if has_clock == (rest == 3) else None
+    return (headers + (known or ["volume"]) + [""] * rest)[: len(row)]
+
+
+def _titled_symbol(titles: Rows) -> str | None:
+    """The symbol in a title such as `Ticker: AAPL` or `109年07月 1101 台泥 各日成交資訊`."""
+    for row in titles:
+        line = ":".join(filter(None, row))
+        if title := _TWSE_TITLE.match(line):
+            return title[1]
+        label, *values = re.split(r"\s*[:：=]+\s*", line, maxsplit=1)
+        if folded(label) in ROLES["symbol"] and values and re.fullmatch(r"[\w.^=/-]+", values[0]):
+            return str(values[0])
+    return None
+
 
 Content = bytes | mmap.mmap
 _SEPARATORS = "\t;|, "  # on a tie the earlier wins, since commas and spaces also occur in values
@@ -47,34 +169,34 @@ class Head(NamedTuple):
 
 def read_delimited(
     source: str, name: str, content: Content, options: ReadOptions, progress: Progress
-) -> Iterator[Grid]:
+) -> Iterator[RawTable]:
     """The table in UTF-8 text, or one for each symbol if they stand side by side."""
     separator, rows, ends, lines = first_rows(source, content)
-    layout = find_layout(source, rows, options)
+    layout = _find_layout(source, rows, options)
     skipped = ends[layout.start - 1] if layout.start else 0
     offset = sum(map(len, lines[:skipped]))
     sample = [row for row in rows[layout.start :] if len(row) == len(layout.headers)]
     if not any(map(any, rows[layout.start :])):
         raise NoTableError(f"{source} has a header and no rows. Export it again.")
     mark = options.decimal or evident_mark(cell for row in sample for cell in row)
-    grid = Grid(
+    raw = RawTable(
         source, name, layout.headers, [], np.arange(0), options, "line",
         symbol=layout.symbol, decimal=mark, headerless=layout.headerless,
     )  # fmt: skip
     dotted = (cell for row in sample for cell in row if "." in cell and is_number(cell))
     if mark is None and separator == ";" and (cell := next(dotted, None)):
-        grid.warn(f"the point in {cell} was read as decimal. For thousands, give --decimal ,")
+        raw.warn(f"the point in {cell} was read as decimal. For thousands, give --decimal ,")
     if layout.headerless:
-        grid.note_skipped(
+        raw.note_skipped(
             [(ends[at], row[0]) for at, row in enumerate(rows[: layout.start]) if any(row)]
         )
-    types = _column_types(grid, layout, sample, mark or ".")
+    types = _column_types(raw, layout, sample, mark or ".")
     try:
         cells = _read_typed(content, offset, separator, types, mark or ".", progress)
-        grid = replace(grid, columns=cells.columns, lines=np.arange(len(cells)) + skipped + 1)
+        raw = replace(raw, columns=cells.columns, lines=np.arange(len(cells)) + skipped + 1)
     except pa.ArrowInvalid:  # some line is unlike the first ones: look at every cell as text
-        grid = read_text(grid, pa.py_buffer(content)[offset:], separator, skipped)
-    yield from grid.per_symbol(layout.owners) if layout.owners else [grid]
+        raw = read_text(raw, pa.py_buffer(content)[offset:], separator, skipped)
+    yield from raw.per_symbol(layout.owners) if layout.owners else [raw]
 
 
 def first_rows(source: str, content: Content) -> Head:
@@ -99,10 +221,12 @@ def first_rows(source: str, content: Content) -> Head:
     return Head(separator, [list(map(tidy, r)) for r, _ in rows], [end for _, end in rows], lines)
 
 
-def _column_types(grid: Grid, layout: Layout, sample: Rows, mark: DecimalMark) -> list[pa.DataType]:
+def _column_types(
+    raw: RawTable, layout: _Layout, sample: Rows, mark: DecimalMark
+) -> list[pa.DataType]:
     """Let pyarrow convert the columns whose first cells are plain, since it is far quicker."""
-    chosen = chosen_columns(grid.source, layout.headers, grid.options)
-    claims = candidates(layout.headers) | {role: [column] for role, column in chosen.items()}
+    chosen = chosen_columns(raw.source, layout.headers, raw.options)
+    claims = columns_by_role(layout.headers) | {role: [column] for role, column in chosen.items()}
     times = {0, *claims.get("time", ()), *claims.get("clock", ())}
     texts = {column for role in _TEXT_ROLES for column in claims.get(role, ())}
     number = {rf"-?\d+(?:\{mark}\d+)?(?:[eE][-+]?\d+)?": pa.float64()}
@@ -142,15 +266,15 @@ def _read_typed(
     return pa.concat_tables(slices)
 
 
-def read_text(grid: Grid, body: pa.Buffer, separator: str, skipped: int) -> Grid:
-    """Fill a grid with every cell as text. `skipped` lines come before the body."""
+def read_text(raw: RawTable, body: pa.Buffer, separator: str, skipped: int) -> RawTable:
+    """Fill a table with every cell as text. `skipped` lines come before the body."""
     misfits: list[tuple[int, str]] = []
 
     def set_aside(row: pa.csv.InvalidRow) -> str:
         misfits.append((skipped + row.number, row.text))
         return "skip"
 
-    names = [str(column) for column in range(len(grid.headers))]
+    names = [str(column) for column in range(len(raw.headers))]
     try:
         str(body, "utf-8")  # pyarrow would report bad bytes from inside the handler
         cells = pa.csv.read_csv(
@@ -166,7 +290,7 @@ def read_text(grid: Grid, body: pa.Buffer, separator: str, skipped: int) -> Grid
         )
     except (pa.ArrowInvalid, UnicodeError) as error:
         raise DataError(
-            f"{grid.source} cannot be read ({error}). Check its quotes, and save it as UTF-8."
+            f"{raw.source} cannot be read ({error}). Check its quotes, and save it as UTF-8."
         ) from error
     for line, text in misfits:
         lead = text[:_MISFIT_CHARACTERS].replace("\r", "\n").partition("\n")[0]
@@ -174,10 +298,10 @@ def read_text(grid: Grid, body: pa.Buffer, separator: str, skipped: int) -> Grid
         is_data = any(map(is_number, parts[1:])) or any(map(looks_like_time, parts[:2]))
         if is_data or "\n" in text.strip() or len(list(filter(None, parts))) > len(names):
             raise DataError(
-                f"{grid.source}, line {line}: {text[:80]!r} does not have the {len(names)} cells "
+                f"{raw.source}, line {line}: {text[:80]!r} does not have the {len(names)} cells "
                 "of the other lines. Complete it, or quote values that contain the separator."
             )
-    grid.note_skipped([(line, text) for line, text in misfits if tidy(text).strip(separator)])
+    raw.note_skipped([(line, text) for line, text in misfits if tidy(text).strip(separator)])
     lines = np.arange(len(cells) + len(misfits)) + skipped + 1
     kept = lines[~np.isin(lines, [line for line, _ in misfits])]
-    return replace(grid, columns=cells.columns, lines=kept)
+    return replace(raw, columns=cells.columns, lines=kept)

@@ -18,11 +18,11 @@ from numpy.typing import NDArray
 from alphasieve.schemas.errors import DataError, UsageError
 from alphasieve.schemas.timeframe import Timeframe
 from alphasieve.tools.arrays import Ints, Times
+from alphasieve.tools.data.arrow import symbol_column
 from alphasieve.tools.data.bars import PRICES
-from alphasieve.tools.data.columns import symbol_column
-from alphasieve.tools.data.reading.clocks import Clock
 from alphasieve.tools.data.reading.containers import MAX_BYTES
-from alphasieve.tools.data.reading.table import ReadOptions, Table
+from alphasieve.tools.data.reading.dates import FileClock
+from alphasieve.tools.data.reading.table import DataTable, ReadOptions
 from alphasieve.tools.progress import Progress
 from alphasieve.tools.text import counted, listing
 
@@ -69,7 +69,7 @@ class QlibFolder:
             return None
         return cls(folder, path if path.is_file() else path / "instruments" / "all.txt")
 
-    def tables(self, options: ReadOptions, progress: Progress) -> list[Table]:
+    def tables(self, options: ReadOptions, progress: Progress) -> list[DataTable]:
         """One for each frequency."""
         if options.symbol or options.columns:
             raise UsageError(
@@ -89,7 +89,7 @@ class QlibFolder:
         files: Mapping[str, Mapping[str, Path]],
         options: ReadOptions,
         progress: Progress,
-    ) -> Table:
+    ) -> DataTable:
         calendar_file = self._folder / "calendars" / f"{frequency}.txt"
         timeframe, calendar = _timeframe(calendar_file), _calendar(calendar_file)
         opens = _opens(calendar, timeframe, options, calendar_file)
@@ -109,7 +109,7 @@ class QlibFolder:
             del columns["in_universe"]
         symbols = symbol_column(list(files), np.repeat(np.arange(len(files)), counts))
         table = pa.table({"symbol": symbols, "time": np.concatenate(times), **columns})
-        return Table("bars", table, str(self._universe), notes, timeframe)
+        return DataTable("bars", table, str(self._universe), notes, timeframe)
 
     def _notes(self, columns: Columns, absent: list[str]) -> Iterator[str]:
         if absent:
@@ -204,7 +204,7 @@ def _calendar(file: Path) -> Times:
 def _opens(calendar: Times, timeframe: Timeframe, options: ReadOptions, file: Path) -> Times:
     if not timeframe.is_intraday:
         return calendar.astype("datetime64[D]").astype("datetime64[s]")
-    clock = Clock.parse(options.timezone or "")
+    clock = FileClock.parse(options.timezone or "")
     instants = clock.to_utc(calendar) if clock else None
     if instants is None or np.isnat(instants).any():
         raise DataError(

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 
-from alphasieve.tools.data.reading.grid import Codes, Grid
+from alphasieve.tools.data.reading.raw_table import Codes, RawTable
 
 _PERIOD = "M[1-6]|M1[025]|M[23]0|H[1-468]|H12"
 # How platforms name their exports. Anything else is a symbol just as it is written.
@@ -45,18 +45,18 @@ class Symbols:
         return pa.DictionaryArray.from_arrays(self.codes, names, safe=False)
 
 
-def read_symbols(grid: Grid) -> Symbols:
-    given, column = grid.options.symbol, grid.roles.get("symbol")
-    if column is None and "name" in grid.roles and len(grid.texts(grid.roles["name"])[0]) > 1:
-        column = grid.roles["name"]
-        grid.warn(f"column {grid.label(column)} was read as the symbol. --columns changes that.")
+def read_symbols(raw: RawTable) -> Symbols:
+    given, column = raw.options.symbol, raw.roles.get("symbol")
+    if column is None and "name" in raw.roles and len(raw.texts(raw.roles["name"])[0]) > 1:
+        column = raw.roles["name"]
+        raw.warn(f"column {raw.label(column)} was read as the symbol. --columns changes that.")
     if column is None:
-        name = given or grid.symbol or _from_name(grid)
-        return Symbols([name], np.zeros(len(grid.lines), np.int32))
-    texts, codes = grid.texts(column)
+        name = given or raw.symbol or _from_name(raw)
+        return Symbols([name], np.zeros(len(raw.lines), np.int32))
+    texts, codes = raw.texts(column)
     if "" in texts:
         row = int(np.argmax(codes == texts.index("")))
-        raise grid.error(row, column, "is no symbol. Fill it in on every row.")
+        raise raw.error(row, column, "is no symbol. Fill it in on every row.")
     spelled = [_CODE.sub(r"\1", unicodedata.normalize("NFKC", text)) for text in texts]
     order = {name: code for code, name in enumerate(dict.fromkeys(spelled))}
     names = list(order)
@@ -65,16 +65,16 @@ def read_symbols(grid: Grid) -> Symbols:
     alike: dict[str, str] = {}
     for name in names:
         if (other := alike.setdefault(name.upper().rstrip("."), name)) != name:
-            grid.warn(f"{other} and {name} were kept as two symbols. If they are one, respell it.")
+            raw.warn(f"{other} and {name} were kept as two symbols. If they are one, respell it.")
     if given and len(names) > 1:
-        grid.warn(f"--symbol {given} was not used, since the rows name {len(names)} symbols.")
+        raw.warn(f"--symbol {given} was not used, since the rows name {len(names)} symbols.")
     return Symbols([given] if given and len(names) == 1 else names, codes)
 
 
-def _from_name(grid: Grid) -> str:
+def _from_name(raw: RawTable) -> str:
     for scheme in _SCHEMES:
-        if match := re.search(rf"(?:^|(?<=_)){scheme}{_COPY}", grid.name):
-            symbol = match[1].upper() if grid.name.islower() else match[1]
-            grid.warn(f"the symbol {symbol} was taken from the name. To change it, give --symbol.")
+        if match := re.search(rf"(?:^|(?<=_)){scheme}{_COPY}", raw.name):
+            symbol = match[1].upper() if raw.name.islower() else match[1]
+            raw.warn(f"the symbol {symbol} was taken from the name. To change it, give --symbol.")
             return symbol
-    return grid.name
+    return raw.name

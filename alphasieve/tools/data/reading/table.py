@@ -2,9 +2,11 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, Literal
 
+import numpy as np
 import pyarrow as pa
+from numpy.typing import ArrayLike
 
 from alphasieve.schemas.timeframe import Timeframe
 from alphasieve.schemas.venue import MarketKind
@@ -33,7 +35,7 @@ class ReadOptions:
 
 
 @dataclass(frozen=True)
-class Table:
+class DataTable:
     """Rows of one kind, in the file's order, under canonical names.
 
     - bars: symbol, time (the UTC open if intraday, else the session date), open, high, low, close,
@@ -62,3 +64,14 @@ def with_headers(rows: pa.Table, headers: Mapping[str, str]) -> pa.Table:
         for column in rows.schema
     ]
     return pa.Table.from_arrays(rows.columns, schema=pa.schema(fields))
+
+
+def bars_table(
+    vendor: str, symbol: str, timeframe: Timeframe, times: ArrayLike, columns: Mapping[str, Any]
+) -> DataTable:
+    """A vendor's bars of one symbol. None in a column is a missing value."""
+    moments = np.asarray(times, "datetime64[s]")
+    numbers = {name: np.asarray(values, np.float64) for name, values in columns.items()}
+    symbols = pa.array([symbol] * len(moments), pa.string())
+    rows = pa.table({"symbol": symbols, "time": moments, **numbers})
+    return DataTable("bars", rows, f"{symbol} from {vendor}", timeframe=timeframe)

@@ -1,48 +1,48 @@
-"""Which instants, days or sessions a column of stamps means."""
+"""What a column of timestamps means: instants, days or sessions, and their timeframe."""
 
 import re
 
 import numpy as np
+from numpy.typing import NDArray
 
 from alphasieve.schemas.errors import UsageError
+from alphasieve.schemas.timeframe import DAILY, MONTHLY, WEEKLY, Timeframe
 from alphasieve.tools.arrays import Bools, Times
-from alphasieve.tools.data.reading.clocks import Clock
-from alphasieve.tools.data.reading.grid import Codes, Grid
-from alphasieve.tools.data.reading.stamps import DAY, Stamps
+from alphasieve.tools.data.reading.dates import FileClock
+from alphasieve.tools.data.reading.raw_table import Codes, RawTable
+from alphasieve.tools.data.reading.timestamps import DAY, Timestamps
 
 
-def read_days(grid: Grid, stamps: Stamps) -> Times:
+def read_days(raw: RawTable, stamps: Timestamps) -> Times:
     """The day of each stamp, by `--timezone` if the stamps are instants and it is given."""
-    return _on_clock(grid, stamps).astype("datetime64[D]").astype("datetime64[s]")
+    return _on_clock(raw, stamps).astype("datetime64[D]").astype("datetime64[s]")
 
 
-def read_sessions(grid: Grid, stamps: Stamps) -> Times:
+def read_sessions(raw: RawTable, stamps: Timestamps) -> Times:
     """The session of each daily bar, whatever hour it is stamped at."""
     if is_midnight(stamps.shown).all():
         return stamps.shown
     if stamps.instants is not None and is_midnight(stamps.instants).all():
         return stamps.instants
-    shown, days = _on_clock(grid, stamps), read_days(grid, stamps)
+    shown, days = _on_clock(raw, stamps), read_days(raw, stamps)
     is_late = shown - days >= np.timedelta64(12, "h")
     weekdays = (days[is_late].view(np.int64) // DAY + 3) % 7
     # Evenings from Sunday to Thursday are how Monday to Friday look from further west.
     if (weekdays == 6).any() and not np.isin(weekdays, (4, 5)).any():
-        grid.warn(
-            "the bars are stamped from Sunday to Thursday evening, so each is the next day's."
-        )
+        raw.warn("the bars are stamped from Sunday to Thursday evening, so each is the next day's.")
         return np.where(is_late, days + np.timedelta64(DAY, "s"), days)
-    if is_late.any() and stamps.instants is stamps.shown and not grid.options.timezone:
-        grid.warn("each bar was given its date in UTC. If the market's differs, give --timezone.")
+    if is_late.any() and stamps.instants is stamps.shown and not raw.options.timezone:
+        raw.warn("each bar was given its date in UTC. If the market's differs, give --timezone.")
     return days
 
 
-def read_instants(grid: Grid, stamps: Stamps, symbols: Codes) -> Times:
+def read_instants(raw: RawTable, stamps: Timestamps, symbols: Codes) -> Times:
     """The stamps in UTC."""
     if stamps.instants is not None and not np.isnat(stamps.instants).any():
         return stamps.instants
-    clock = chosen_clock(grid) or _headed_clock(grid.headers[stamps.column])
+    clock = chosen_clock(raw) or _headed_clock(raw.headers[stamps.column])
     if clock is None:
-        grid.warn(
+        raw.warn(
             "the times have no zone and were read as UTC. If they are not, give --timezone, such "
             "as America/New_York, UTC-5, or America/New_York+7 for a MetaTrader broker."
         )
@@ -50,13 +50,13 @@ def read_instants(grid: Grid, stamps: Stamps, symbols: Codes) -> Times:
     if stamps.instants is not None:
         instants = np.where(np.isnat(stamps.instants), instants, stamps.instants)
     if clock is not None:
-        _settle_clock_changes(grid, stamps, symbols, clock, instants)
+        _settle_clock_changes(raw, stamps, symbols, clock, instants)
     return instants
 
 
-def chosen_clock(grid: Grid) -> Clock | None:
-    name = grid.options.timezone
-    clock = Clock.parse(name) if name else None
+def chosen_clock(raw: RawTable) -> FileClock | None:
+    name = raw.options.timezone
+    clock = FileClock.parse(name) if name else None
     if name and clock is None:
         raise UsageError(
             f"--timezone {name!r} is not a time zone. Use a name such as Europe/Athens, an offset "
@@ -70,22 +70,22 @@ def is_midnight(times: Times) -> Bools:
     return np.asarray(seconds // DAY * DAY == seconds)  # numpy divides far faster than it takes %
 
 
-def _on_clock(grid: Grid, stamps: Stamps) -> Times:
-    clock = chosen_clock(grid)
+def _on_clock(raw: RawTable, stamps: Timestamps) -> Times:
+    clock = chosen_clock(raw)
     if clock is None or stamps.instants is None:
         return stamps.shown
     is_settled = np.isnat(stamps.instants) | is_midnight(stamps.shown)
     return np.where(is_settled, stamps.shown, clock.shows(stamps.instants))
 
 
-def _headed_clock(header: str) -> Clock | None:
+def _headed_clock(header: str) -> FileClock | None:
     """The zone in a header such as `Gmt time`, `Time (EET)` or `Europe/London`."""
     named = re.search(r"\((.+)\)|(?:\b|_)(gmt|utc)(?:\b|_)", header, re.IGNORECASE)
-    return Clock.parse(named[1] or named[2] if named else header)
+    return FileClock.parse(named[1] or named[2] if named else header)
 
 
 def _settle_clock_changes(
-    grid: Grid, stamps: Stamps, symbols: Codes, clock: Clock, instants: Times
+    raw: RawTable, stamps: Timestamps, symbols: Codes, clock: FileClock, instants: Times
 ) -> None:
     """Fill in the hour that a clock repeats: the second pass starts where a symbol goes back."""
     rows = np.flatnonzero(np.isnat(instants))
@@ -97,11 +97,63 @@ def _settle_clock_changes(
         first, second = clock.instants(stamps.shown[row])
         if second < first:
             problem = f"never came in {clock.zone}: the clocks skipped it. Check --timezone."
-            raise grid.error(row, stamps.column, problem)
+            raise raw.error(row, stamps.column, problem)
         before = latest.get(symbols[row])
         is_repeat = before is not None and first <= before <= second
         instants[row] = latest[symbols[row]] = second if is_repeat else first
-    grid.warn(
-        f"{len(rows)} time(s), from {grid.unit} {grid.lines[rows[0]]}, are in an hour that the "
+    raw.warn(
+        f"{len(rows)} time(s), from {raw.unit} {raw.lines[rows[0]]}, are in an hour that the "
         "clocks repeated. The order of the rows decided which pass each belongs to."
     )
+
+
+Steps = NDArray[np.int64]
+
+_SAMPLE = 2_000  # steps of one symbol
+_ENOUGH = 8  # steps, for a symbol to have a timeframe unlike the rest of its file
+_HOUR = 3_600
+
+
+def steps_by_symbol(times: Times, symbols: Codes, count: int) -> list[Steps]:
+    """For each symbol, an even sample of the seconds between its successive times."""
+    seconds = times.view(np.int64)
+    if (symbols[1:] < symbols[:-1]).any():
+        order = np.argsort(symbols.astype(np.min_scalar_type(count)), kind="stable")
+        seconds, symbols = seconds[order], symbols[order]
+    steps = []
+    for own in np.split(
+        seconds, np.searchsorted(symbols, np.arange(1, count, dtype=symbols.dtype))
+    ):
+        ordered = np.sort(own) if (own[1:] < own[:-1]).any() else own
+        at = np.linspace(1, len(own) - 1, min(len(own) - 1, _SAMPLE)).round().astype(np.intp)
+        sample = ordered[at] - ordered[at - 1]
+        steps.append(sample[sample > 0])
+    return steps
+
+
+def infer_timeframes(steps: list[Steps]) -> list[Timeframe] | None:
+    """Each symbol's timeframe. One that trades too seldom to show its own has the file's."""
+    lengths = [_nominal(own) for own in steps]
+    pooled = np.concatenate(lengths)
+    if len(pooled) == 0:
+        return None
+    usual, _ = _usual(pooled)
+    found = [_usual(own) if len(own) >= _ENOUGH else (usual, 1.0) for own in lengths]
+    return [Timeframe(own if share >= 0.4 or own < usual else usual) for own, share in found]
+
+
+def _nominal(steps: Steps) -> Steps:
+    """Days, weeks and months at their nominal lengths, whatever holidays and clocks did to them."""
+    days = steps / DAILY.seconds
+    return np.select(
+        [steps < 23 * _HOUR, (days > 5.5) & (days < 8.5), (days > 26.5) & (days < 35.5)],
+        [steps, WEEKLY.seconds, MONTHLY.seconds],
+        DAILY.seconds,
+    )
+
+
+def _usual(steps: Steps) -> tuple[int, float]:
+    """The shortest step that is common, and its share. Longer ones are nights and missing bars."""
+    lengths, counts = np.unique(steps, return_counts=True)
+    at = np.argmax(3 * counts >= counts.max())
+    return int(lengths[at]), float(counts[at] / len(steps))

@@ -16,9 +16,9 @@ from pydantic import AwareDatetime, BaseModel, TypeAdapter, ValidationError
 from alphasieve.schemas.errors import UsageError, VendorError
 from alphasieve.schemas.timeframe import Timeframe
 from alphasieve.tools.arrays import Floats, Times
-from alphasieve.tools.data.reading import Table
-from alphasieve.tools.datasets.vendors.retries import OutageError, RefusalError, persistently
-from alphasieve.tools.datasets.vendors.tables import bars_table
+from alphasieve.tools.data.reading import DataTable
+from alphasieve.tools.data.reading.table import bars_table
+from alphasieve.tools.datasets.vendors.retries import OutageError, RefusalError, with_retries
 
 T = TypeVar("T")
 
@@ -53,12 +53,12 @@ class _Candle(BaseModel):
     volume: float | None
 
 
-class _Day(_Candle):
+class _DailyBar(_Candle):
     date: date
     adjusted_close: float | None
 
 
-class _Interval(_Candle):
+class _IntradayBar(_Candle):
     timestamp: int
 
 
@@ -84,12 +84,12 @@ class Eodhd:
         """`AAPL.US` is kept as `AAPL` and `VIX.INDX` as `VIX`. `SHOP.TO` stays as it is."""
         return re.sub(r"\.(US|INDX|FOREX|CC)$", "", symbol)
 
-    def bars(self, symbol: str, timeframe: Timeframe, since: date | None) -> Table:
+    def bars(self, symbol: str, timeframe: Timeframe, since: date | None) -> DataTable:
         """Prices as they traded, with a close that is adjusted for splits and dividends."""
         if timeframe.is_intraday:
             since = since or datetime.now(UTC).date() - timedelta(days=_INTRADAY_DAYS)
         span = {"from": since.isoformat()} if since else {}
-        days = self._get(f"eod/{_ticker(symbol)}", span, list[_Day])
+        days = self._get(f"eod/{_ticker(symbol)}", span, list[_DailyBar])
         if since and timeframe.is_intraday:
             intervals = self._intervals(symbol, timeframe, since)
             times = np.array([interval.timestamp for interval in intervals], "datetime64[s]")
@@ -103,7 +103,7 @@ class Eodhd:
             raise VendorError(f"EODHD has no {timeframe} bars for {symbol}.")
         return bars_table("EODHD", self.stored_symbol(symbol), timeframe, times, columns)
 
-    def profile(self, symbol: str) -> Table:
+    def profile(self, symbol: str) -> DataTable:
         sections = self._get(
             f"fundamentals/{_ticker(symbol)}",
             {"filter": "General,Highlights,SharesStats"},
@@ -119,9 +119,9 @@ class Eodhd:
                 row[name] = value if isinstance(value, str) else float(value)
         if "exchange" in row:
             row["exchange"] = _EXCHANGES.get(row["exchange"], row["exchange"])
-        return Table("profiles", pa.Table.from_pylist([row]), f"{symbol} from EODHD")
+        return DataTable("profiles", pa.Table.from_pylist([row]), f"{symbol} from EODHD")
 
-    def news(self, symbol: str, since: date) -> Table:
+    def news(self, symbol: str, since: date) -> DataTable:
         articles: list[_Article] = []
         query = {
             "s": _ticker(symbol),
@@ -140,19 +140,19 @@ class Eodhd:
             "headline": pa.array([article.title for article in articles], pa.string()),
             "source": pa.array([urlsplit(a.link or "").hostname for a in articles], pa.string()),
         }
-        return Table("news", pa.table(rows), f"{symbol} from EODHD")
+        return DataTable("news", pa.table(rows), f"{symbol} from EODHD")
 
-    def _intervals(self, symbol: str, timeframe: Timeframe, since: date) -> list[_Interval]:
+    def _intervals(self, symbol: str, timeframe: Timeframe, since: date) -> list[_IntradayBar]:
         first = int(datetime.combine(since, time(0), UTC).timestamp())
         length = _RANGE_DAYS[str(timeframe)] * 86_400
         intervals = []
         for start in range(first, int(datetime.now(UTC).timestamp()), length):
             query = {"interval": str(timeframe), "from": start, "to": start + length - 1}
-            intervals += self._get(f"intraday/{_ticker(symbol)}", query, list[_Interval])
+            intervals += self._get(f"intraday/{_ticker(symbol)}", query, list[_IntradayBar])
         return intervals
 
     def _get(self, path: str, query: dict[str, Any], shape: type[T]) -> T:
-        content = persistently(lambda: self._request(path, query))
+        content = with_retries(lambda: self._request(path, query))
         try:
             return TypeAdapter(shape).validate_json(content)
         except ValidationError as error:
@@ -185,14 +185,14 @@ def _ticker(symbol: str) -> str:
     return symbol if "." in symbol else f"{symbol}.US"
 
 
-def _columns(candles: list[_Day] | list[_Interval]) -> dict[str, Floats]:
+def _columns(candles: list[_DailyBar] | list[_IntradayBar]) -> dict[str, Floats]:
     return {
         name: np.array([getattr(candle, name) for candle in candles], np.float64)
         for name in _Candle.model_fields
     }
 
 
-def _adjustments(days: list[_Day], times: Times, exchange: str) -> Floats:
+def _adjustments(days: list[_DailyBar], times: Times, exchange: str) -> Floats:
     """Intraday bars come unadjusted, so each takes the factor of its day's daily bar."""
     factors = [
         day.adjusted_close / day.close if day.close and day.adjusted_close else np.nan

@@ -1,5 +1,6 @@
 """Bringing a dataset up to date from its vendors, asking only for what is new."""
 
+import re
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
@@ -12,10 +13,10 @@ from alphasieve.schemas.dataset import Addition, Subscription, VendorName
 from alphasieve.schemas.errors import DataError, UsageError, VendorError
 from alphasieve.schemas.timeframe import Timeframe
 from alphasieve.schemas.venue import VENUES
+from alphasieve.tools.data.arrow import times_of
 from alphasieve.tools.data.cleaning import bars_from
-from alphasieve.tools.data.columns import times_of
 from alphasieve.tools.data.market import Market
-from alphasieve.tools.data.reading import Table
+from alphasieve.tools.data.reading import DataTable
 from alphasieve.tools.data.resampling import closing_times
 from alphasieve.tools.data.venues import market_of
 from alphasieve.tools.datasets.assembly import Change, Listing, add_tables, empty_market
@@ -25,7 +26,6 @@ from alphasieve.tools.datasets.vendors.eodhd import Eodhd
 from alphasieve.tools.datasets.vendors.finlab import Finlab, check_fields, is_bar_field
 from alphasieve.tools.datasets.vendors.rescaling import factors, superseded
 from alphasieve.tools.datasets.vendors.retries import OutageError, RefusalError
-from alphasieve.tools.datasets.vendors.subscriptions import checked, subscribed
 from alphasieve.tools.datasets.vendors.yahoo import Yahoo
 from alphasieve.tools.progress import Progress, unwatched
 from alphasieve.tools.text import listing
@@ -45,15 +45,15 @@ def fetch(
     progress: Progress = unwatched,
 ) -> Addition:
     """Fetch into a dataset, new or not, which remembers the request for `refresh`."""
-    wanted = checked(wanted)
-    visit = _Visit(Dataset(home, name), progress, is_refresh=False)
-    visit.ask(wanted)
+    wanted = _checked(wanted)
+    download = _Download(Dataset(home, name), progress, is_refresh=False)
+    download.ask(wanted)
     if wanted.symbols:
-        delivered = tuple(symbol for symbol in wanted.symbols if symbol not in visit.failed)
+        delivered = tuple(symbol for symbol in wanted.symbols if symbol not in download.failed)
         if not delivered:
-            raise visit.failure()
+            raise download.failure()
         wanted = wanted.model_copy(update={"symbols": delivered})
-    return visit.store(stated, lambda known: subscribed(known, wanted))
+    return download.store(stated, lambda known: _subscribed(known, wanted))
 
 
 def refresh(name: str, home: Path, progress: Progress = unwatched) -> Addition:
@@ -68,10 +68,10 @@ def refresh(name: str, home: Path, progress: Progress = unwatched) -> Addition:
             f"{name} came from files, so it has no vendor to refresh it from. Name one: "
             f"alphasieve data fetch {name} --vendor yahoo --symbols A,B"
         )
-    visit = _Visit(dataset, progress, is_refresh=True)
+    download = _Download(dataset, progress, is_refresh=True)
     for wanted in subscriptions:
-        visit.ask(wanted)
-    return visit.store(None, tuple)
+        download.ask(wanted)
+    return download.store(None, tuple)
 
 
 def usual_vendor(name: str, home: Path) -> VendorName:
@@ -82,13 +82,13 @@ def usual_vendor(name: str, home: Path) -> VendorName:
 
 
 @dataclass
-class _Visit:
+class _Download:
     """What the vendors have delivered so far. The dataset is not locked until it is stored."""
 
     dataset: Dataset
     progress: Progress
     is_refresh: bool
-    tables: list[Table] = field(default_factory=list)
+    tables: list[DataTable] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     failed: dict[str, str] = field(default_factory=dict)
 
@@ -126,10 +126,10 @@ class _Visit:
         kind = OutageError if self._outage else VendorError
         return kind(f"Nothing was fetched, and {self.dataset.name} is unchanged. {causes}")
 
-    def _each(self, names: Sequence[str], what: str, request: Callable[[str], Table]) -> None:
+    def _each(self, names: Sequence[str], what: str, request: Callable[[str], DataTable]) -> None:
         halts: list[DataError] = []
 
-        def attempt(name: str) -> Table | DataError:
+        def attempt(name: str) -> DataTable | DataError:
             if len(halts) >= _OUTAGES or any(isinstance(h, RefusalError) for h in halts):
                 return halts[-1]
             try:
@@ -171,7 +171,7 @@ class _Visit:
                 self.failed[name] = str(error)
             self.progress(done + 1, len(fields))
 
-    def _bars(self, vendor: Yahoo | Eodhd, wanted: Subscription, symbol: str) -> Table:
+    def _bars(self, vendor: Yahoo | Eodhd, wanted: Subscription, symbol: str) -> DataTable:
         timeframe, kept_as = Timeframe.parse(wanted.timeframe), vendor.stored_symbol(symbol)
         stored = self.known.stored_at(timeframe)
         if stored and kept_as in stored.symbols and (self.is_refresh or not wanted.start):
@@ -188,7 +188,7 @@ class _Visit:
                 )
         return self._complete(vendor.bars(symbol, timeframe, wanted.start), timeframe)
 
-    def _complete(self, table: Table, timeframe: Timeframe) -> Table:
+    def _complete(self, table: DataTable, timeframe: Timeframe) -> DataTable:
         """Without the bar that is still forming."""
         bars, _ = bars_from(table, timeframe)
         symbol = bars.symbols[0]
@@ -199,7 +199,7 @@ class _Visit:
             raise VendorError(f"No {timeframe} bar of {symbol} has closed yet.")
         return replace(table, rows=table.rows.filter(closed))
 
-    def _news(self, vendor: Eodhd, wanted: Subscription, symbol: str) -> Table:
+    def _news(self, vendor: Eodhd, wanted: Subscription, symbol: str) -> DataTable:
         times = self.known.news.of(vendor.stored_symbol(symbol)).times
         if len(times) and (self.is_refresh or not wanted.start):
             since: date = times[-1].item().date() - timedelta(days=1)
@@ -229,3 +229,44 @@ class _Visit:
             )
         change = add_tables(replace(market, stored=tuple(stored)), self.tables, stated)
         return replace(change, notes=(*notes, *change.notes))
+
+
+_SYMBOL = re.compile(r"[\^A-Z0-9][A-Z0-9=&._-]{0,31}")
+_TIMEFRAMES = {"yahoo": Yahoo.timeframes, "eodhd": Eodhd.timeframes, "finlab": Finlab.timeframes}
+
+
+def _checked(wanted: Subscription) -> Subscription:
+    symbols = tuple(sorted({symbol.upper() for symbol in wanted.symbols}))
+    timeframe = str(Timeframe.parse(wanted.timeframe))
+    offered = _TIMEFRAMES[wanted.vendor]
+    if odd := [repr(symbol) for symbol in symbols if not _SYMBOL.fullmatch(symbol)]:
+        raise UsageError(f"{listing(odd)} cannot be a symbol. Put commas between symbols.")
+    if timeframe not in offered:
+        raise UsageError(
+            f"{wanted.vendor} has no {timeframe} bars. Choose among {listing(offered)}; slower "
+            "timeframes are built from those."
+        )
+    if wanted.vendor != "finlab" and not symbols:
+        raise UsageError("Say which symbols to fetch: --symbols A,B")
+    if wanted.vendor != "finlab" and wanted.fields:
+        raise UsageError("--fields is for --vendor finlab.")
+    if wanted.vendor != "eodhd" and (wanted.profiles or wanted.news):
+        raise UsageError("--profiles and --news are for --vendor eodhd.")
+    return wanted.model_copy(update={"symbols": symbols, "timeframe": timeframe})
+
+
+def _subscribed(known: Subscriptions, new: Subscription) -> Subscriptions:
+    """A symbol's bars of one timeframe come from the latest request that named it."""
+    kept = []
+    for old in known:
+        if old.vendor == new.vendor == "finlab":
+            symbols = old.symbols and new.symbols and sorted({*old.symbols, *new.symbols})
+            fields = tuple(dict.fromkeys([*old.fields, *new.fields]))
+            new = new.model_copy(update={"symbols": tuple(symbols), "fields": fields})
+        elif old.timeframe != new.timeframe or not old.symbols:
+            kept.append(old)
+        elif old.model_copy(update={"symbols": new.symbols}) == new:
+            new = new.model_copy(update={"symbols": tuple(sorted({*old.symbols, *new.symbols}))})
+        elif rest := tuple(symbol for symbol in old.symbols if symbol not in new.symbols):
+            kept.append(old.model_copy(update={"symbols": rest}))
+    return (*kept, new)

@@ -15,13 +15,13 @@ import pyarrow as pa
 from rapidfuzz import process
 
 from alphasieve.atomic_write import draft_of
-from alphasieve.schemas.dataset import FORMAT, Frequency, Subscription, VendorFields
+from alphasieve.schemas.dataset import FORMAT, ReportFrequency, Subscription, VendorFields
 from alphasieve.schemas.errors import UsageError, VendorError
 from alphasieve.schemas.fields import INVENTED, DataFieldManifest
 from alphasieve.schemas.timeframe import DAILY
-from alphasieve.tools.data.columns import symbol_column
-from alphasieve.tools.data.reading import Table
-from alphasieve.tools.datasets.vendors.retries import OutageError, persistently
+from alphasieve.tools.data.arrow import symbol_column
+from alphasieve.tools.data.reading import DataTable
+from alphasieve.tools.datasets.vendors.retries import OutageError, with_retries
 from alphasieve.tools.text import listing
 
 BAR_FIELDS = {
@@ -38,7 +38,7 @@ _FILING_DATES = "etl:financial_statements_disclosure_dates"
 _TOKENS = ("FINLAB_API_TOKEN", "FINLAB_ID_TOKEN")
 _SECRETS = (*_TOKENS, "FINLAB_REFRESH_TOKEN", "FINLAB_SESSION_ID", "FINLAB_API_KEY")
 # The longest usual step between rows, in days.
-_STEPS: dict[Frequency, int] = {"daily": 10, "monthly": 45, "quarterly": 135}
+_STEPS: dict[ReportFrequency, int] = {"daily": 10, "monthly": 45, "quarterly": 135}
 
 
 class Finlab:
@@ -72,7 +72,7 @@ class Finlab:
             draft.write_bytes(catalogue.model_dump_json().encode())
         return catalogue
 
-    def bars(self, wanted: Subscription) -> Table:
+    def bars(self, wanted: Subscription) -> DataTable:
         closes = self._frame(BAR_FIELDS["close"], wanted)
         traded = closes.notna().to_numpy()
         rows, owners = np.nonzero(traded)
@@ -84,9 +84,9 @@ class Finlab:
             "symbol": symbol_column(list(closes.columns), owners),
             "time": closes.index.to_numpy("datetime64[s]")[rows],
         }
-        return Table("bars", pa.table(keys | columns), "finlab", (), DAILY, "taiwan")
+        return DataTable("bars", pa.table(keys | columns), "finlab", (), DAILY, "taiwan")
 
-    def field(self, field: str, wanted: Subscription) -> Table:
+    def field(self, field: str, wanted: Subscription) -> DataTable:
         frame = self._frame(field, wanted)
         if not all(map(pd.api.types.is_numeric_dtype, frame.dtypes)):
             raise VendorError(f"finlab's {field} is not a table of numbers by date and stock.")
@@ -105,11 +105,11 @@ class Finlab:
             }
         )
         column = pa.field(_column_name(field), pa.float64(), metadata={"written": field})
-        return Table("dated", table.append_column(column, [values[kept]]), f"finlab {field}")
+        return DataTable("dated", table.append_column(column, [values[kept]]), f"finlab {field}")
 
     def _dates(
         self, field: str, frame: pd.DataFrame, wanted: Subscription
-    ) -> tuple[Frequency, np.ndarray, np.ndarray]:
+    ) -> tuple[ReportFrequency, np.ndarray, np.ndarray]:
         """The frequency, each row's period end, and the day on which each figure became known."""
         if all(re.fullmatch(r"\d{4}-Q[1-4]", str(label)) for label in frame.index):
             filed = self._frame(_FILING_DATES, wanted).reindex_like(frame).apply(pd.to_datetime)
@@ -153,7 +153,7 @@ class Finlab:
             except (self._finlab.exceptions.FinlabError, RuntimeError, ValueError) as error:
                 raise VendorError(f"finlab did not give {what}: {_discreet(error)}") from None
 
-        return persistently(attempt)
+        return with_retries(attempt)
 
     def _cached(self, failure: VendorError) -> VendorFields:
         try:

@@ -21,7 +21,7 @@ class RefusalError(VendorError):
     """The vendor will refuse every symbol alike: the key is wrong, or the quota is spent."""
 
 
-def persistently(request: Callable[[], T]) -> T:
+def with_retries(request: Callable[[], T]) -> T:
     return Retrying(
         retry=retry_if_exception_type(OutageError),
         stop=stop_after_attempt(ATTEMPTS),

@@ -5,9 +5,9 @@ from typing import Any
 
 from alphasieve.schemas.errors import UsageError, VendorError
 from alphasieve.schemas.timeframe import Timeframe
-from alphasieve.tools.data.reading import Table
-from alphasieve.tools.datasets.vendors.retries import OutageError, persistently
-from alphasieve.tools.datasets.vendors.tables import bars_table
+from alphasieve.tools.data.reading import DataTable
+from alphasieve.tools.data.reading.table import bars_table
+from alphasieve.tools.datasets.vendors.retries import OutageError, with_retries
 
 # How many days back Yahoo serves each intraday timeframe in one request.
 _REACH_DAYS = {"1m": 7, "2m": 59, "5m": 59, "15m": 59, "30m": 59, "1h": 729}
@@ -31,12 +31,12 @@ class Yahoo:
     def stored_symbol(self, symbol: str) -> str:
         return symbol
 
-    def bars(self, symbol: str, timeframe: Timeframe, since: date | None) -> Table:
+    def bars(self, symbol: str, timeframe: Timeframe, since: date | None) -> DataTable:
         """Prices adjusted for splits. Daily bars also have a close adjusted for dividends."""
         if reach := _REACH_DAYS.get(str(timeframe)):
             earliest = datetime.now(UTC).date() - timedelta(days=reach)
             since = max(since or earliest, earliest)
-        frame = persistently(lambda: self._history(symbol, timeframe, since))
+        frame = with_retries(lambda: self._history(symbol, timeframe, since))
         if frame.empty:
             raise VendorError(f"Yahoo has no {timeframe} bars for {symbol}.")
         if timeframe.is_intraday:

@@ -15,7 +15,7 @@ import pyarrow.csv
 from alphasieve.schemas.errors import DataError
 from alphasieve.tools.data.reading.containers import Unpacker, has_data_suffix
 from alphasieve.tools.data.reading.delimited import Content
-from alphasieve.tools.data.reading.grid import SUMMARY, Grid
+from alphasieve.tools.data.reading.raw_table import SUMMARY, RawTable
 from alphasieve.tools.data.reading.table import ReadOptions
 from alphasieve.tools.progress import Progress, unwatched
 from alphasieve.tools.text import listing
@@ -75,7 +75,7 @@ def read_sheet(path: Path) -> Sheet:
 
 def _as_text(
     source: str, name: str, content: Content, options: ReadOptions, progress: Progress
-) -> Iterator[Grid]:
+) -> Iterator[RawTable]:
     """Stricter than for prices: no line may be passed over as a note, since any may be a row."""
     try:
         text = io.StringIO(str(content, "utf-8-sig").lstrip("\r\n"), None)
@@ -100,7 +100,7 @@ def _as_text(
             f"{source} is not a table ({str(error)[:200]}). It needs the header on its first line, "
             "and below that only rows with as many cells."
         ) from error
-    yield Grid(source, name, headers, table.columns, np.arange(len(table)) + 2, options)
+    yield RawTable(source, name, headers, table.columns, np.arange(len(table)) + 2, options)
 
 
 def _filled(path: Path, cells: pd.DataFrame) -> pd.DataFrame:

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 from alphasieve.schemas.timeframe import DAILY, WEEKLY
 from alphasieve.schemas.venue import VENUES
+from alphasieve.tools.data.fundamentals import EXPIRY_DAYS, DatedField
 from alphasieve.tools.data.reading import ReadOptions
-from alphasieve.tools.data.reports import EXPIRY_DAYS, Reports
 from alphasieve.tools.datasets.catalogue import add_files
 from alphasieve.tools.datasets.sources import open_market
 from tests.markets import walk
@@ -135,7 +135,7 @@ def test_any_filings_equal_a_replay_of_them_one_by_one(filings, reports_ago):
     start = np.datetime64("2020-01-01", "s")
     days, periods = (start + np.array([key[n] for key in filings], int) * 86_400 for n in (0, 1))
     owners, values = np.zeros(len(filings), int), np.array(list(filings.values()), float)
-    reports = Reports("x", "x", "quarterly", ("A",), owners, periods, days, values)
+    reports = DatedField("x", "x", "quarterly", ("A",), owners, periods, days, values)
     sessions = np.arange(0, 900, 7)
     shown = reports.as_known(start + sessions * 86_400, ["A"], VENUES["us"], reports_ago)
     for session, value in zip(sessions, shown[:, 0], strict=True):

@@ -1,22 +1,24 @@
-"""Each symbol's finished days, with prices as written."""
+"""Each symbol's finished days, with prices as written, and the liquidity that they show."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import compress
 
 import numpy as np
+import talib
 
 from alphasieve.schemas.timeframe import DAILY
+from alphasieve.schemas.watchlist_settings import WatchlistSettings
 from alphasieve.tools.arrays import Floats, Times
 from alphasieve.tools.data.bars import Bars
 from alphasieve.tools.data.market import Market
-from alphasieve.tools.watchlist.moment import Moment
+from alphasieve.tools.watchlist.context import ExchangeClock
 
 QUIET_MINUTES = 30  # with no new bar in any stock for this long, the feed is probably behind
 
 
 @dataclass(frozen=True, eq=False)
-class History:
+class DailyBars:
     """One symbol's daily bars, at least one. It copies nothing."""
 
     bars: Bars
@@ -42,22 +44,24 @@ class History:
         return day
 
 
-def daily_histories(market: Market, symbols: Iterable[str], moment: Moment) -> dict[str, History]:
+def daily_bars_of(
+    market: Market, symbols: Iterable[str], clock: ExchangeClock
+) -> dict[str, DailyBars]:
     """From the daily bars or, where intraday ones reach later, from those. Never from both."""
-    behind, histories = set(symbols), dict[str, History]()
+    behind, histories = set(symbols), dict[str, DailyBars]()
     for bars in reversed(market.stored):
         if bars.timeframe > DAILY or behind.isdisjoint(bars.symbols):
             continue
-        days = _regular_days(bars, behind, moment) if bars.timeframe.is_intraday else bars
-        for symbol, history in _finished(days, bars, sorted(behind), moment):
+        days = _regular_days(bars, behind, clock) if bars.timeframe.is_intraday else bars
+        for symbol, history in _finished(days, bars, sorted(behind), clock):
             if symbol not in histories or history.last_day > histories[symbol].last_day:
                 histories[symbol] = history
-            if history.last_day >= moment.sessions[-2]:
+            if history.last_day >= clock.sessions[-2]:
                 behind.remove(symbol)
     return histories
 
 
-def minutes_missing(histories: Mapping[str, History], close: np.datetime64) -> int:
+def minutes_missing(histories: Mapping[str, DailyBars], close: np.datetime64) -> int:
     """By how much the days that were built from intraday bars all miss a session's close."""
     ends = []
     for symbol, history in histories.items():
@@ -74,15 +78,15 @@ def mean_of_known(values: Floats) -> float | None:
 
 
 def _finished(
-    days: Bars, source: Bars, symbols: Iterable[str], moment: Moment
-) -> Iterator[tuple[str, History]]:
+    days: Bars, source: Bars, symbols: Iterable[str], clock: ExchangeClock
+) -> Iterator[tuple[str, DailyBars]]:
     for symbol in symbols:
         rows = days.rows_of(symbol)
-        if count := int(days.times[rows].searchsorted(moment.first_open_day)):
-            yield symbol, History(days, slice(rows.start, rows.start + count), source)
+        if count := int(days.times[rows].searchsorted(clock.first_open_day)):
+            yield symbol, DailyBars(days, slice(rows.start, rows.start + count), source)
 
 
-def _regular_days(bars: Bars, wanted: Collection[str], moment: Moment) -> Bars:
+def _regular_days(bars: Bars, wanted: Collection[str], clock: ExchangeClock) -> Bars:
     """The regular hours of each finished session, as `resample` gives them.
 
     That labels every row, which takes seconds for a whole market. This finds each session's ends.
@@ -90,9 +94,9 @@ def _regular_days(bars: Bars, wanted: Collection[str], moment: Moment) -> Bars:
     symbols = [symbol for symbol in bars.symbols if symbol in wanted]
     spans = [bars.rows_of(symbol) for symbol in symbols]
     earliest = bars.times[[rows.start for rows in spans]].min()
-    days = slice(int(moment.closes.searchsorted(earliest, "right")), -1)
-    first_starts = moment.opens[days] - np.timedelta64(bars.timeframe.seconds - 1, "s")
-    hours = np.stack([first_starts, moment.closes[days]], axis=1)
+    days = slice(int(clock.closes.searchsorted(earliest, "right")), -1)
+    first_starts = clock.opens[days] - np.timedelta64(bars.timeframe.seconds - 1, "s")
+    hours = np.stack([first_starts, clock.closes[days]], axis=1)
     edges = np.stack([rows.start + bars.times[rows].searchsorted(hours) for rows in spans])
     traded = edges[..., 1] > edges[..., 0]
     firsts, ends = edges[traded].T
@@ -112,6 +116,32 @@ def _regular_days(bars: Bars, wanted: Collection[str], moment: Moment) -> Bars:
         DAILY,
         tuple(compress(symbols, counts)),
         np.concatenate([[0], counts[counts > 0].cumsum()]),
-        np.broadcast_to(moment.sessions[days], traded.shape)[traded],
+        np.broadcast_to(clock.sessions[days], traded.shape)[traded],
         columns,
     )
+
+
+@dataclass(frozen=True)
+class Liquidity:
+    is_liquid: bool
+    atr: float | None
+    traded_value: float | None
+    """`None` without volumes, and then it is not held against the stock."""
+
+
+def liquidity_of(history: DailyBars, settings: WatchlistSettings) -> Liquidity:
+    """A history too short for the ATR is judged by the mean true range of the days it has."""
+    high, low, close = history["high"], history["low"], history["close"]
+    recent = slice(-settings.volume_days, None)
+    traded = mean_of_known(close[recent] * history["volume"][recent])
+    atr = None
+    if len(history) > settings.atr_days:
+        atr = true_range = float(talib.ATR(high, low, close, settings.atr_days)[-1])
+    else:
+        true_range = float(np.fmax(talib.TRANGE(high, low, close), high - low).mean())
+    is_liquid = (
+        close[-1] >= settings.min_price
+        and true_range >= settings.min_atr
+        and (traded is None or traded >= settings.min_traded_value)
+    )
+    return Liquidity(bool(is_liquid), atr, traded)

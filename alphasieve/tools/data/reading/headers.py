@@ -82,7 +82,7 @@ def is_known(header: str) -> bool:
     return any(spelling in _KNOWN for spelling in _spellings(header))
 
 
-def candidates(headers: Sequence[str]) -> dict[str, list[int]]:
+def columns_by_role(headers: Sequence[str]) -> dict[str, list[int]]:
     """For each role that some header has, the columns with the best claim to it."""
     claims: dict[str, dict[tuple[int, int], list[int]]] = {}
     for column, header in enumerate(headers):

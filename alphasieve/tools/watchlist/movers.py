@@ -1,25 +1,77 @@
-"""How far each stock has moved: in the pre-market, or else in the previous session."""
+"""An exchange's stocks, and how far each moved in the pre-market or else the previous session."""
 
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
 from alphasieve.schemas.errors import DataError
+from alphasieve.schemas.timeframe import DAILY
 from alphasieve.schemas.watchlist import Basis
 from alphasieve.tools.data.bars import Bars
 from alphasieve.tools.data.sessions import day_start
 from alphasieve.tools.text import counted, listing
-from alphasieve.tools.watchlist.history import (
+from alphasieve.tools.watchlist.context import ExchangeView, day_of
+from alphasieve.tools.watchlist.daily_bars import (
     QUIET_MINUTES,
-    History,
-    daily_histories,
+    DailyBars,
+    daily_bars_of,
     mean_of_known,
     minutes_missing,
 )
-from alphasieve.tools.watchlist.moment import day_of
-from alphasieve.tools.watchlist.outlook import Outlook
+
+_REMEDY = "State it with `alphasieve data add --exchange`, or in a table of profiles."
+
+
+def stocks_of(view: ExchangeView) -> tuple[list[str], list[str]]:
+    """The symbols, and a warning for whatever was assumed."""
+    market, name, exchange = view.market, view.name, view.exchange
+    gauges = {s for e in view.settings.exchanges.values() for s in (*e.proxy, *e.volatility)}
+    begun = _begun(view)
+    listings = {
+        symbol: profile.exchange if (profile := market.profiles.get(symbol)) else None
+        for symbol in market.symbols
+        if symbol in begun and symbol not in gauges and not symbol.startswith("^")
+    }
+    names = {name, *(alias.upper() for alias in exchange.aliases)}
+    listed = [symbol for symbol, listed_on in listings.items() if listed_on in names]
+    unstated = [symbol for symbol, listed_on in listings.items() if listed_on is None]
+    by_suffix = [s for s in unstated if exchange.suffix and s.upper().endswith(exchange.suffix)]
+    by_market = [s for s in unstated if market.markets.get(s) == (exchange.market or name)]
+    if by_suffix:
+        taken = f"{counted(len(by_suffix), 'symbol')} ending in {exchange.suffix}"
+        return sorted(listed + by_suffix), [f"Assumed to be on {name}: {taken}."]
+    if listed:
+        left_out = f"Not scanned, as their exchange is not stated: {listing(by_market, 5)}."
+        return listed, [f"{left_out} {_REMEDY}"] if by_market else []
+    if by_market:
+        taken = f"{counted(len(by_market), 'symbol')} of the {exchange.market} market"
+        return by_market, [f"Assumed to be on {name}: {taken} with no exchange. {_REMEDY}"]
+    if not listings:
+        raise DataError(
+            f"{market.name} has no stock with daily or intraday bars before "
+            f"{view.clock.day}. Choose a later --as-of, or add earlier bars."
+        )
+    stated = sorted({listed_on for listed_on in listings.values() if listed_on})
+    has = f"Its exchanges are {listing(stated, 10)}." if stated else "It states no exchange."
+    raise DataError(f"{market.name} has no stock that is known to be on {name}. {has} {_REMEDY}")
+
+
+def _begun(view: ExchangeView) -> set[str]:
+    """The symbols that had a finished day. Later ones must not show, even in a count."""
+    clock = view.clock
+    return {
+        symbol
+        for bars in view.market.stored
+        if bars.timeframe <= DAILY
+        for symbol in compress(
+            bars.symbols,
+            bars.times[bars.starts[:-1]]
+            < (clock.closes[-2] if bars.timeframe.is_intraday else clock.first_open_day),
+        )
+    }
 
 
 @dataclass(frozen=True)
@@ -54,15 +106,15 @@ class Moves:
     warnings: list[str]
 
 
-def find_moves(outlook: Outlook, symbols: Sequence[str]) -> Moves:
-    return _pre_market(outlook, symbols) or _previous_session(outlook, symbols)
+def find_moves(view: ExchangeView, symbols: Sequence[str]) -> Moves:
+    return _pre_market(view, symbols) or _previous_session(view, symbols)
 
 
-def _pre_market(outlook: Outlook, symbols: Sequence[str]) -> Moves | None:
-    moment, moves = outlook.moment, dict[str, Move]()
-    for bars in (bars for bars in outlook.market.stored if bars.timeframe.is_intraday):
+def _pre_market(view: ExchangeView, symbols: Sequence[str]) -> Moves | None:
+    clock, moves = view.clock, dict[str, Move]()
+    for bars in (bars for bars in view.market.stored if bars.timeframe.is_intraday):
         left = [symbol for symbol in symbols if symbol not in moves]
-        moves |= {move.symbol: move for move in _gaps(outlook, bars, left)}
+        moves |= {move.symbol: move for move in _gaps(view, bars, left)}
     if not moves:
         return None
     warnings = []
@@ -72,26 +124,26 @@ def _pre_market(outlook: Outlook, symbols: Sequence[str]) -> Moves | None:
             f"{len(silent):,} of {len(symbols):,} symbols ({listing(silent, 5)})."
         )
     latest = max(move.ended for move in moves.values() if move.ended)
-    quiet = (min(moment.now, moment.opens[-1]) - latest) // np.timedelta64(1, "m")
+    quiet = (min(clock.now, clock.opens[-1]) - latest) // np.timedelta64(1, "m")
     if quiet > QUIET_MINUTES:
         warnings.append(f"The last {quiet} minutes of the pre-market have no bars. Fetch them.")
     return Moves("pre_market", list(moves.values()), warnings)
 
 
-def _gaps(outlook: Outlook, bars: Bars, symbols: Sequence[str]) -> Iterator[Move]:
+def _gaps(view: ExchangeView, bars: Bars, symbols: Sequence[str]) -> Iterator[Move]:
     """From the last regular bar of the previous session to the last whole pre-market bar."""
-    moment, length = outlook.moment, np.timedelta64(bars.timeframe.seconds, "s")
-    days = slice(-outlook.settings.volume_days - 1, None)
-    midnights = [day_start(day_of(day), moment.venue) for day in moment.sessions[days]]
-    opens = moment.opens[days]
-    to_open = max(opens[-1] - moment.now, np.timedelta64(0, "s"))
+    clock, length = view.clock, np.timedelta64(bars.timeframe.seconds, "s")
+    days = slice(-view.settings.volume_days - 1, None)
+    midnights = [day_start(day_of(day), clock.venue) for day in clock.sessions[days]]
+    opens = clock.opens[days]
+    to_open = max(opens[-1] - clock.now, np.timedelta64(0, "s"))
     # For each day: its start, the same time before the open as now, its open and its close.
     edges = np.stack(
         [
             np.array([midnight.replace(tzinfo=None) for midnight in midnights], "datetime64[s]"),
             opens - to_open - length + np.timedelta64(1, "s"),
             opens - length + np.timedelta64(1, "s"),
-            moment.closes[days],
+            clock.closes[days],
         ]
     )
     high, low, close = (bars.columns[name] for name in ("high", "low", "close"))
@@ -120,32 +172,32 @@ def _gaps(outlook: Outlook, bars: Bars, symbols: Sequence[str]) -> Iterator[Move
         )
 
 
-def _previous_session(outlook: Outlook, symbols: Sequence[str]) -> Moves:
-    moment, settings = outlook.moment, outlook.settings
-    histories = daily_histories(outlook.market, symbols, moment)
+def _previous_session(view: ExchangeView, symbols: Sequence[str]) -> Moves:
+    clock, settings = view.clock, view.settings
+    histories = daily_bars_of(view.market, symbols, clock)
     histories = {symbol: history for symbol, history in histories.items() if len(history) > 1}
     if not histories:
         raise DataError(
-            f"{outlook.market.name} has no stock on {outlook.name} with two days of daily or "
-            f"intraday bars before {moment.session}. Choose a later --as-of, or add history."
+            f"{view.market.name} has no stock on {view.name} with two days of daily or "
+            f"intraday bars before {clock.session}. Choose a later --as-of, or add history."
         )
     latest = max(history.last_day for history in histories.values())
-    if moment.sessions_since(latest) > settings.max_stale_sessions:
+    if clock.sessions_since(latest) > settings.max_stale_sessions:
         raise DataError(
-            f"The data is too old: the last {outlook.name} bar is from {moment.age_of(latest)}. "
+            f"The data is too old: the last {view.name} bar is from {clock.age_of(latest)}. "
             "Bring it up to date with `alphasieve data fetch` or `data add`, replay an earlier "
             "morning with --as-of, or raise the setting max_stale_sessions."
         )
-    current = min(latest, moment.sessions[-2])
+    current = min(latest, clock.sessions[-2])
     scanned = {symbol: days for symbol, days in histories.items() if days.last_day >= current}
     moves = [_change(symbol, history, settings.volume_days) for symbol, history in scanned.items()]
     warnings = [
         f"There are no pre-market bars to take a gap from, so these are the movers of the "
         f"previous session, {day_of(latest)}, from close to close."
     ]
-    if moment.sessions_since(latest):
-        warnings.append(f"The data is old: its last bar is from {moment.age_of(latest)}.")
-    elif cut_short := minutes_missing(scanned, moment.closes[-2]):
+    if clock.sessions_since(latest):
+        warnings.append(f"The data is old: its last bar is from {clock.age_of(latest)}.")
+    elif cut_short := minutes_missing(scanned, clock.closes[-2]):
         warnings.append(f"The bars stop {cut_short} minutes before that close. Fetch the rest.")
     if behind := sorted(histories.keys() - scanned.keys()):
         count = counted(len(behind), "symbol")
@@ -153,7 +205,7 @@ def _previous_session(outlook: Outlook, symbols: Sequence[str]) -> Moves:
     return Moves("previous_session", moves, warnings)
 
 
-def _change(symbol: str, history: History, days: int) -> Move:
+def _change(symbol: str, history: DailyBars, days: int) -> Move:
     (before, close), volumes = history["close"][-2:].tolist(), history["volume"]
     adjusted_before, adjusted = history["adj_close"][-2:].tolist()
     adjusted_gap = adjusted / adjusted_before - 1

@@ -7,29 +7,38 @@ from typing import Self
 
 import numpy as np
 
-from alphasieve.schemas.dataset import Frequency
+from alphasieve.schemas.dataset import ReportFrequency
 from alphasieve.schemas.venue import Venue
-from alphasieve.tools.arrays import Bools, Floats, Ints, Times
-from alphasieve.tools.data.digests import digest_of
+from alphasieve.tools.arrays import Bools, Floats, Ints, Times, digest_of
 from alphasieve.tools.data.sessions import ONE_DAY
 
 # Days from the end of a period to a date by which its figures have surely been filed.
-DEADLINE_DAYS: dict[Frequency, int] = {"daily": 0, "monthly": 20, "quarterly": 91, "annual": 121}
+DEADLINE_DAYS: dict[ReportFrequency, int] = {
+    "daily": 0,
+    "monthly": 20,
+    "quarterly": 91,
+    "annual": 121,
+}
 # Where every fiscal year ends in December, no other quarter can be a year's last.
 INTERIM_DEADLINE_DAYS = 63
 _CALENDAR_YEAR_MARKETS = ("taiwan", "china")
 # Days after it became known for which a figure stands, unless a newer one comes first.
-EXPIRY_DAYS: dict[Frequency, int] = {"daily": 14, "monthly": 70, "quarterly": 185, "annual": 550}
+EXPIRY_DAYS: dict[ReportFrequency, int] = {
+    "daily": 14,
+    "monthly": 70,
+    "quarterly": 185,
+    "annual": 550,
+}
 
 
 @dataclass(frozen=True, eq=False)
-class Reports:
+class DatedField:
     """The figures of one field. A period that comes again with a later date is a restatement."""
 
     written: str
     """The column's name in its source."""
     source: str
-    frequency: Frequency
+    frequency: ReportFrequency
     symbols: tuple[str, ...]
     owners: Ints
     """For each figure, the position of its symbol."""

@@ -1,4 +1,4 @@
-"""A moment on one exchange's calendar, which decides what was known."""
+"""What a watchlist is made from: the data and the settings, seen at one time on each exchange."""
 
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta
@@ -9,8 +9,13 @@ from zoneinfo import ZoneInfo
 import numpy as np
 
 from alphasieve.schemas.errors import DataError, UsageError
+from alphasieve.schemas.record import now
+from alphasieve.schemas.timeframe import DAILY
 from alphasieve.schemas.venue import Venue
+from alphasieve.schemas.watchlist import read_as_of
+from alphasieve.schemas.watchlist_settings import Exchange, WatchlistSettings
 from alphasieve.tools.arrays import Times
+from alphasieve.tools.data.market import Market
 from alphasieve.tools.data.sessions import ONE_DAY, exchange_calendar, hours, session_of
 from alphasieve.tools.text import counted
 
@@ -19,7 +24,7 @@ _building = Lock()
 
 
 @dataclass(frozen=True, eq=False)
-class Moment:
+class ExchangeClock:
     """The arrays end with the session that is under way or, if none is, the next."""
 
     instant: datetime
@@ -62,7 +67,7 @@ class Moment:
         return f"{day_of(day)}, {days} before {day_of(self.today)} ({missing} missing)"
 
 
-def moment_at(calendar: str, as_of: date | datetime) -> Moment:
+def clock_at(calendar: str, as_of: date | datetime) -> ExchangeClock:
     """A time with no offset is the exchange's own."""
     # Branches start together, and two that share a calendar should not both build it.
     with _building:
@@ -79,7 +84,7 @@ def moment_at(calendar: str, as_of: date | datetime) -> Moment:
         [opening], _ = hours(np.array([as_of], "datetime64[s]"), venue)
         instant = opening.item().replace(tzinfo=UTC) - _LEAD
     end = int(np.searchsorted(closes, _naive(instant), "right")) + 1
-    return Moment(instant, venue, sessions[:end], opens[:end], closes[:end])
+    return ExchangeClock(instant, venue, sessions[:end], opens[:end], closes[:end])
 
 
 def day_of(time: np.datetime64) -> date:
@@ -101,3 +106,46 @@ def _schedule(calendar: str) -> tuple[Venue, Times, Times, Times]:
 
 def _naive(instant: datetime) -> np.datetime64:
     return np.datetime64(instant.astimezone(UTC).replace(tzinfo=None), "s")
+
+
+@dataclass(frozen=True)
+class ExchangeView:
+    """One exchange, as it could be seen at one clock."""
+
+    name: str
+    exchange: Exchange
+    clock: ExchangeClock
+    market: Market
+    settings: WatchlistSettings
+    warnings: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class WatchlistRun:
+    market: Market
+    as_of: date | datetime
+    replay: bool
+    settings: WatchlistSettings
+    warnings: tuple[str, ...] = ()
+
+    def view_of(self, name: str) -> ExchangeView:
+        exchange = self.settings.exchange(name)
+        clock = clock_at(exchange.calendar, self.as_of)
+        return ExchangeView(name, exchange, clock, self.market, self.settings, self.warnings)
+
+
+def watchlist_run(market: Market, as_of: str | None, settings: WatchlistSettings) -> WatchlistRun:
+    """With no time given it is now, unless the data is simulated and so has no present."""
+    if as_of is not None:
+        return WatchlistRun(market, read_as_of(as_of), True, settings)
+    if not market.simulated:
+        return WatchlistRun(market, now(), False, settings)
+    panel = market.panel(DAILY, market.symbols)
+    closes = panel.field("raw_close")
+    movers = np.mean(np.abs(closes[1:-1] / closes[:-2] - 1) >= settings.min_gap, axis=1)
+    morning = day_of(panel.times[2:][movers >= min(movers.max(), 0.5)][-1])
+    warning = (
+        f"The simulated bars end on {day_of(panel.times[-1])}, so this replays {morning}, their "
+        "last busy morning. Choose another with --as-of, or real prices with --data."
+    )
+    return WatchlistRun(market, morning, True, settings, (warning,))

@@ -15,9 +15,9 @@ from numpy.typing import NDArray
 
 from alphasieve.schemas.errors import DataError, UsageError
 from alphasieve.tools.arrays import Bools
+from alphasieve.tools.data.reading.headers import ROLES, columns_by_role, field_name, folded
 from alphasieve.tools.data.reading.numerals import evident_mark, is_blank, is_number, number
 from alphasieve.tools.data.reading.table import DecimalMark, ReadOptions
-from alphasieve.tools.data.reading.vocabulary import ROLES, candidates, field_name, folded
 
 Codes = NDArray[np.integer]
 
@@ -32,7 +32,7 @@ class NoTableError(DataError):
 
 
 @dataclass(frozen=True)
-class Grid:
+class RawTable:
     source: str
     name: str
     """The file's stem or the sheet's name: the symbol, if nothing else gives one."""
@@ -55,7 +55,7 @@ class Grid:
         taken = {column for role, column in chosen.items() if role != "available"}
         free = ["" if at in taken else header for at, header in enumerate(self.headers)]
         roles = {}
-        for role, (first, *rivals) in candidates(free).items():
+        for role, (first, *rivals) in columns_by_role(free).items():
             if role in chosen or (role == "available" and self.options.available_at):
                 continue
             if any(not self.columns[first].equals(self.columns[rival]) for rival in rivals):

@@ -14,11 +14,17 @@ import pyarrow.compute as pc
 
 from alphasieve.tools.arrays import Bools, Floats, Times
 from alphasieve.tools.data.bars import PRICES
-from alphasieve.tools.data.reading.clocks import Clock
-from alphasieve.tools.data.reading.dates import CLOCK, DAY_AND_CLOCK, YEARS, clock_of, day_of
-from alphasieve.tools.data.reading.grid import Codes, Grid, distinct, is_index, is_numeric
+from alphasieve.tools.data.reading.dates import (
+    CLOCK,
+    DAY_AND_CLOCK,
+    YEARS,
+    FileClock,
+    clock_of,
+    day_of,
+)
+from alphasieve.tools.data.reading.headers import folded
+from alphasieve.tools.data.reading.raw_table import Codes, RawTable, distinct, is_index, is_numeric
 from alphasieve.tools.data.reading.table import DateOrder
-from alphasieve.tools.data.reading.vocabulary import folded
 
 UNREADABLE = (
     "is not a date or a time. Correct it, or use --date-order if day and month are the other way "
@@ -34,7 +40,7 @@ _TAIWANESE = {"成交股數", "成交仟股", "成交筆數", "證券代號", "�
 
 
 @dataclass(frozen=True)
-class Stamps:
+class Timestamps:
     column: int
     shown: Times
     """The times as written. NaT where a cell is none."""
@@ -53,41 +59,41 @@ class Stamps:
         return type(self)(self.column, self.shown[keep], instants, self.roc)
 
 
-def time_columns(grid: Grid) -> list[int]:
+def time_columns(raw: RawTable) -> list[int]:
     """No column, the one that has the times, or those of the day and of the time of day."""
-    day, clock = grid.roles.get("time"), grid.roles.get("clock")
+    day, clock = raw.roles.get("time"), raw.roles.get("clock")
     if clock is None:
-        return _unnamed_times(grid) if day is None else [day]
+        return _unnamed_times(raw) if day is None else [day]
     if day is None:
         return [clock]
-    cells = grid.sample(clock)
+    cells = raw.sample(clock)
     if 2 * sum(bool(CLOCK.fullmatch(cell.zfill(4))) for cell in cells) > len(cells):
         return [day, clock]
-    return [clock if cells and "time" not in grid.options.columns else day]
+    return [clock if cells and "time" not in raw.options.columns else day]
 
 
-def _unnamed_times(grid: Grid) -> list[int]:
+def _unnamed_times(raw: RawTable) -> list[int]:
     """The first column, if it has times under no header or, beside prices, under an unknown one."""
-    is_unknown = 0 not in grid.roles.values() and set(PRICES) <= grid.roles.keys()
-    is_unknown &= len(grid.cell(0, 0)) >= len("20240131")  # a shorter number may be a row's id
-    if not (is_index(grid.headers[0]) or is_unknown) or not read_stamps(grid, 0).readable.any():
+    is_unknown = 0 not in raw.roles.values() and set(PRICES) <= raw.roles.keys()
+    is_unknown &= len(raw.cell(0, 0)) >= len("20240131")  # a shorter number may be a row's id
+    if not (is_index(raw.headers[0]) or is_unknown) or not read_timestamps(raw, 0).readable.any():
         return []
-    if not is_index(grid.headers[0]):
-        grid.warn(f"column {grid.label(0)} was read as the time. --columns changes that.")
+    if not is_index(raw.headers[0]):
+        raw.warn(f"column {raw.label(0)} was read as the time. --columns changes that.")
     return [0]
 
 
-def read_stamps(grid: Grid, column: int, clock: int | None = None) -> Stamps:
-    cells = grid.columns[column]
-    if _ROUNDED_EPOCH.fullmatch(grid.cell(0, column)):
+def read_timestamps(raw: RawTable, column: int, clock: int | None = None) -> Timestamps:
+    cells = raw.columns[column]
+    if _ROUNDED_EPOCH.fullmatch(raw.cell(0, column)):
         problem = "is an epoch that a spreadsheet has rounded. Use the file as it was downloaded."
-        raise grid.error(0, column, problem)
+        raise raw.error(0, column, problem)
     if pa.types.is_timestamp(cells.type) and clock is None:
         instants = _seconds(cells)
         if cells.type.tz is None:
-            return Stamps(column, instants)
+            return Timestamps(column, instants)
         shown = instants if cells.type.tz == "UTC" else _seconds(pc.local_timestamp(cells))
-        return Stamps(column, shown, instants)
+        return Timestamps(column, shown, instants)
     if pa.types.is_timestamp(cells.type) or pa.types.is_date(cells.type):
         cells = cells.cast(pa.date32())
     elif (counts := _counts(cells)) is not None and (stamps := _from_counts(column, counts)):
@@ -96,11 +102,11 @@ def read_stamps(grid: Grid, column: int, clock: int | None = None) -> Stamps:
         cells = pa.chunked_array([stamps.shown.astype("datetime64[D]")])
     if is_numeric(cells.type):
         cells = cells.cast(pa.int64(), safe=False)
-    return _from_text(grid, column, cells.cast(pa.string()), clock)
+    return _from_text(raw, column, cells.cast(pa.string()), clock)
 
 
-def is_taiwanese(grid: Grid) -> bool:
-    return not _TAIWANESE.isdisjoint(map(folded, grid.headers))
+def is_taiwanese(raw: RawTable) -> bool:
+    return not _TAIWANESE.isdisjoint(map(folded, raw.headers))
 
 
 def _seconds(cells: pa.ChunkedArray) -> Times:
@@ -124,7 +130,7 @@ def _counts(cells: pa.ChunkedArray) -> Floats | None:
     return np.asarray(cells.cast(pa.float64(), safe=False).to_numpy())
 
 
-def _from_counts(column: int, counts: Floats) -> Stamps | None:
+def _from_counts(column: int, counts: Floats) -> Timestamps | None:
     """Excel's days, or epochs in any unit. None for digits that spell a date, like 20240131."""
     known = np.abs(counts[~np.isnan(counts)])
     size = float(np.median(known[:: len(known) // 99 + 1])) if len(known) else 0
@@ -142,11 +148,11 @@ def _from_counts(column: int, counts: Floats) -> Stamps | None:
     is_time = (seconds >= _FIRST) & (seconds <= _LAST)
     shown = np.where(is_time, seconds, 0).astype(np.int64).view("datetime64[s]")
     shown[~is_time] = _NAT
-    return Stamps(column, shown, None if size < 80_000 else shown)
+    return Timestamps(column, shown, None if size < 80_000 else shown)
 
 
 def _halves(cells: pa.ChunkedArray) -> tuple[pa.ChunkedArray, pa.ChunkedArray]:
-    """Each cell's day and its time of day. Apart, they repeat, so there are few to interpret."""
+    """Each cell's day and its time of day. Apart, they repeat, so there are few to _interpret."""
     first = re.match(DAY_AND_CLOCK, cells[0].as_py())
     is_aligned = len(pc.unique(pc.binary_length(cells))) == 1
     if first and first["clock"] and is_aligned and pc.all(pc.string_is_ascii(cells)).as_py():
@@ -164,26 +170,26 @@ def _halves(cells: pa.ChunkedArray) -> tuple[pa.ChunkedArray, pa.ChunkedArray]:
     return days, clocks
 
 
-def _from_text(grid: Grid, column: int, cells: pa.ChunkedArray, clock: int | None) -> Stamps:
+def _from_text(raw: RawTable, column: int, cells: pa.ChunkedArray, clock: int | None) -> Timestamps:
     (day_texts, day_codes), (clock_texts, clock_codes) = map(distinct, _halves(cells.fill_null("")))
     if clock is not None:
-        clock_texts, clock_codes = grid.texts(clock)
+        clock_texts, clock_codes = raw.texts(clock)
         clock_texts = _padded(clock_texts)
     clocks = [clock_of(text) if text else (0, "") for text in clock_texts]
     roc = any(re.fullmatch(r"1\d\d\D+\d+\D+\d+\D?|1\d{6}", text) for text in day_texts)
     is_intraday = len({parsed[0] for parsed in clocks if parsed}) > 2
-    days = _read_days(grid, column, day_texts, day_codes, roc or is_taiwanese(grid), is_intraday)
+    days = _read_days(raw, column, day_texts, day_codes, roc or is_taiwanese(raw), is_intraday)
     seconds = np.array([parsed[0] if parsed else None for parsed in clocks], "timedelta64[s]")
     shown = np.array(days, "datetime64[s]")[day_codes] + seconds[clock_codes]
     zones = np.array([parsed[1] if parsed else "" for parsed in clocks])
     instants = np.full(len(shown), _NAT) if any(zones) else None
     for zone in filter(None, dict.fromkeys(zones.tolist())):
         zoned = (zones == zone)[clock_codes]
-        if (named := Clock.parse(zone)) is None or instants is None:
+        if (named := FileClock.parse(zone)) is None or instants is None:
             problem = f"is in {zone!r}, which is no single zone. Remove it and give --timezone."
-            raise grid.error(int(np.argmax(zoned)), column if clock is None else clock, problem)
+            raise raw.error(int(np.argmax(zoned)), column if clock is None else clock, problem)
         instants[zoned] = named.to_utc(shown[zoned])
-    return Stamps(column, shown, instants, roc)
+    return Timestamps(column, shown, instants, roc)
 
 
 def _padded(clocks: list[str]) -> list[str]:
@@ -194,10 +200,10 @@ def _padded(clocks: list[str]) -> list[str]:
 
 
 def _read_days(
-    grid: Grid, column: int, texts: list[str], codes: Codes, roc: bool, is_intraday: bool
+    raw: RawTable, column: int, texts: list[str], codes: Codes, roc: bool, is_intraday: bool
 ) -> list[date | None]:
     """Read all of a column's days in one order: the one that the evidence leaves."""
-    given = grid.options.date_order
+    given = raw.options.date_order
     orders: tuple[DateOrder, ...] = (given,) if given else ("ymd", "dmy", "mdy")
     readings = {order: [day_of(text, order, roc=roc) for text in texts] for order in orders}
     fewest = min(days.count(None) for days in readings.values())
@@ -207,10 +213,10 @@ def _read_days(
     regular = [days for days in possible if _is_regular(list(filter(None, days)), is_intraday)]
     if len(possible) == 1:
         (days,) = possible
-        _check_not_half_swapped(grid, column, texts, codes, days)
+        _check_not_half_swapped(raw, column, texts, codes, days)
         return list(days)
     if len(regular) == 1:
-        grid.warn(
+        raw.warn(
             f"dates were read as {possible[regular[0]]}, the only order in which they are evenly "
             "spaced. If that is wrong, give --date-order."
         )
@@ -220,11 +226,11 @@ def _read_days(
         f"--date-order {order} ({days[code]})" for days, order in possible.items()
     )
     problem = f"is ambiguous, and no other date tells the day from the month. Give {choices}."
-    raise grid.error(int(np.argmax(codes == code)), column, problem)
+    raise raw.error(int(np.argmax(codes == code)), column, problem)
 
 
 def _check_not_half_swapped(
-    grid: Grid, column: int, texts: list[str], codes: Codes, days: Sequence[date | None]
+    raw: RawTable, column: int, texts: list[str], codes: Codes, days: Sequence[date | None]
 ) -> None:
     """A spreadsheet set to the other order turns 01/02 into the wrong date, and leaves 01/16."""
     dated = [(text, day) for text, day in zip(texts, days, strict=True) if day]
@@ -234,7 +240,7 @@ def _check_not_half_swapped(
             "is text, and each date with a day up to 12 is not: a spreadsheet has swapped day and "
             "month in those. Use the file as it was downloaded."
         )
-        raise grid.error(int(np.argmax(codes == texts.index(left[0]))), column, problem)
+        raise raw.error(int(np.argmax(codes == texts.index(left[0]))), column, problem)
 
 
 def _is_regular(days: list[date], is_intraday: bool) -> bool:

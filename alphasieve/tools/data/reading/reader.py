@@ -1,4 +1,4 @@
-"""The ways in: files, folders and DataFrames."""
+"""Reading files, folders and DataFrames, and telling which kind of table each one holds."""
 
 import mmap
 from collections.abc import Iterable, Iterator, Sequence
@@ -10,13 +10,26 @@ from typing import TYPE_CHECKING, Any
 import pyarrow as pa
 
 from alphasieve.schemas.errors import DataError
-from alphasieve.tools.data.reading import containers
-from alphasieve.tools.data.reading.containers import Part, Unpacker
-from alphasieve.tools.data.reading.grid import Grid, NoTableError, quoted
-from alphasieve.tools.data.reading.kinds import interpret
+from alphasieve.tools.data.bars import PRICES
+from alphasieve.tools.data.reading.companies import DESCRIPTIONS, SIZES, read_news, read_profiles
+from alphasieve.tools.data.reading.containers import (
+    MAX_BYTES,
+    Part,
+    Unpacker,
+    from_arrow,
+    has_data_suffix,
+    is_hidden,
+    passed_over,
+    too_large,
+)
+from alphasieve.tools.data.reading.dated import PERIOD_ROLES, read_dated
+from alphasieve.tools.data.reading.headers import is_known
+from alphasieve.tools.data.reading.prices import read_bars
 from alphasieve.tools.data.reading.qlib import QlibFolder, qlib_folder
-from alphasieve.tools.data.reading.table import ReadOptions, Table
-from alphasieve.tools.data.reading.vocabulary import is_known
+from alphasieve.tools.data.reading.raw_table import NoTableError, RawTable, quoted
+from alphasieve.tools.data.reading.table import DataTable, ReadOptions
+from alphasieve.tools.data.reading.times import chosen_clock
+from alphasieve.tools.data.reading.timestamps import time_columns
 from alphasieve.tools.progress import Progress, unwatched
 
 if TYPE_CHECKING:
@@ -27,7 +40,7 @@ _AS_WRITTEN = ReadOptions()
 
 def read_path(
     path: str | Path, options: ReadOptions = _AS_WRITTEN, progress: Progress = unwatched
-) -> list[Table]:
+) -> list[DataTable]:
     """The tables in a file, an archive or a folder. Progress is counted in bytes."""
     return read_paths([path], options, progress)
 
@@ -36,7 +49,7 @@ def read_paths(
     paths: Sequence[str | Path],
     options: ReadOptions = _AS_WRITTEN,
     progress: Progress = unwatched,
-) -> list[Table]:
+) -> list[DataTable]:
     """The tables in several paths. Each must have one, and only one need have `available_at`."""
     try:
         qlib = {path: QlibFolder.at(Path(path).expanduser()) for path in paths}
@@ -44,7 +57,7 @@ def read_paths(
         folders = [folder for folder in qlib.values() if folder]
         sizes = [f.stat().st_size for _, files in listed for f in files.values()]
         meter = _Meter(progress, sum(sizes) + sum(folder.size for folder in folders))
-        tables: list[Table] = []
+        tables: list[DataTable] = []
         for folder in folders:
             meter.start(folder.size)
             tables += folder.tables(options, meter)
@@ -54,9 +67,9 @@ def read_paths(
         raise DataError(f"{error.filename} cannot be read: {error.strerror}.") from error
 
 
-def read_frame(frame: "pd.DataFrame", options: ReadOptions = _AS_WRITTEN) -> list[Table]:
+def read_frame(frame: "pd.DataFrame", options: ReadOptions = _AS_WRITTEN) -> list[DataTable]:
     """The tables in a DataFrame: long, indexed by time, or with a level of columns for symbols."""
-    return _read([("the DataFrame", [partial(_frame_grids, frame, options)])], options)
+    return _read([("the DataFrame", [partial(_frame_tables, frame, options)])], options)
 
 
 class _Meter:
@@ -80,15 +93,15 @@ def _files(path: Path) -> dict[str, Path]:
         if nested := [str(c.parent) for c in path.glob("**/calendars") if qlib_folder(c.parent)]:
             raise DataError(f"{path} holds a Qlib folder, {min(nested)}. Give that path itself.")
         inner = sorted(file.relative_to(path) for file in path.rglob("*") if file.is_file())
-        files = {file.as_posix(): path / file for file in inner if not containers.is_hidden(file)}
+        files = {file.as_posix(): path / file for file in inner if not is_hidden(file)}
     elif path.is_file():
         files = {path.name: path}
     else:
         raise DataError(f"There is no file or folder at {path}. Check the path.")
     for source, file in files.items():
-        is_read = file == path or containers.has_data_suffix(source)
-        if is_read and file.stat().st_size > containers.MAX_BYTES:
-            raise containers.too_large(source, file.stat().st_size, containers.MAX_BYTES)
+        is_read = file == path or has_data_suffix(source)
+        if is_read and file.stat().st_size > MAX_BYTES:
+            raise too_large(source, file.stat().st_size, MAX_BYTES)
     return files
 
 
@@ -98,10 +111,10 @@ def _parts(
     for source, file in files.items():
         size = file.stat().st_size
         meter.start(size)
-        if containers.has_data_suffix(source) or not path.expanduser().is_dir():
+        if has_data_suffix(source) or not path.expanduser().is_dir():
             yield from Unpacker(options, meter).parts(source, _mapped(file) if size else b"")
         else:
-            yield partial(containers.passed_over, source)
+            yield partial(passed_over, source)
         meter(1, 1)
 
 
@@ -110,20 +123,20 @@ def _mapped(file: Path) -> mmap.mmap:
         return mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ)
 
 
-def _read(groups: Iterable[tuple[str, Iterable[Part]]], options: ReadOptions) -> list[Table]:
-    tables: list[Table] = []
+def _read(groups: Iterable[tuple[str, Iterable[Part]]], options: ReadOptions) -> list[DataTable]:
+    tables: list[DataTable] = []
     dated: list[tuple[bool, str]] = []
     for path, parts in groups:
-        found: list[Table] = []
+        found: list[DataTable] = []
         empty: list[NoTableError] = []
-        for grid in _grids(parts, empty):
+        for raw in _raw_tables(parts, empty):
             try:
-                found += interpret(grid)
+                found += _interpret(raw)
             except NoTableError as error:
                 empty.append(error)
                 continue
             if found[-1].kind == "dated":
-                dated.append(("available" in grid.roles, f"{grid.source}: {quoted(grid.headers)}"))
+                dated.append(("available" in raw.roles, f"{raw.source}: {quoted(raw.headers)}"))
         if not found:
             causes = " ".join(map(str, empty[:3]))
             raise DataError(causes or f"{path} has no files in it. Check the path.")
@@ -136,7 +149,7 @@ def _read(groups: Iterable[tuple[str, Iterable[Part]]], options: ReadOptions) ->
     return tables
 
 
-def _grids(parts: Iterable[Part], empty: list[NoTableError]) -> Iterator[Grid]:
+def _raw_tables(parts: Iterable[Part], empty: list[NoTableError]) -> Iterator[RawTable]:
     for part in parts:
         try:
             yield from part()
@@ -144,7 +157,7 @@ def _grids(parts: Iterable[Part], empty: list[NoTableError]) -> Iterator[Grid]:
             empty.append(error)
 
 
-def _frame_grids(frame: "pd.DataFrame", options: ReadOptions) -> Iterator[Grid]:
+def _frame_tables(frame: "pd.DataFrame", options: ReadOptions) -> Iterator[RawTable]:
     index = frame.index
     levels = [
         (str(name or ""), index.get_level_values(level))
@@ -156,8 +169,8 @@ def _frame_grids(frame: "pd.DataFrame", options: ReadOptions) -> Iterator[Grid]:
     headers = [*(name for name, _ in levels), *labels[0]]
     values = [*(level for _, level in levels), *(column for _, column in frame.items())]
     columns = [_arrow(column) for column in values]
-    grid = containers.arrow_grid("the DataFrame", "DATA", headers, columns, options)
-    yield from grid.per_symbol([""] * len(levels) + list(labels[1])) if labels[1:] else [grid]
+    raw = from_arrow("the DataFrame", "DATA", headers, columns, options)
+    yield from raw.per_symbol([""] * len(levels) + list(labels[1])) if labels[1:] else [raw]
 
 
 def _arrow(values: Any) -> pa.ChunkedArray:
@@ -165,3 +178,44 @@ def _arrow(values: Any) -> pa.ChunkedArray:
     is_printed = values.dtype == object or str(values.dtype).startswith("period")
     cells = pa.array(values.astype("str") if is_printed else values, from_pandas=True)
     return cells if isinstance(cells, pa.ChunkedArray) else pa.chunked_array([cells])
+
+
+def _interpret(raw: RawTable) -> list[DataTable]:
+    """What was assumed in finding the raw, such as its encoding, may be the cause of a failure."""
+    assumed = list(raw.warnings)
+    try:
+        return _tables(raw)
+    except DataError as error:
+        raise type(error)("\n".join([str(error), *assumed])) from error
+
+
+def _tables(raw: RawTable) -> list[DataTable]:
+    if len(raw.lines) == 0 or not raw.headers:
+        raise NoTableError(f"{raw.source} has no rows{f' for {raw.symbol}' * bool(raw.symbol)}.")
+    chosen_clock(raw)  # a mistyped zone is an error even where daily bars have no use for it
+    roles, when = raw.roles.keys(), time_columns(raw)
+    prices = len(roles & set(PRICES))
+    has_periods = not roles.isdisjoint((*PERIOD_ROLES, "available"))
+    has_symbol = "symbol" in roles or raw.symbol or raw.options.symbol
+    figures = [
+        column
+        for column in range(len(raw.headers))
+        if prices < 2 and column not in raw.roles.values() and raw.holds_numbers(column)
+    ]
+    if "headline" in roles and prices < 2 and (when or "available" in roles):
+        return [read_news(raw, when or [raw.roles["available"]])]
+    is_undated = not (when or has_periods) or (roles & {"sector", "industry"} and not figures)
+    if "symbol" in roles and roles & {*DESCRIPTIONS, *SIZES} and is_undated and prices < 2:
+        return [read_profiles(raw)]
+    # One price beside other figures is one of them. Alone, it is a bar with columns missing.
+    is_figure = has_periods or (figures and has_symbol and "volume" not in roles)
+    if prices >= 2 or (prices and not is_figure):
+        return list(read_bars(raw, when))
+    if has_periods or (when and has_symbol):
+        return [read_dated(raw, when)]
+    raise NoTableError(
+        f"{raw.source} has the columns {quoted(raw.headers)}, which are not bars (time, open, "
+        "high, low, close), profiles (symbol, name, sector), news (symbol, time, headline) or "
+        "dated fields (symbol, a date or period, numbers). Name them with --columns, as in "
+        "--columns time=1,open=2, or give --symbol if that is all that is missing."
+    )

@@ -1,0 +1,224 @@
+"""Tables of prices: which column holds what, and the timeframe of each symbol."""
+
+import re
+from collections.abc import Iterator
+from itertools import permutations
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from alphasieve.schemas.errors import DataError
+from alphasieve.schemas.timeframe import DAILY, Timeframe
+from alphasieve.schemas.venue import MarketKind
+from alphasieve.tools.arrays import Floats, Times
+from alphasieve.tools.data.bars import PRICES
+from alphasieve.tools.data.reading.headers import folded
+from alphasieve.tools.data.reading.raw_table import RawTable, quoted
+from alphasieve.tools.data.reading.symbols import Symbols, read_symbols
+from alphasieve.tools.data.reading.table import DataTable, with_headers
+from alphasieve.tools.data.reading.times import (
+    infer_timeframes,
+    is_midnight,
+    read_instants,
+    read_sessions,
+    steps_by_symbol,
+)
+from alphasieve.tools.data.reading.timestamps import (
+    UNREADABLE,
+    Timestamps,
+    is_taiwanese,
+    read_timestamps,
+)
+
+
+def read_bars(raw: RawTable, when: list[int]) -> Iterator[DataTable]:
+    """One table for each timeframe in the raw."""
+    missing = [role for role in PRICES if role not in raw.roles] + ["time"] * (not when)
+    if missing:
+        raise DataError(
+            f"{raw.source} has no column for {', '.join(missing)}; it has {quoted(raw.headers)}."
+            f" Name them by header or position, as in --columns {missing[0]}=NAME."
+        )
+    stamps = read_timestamps(raw, *when)
+    readable = stamps.readable
+    raw, stamps = raw.without_notes(readable, when[0], UNREADABLE), stamps.where(readable)
+    symbols = read_symbols(raw)
+    columns, headers = _read_numbers(raw, when, symbols)
+    if raw.headerless:
+        _check_order(raw, columns, stamps.shown)
+    timeframes = _timeframes(raw, stamps, symbols)
+    hint = _market_hint(raw, stamps, symbols)
+    rows = pa.table({"symbol": symbols.column(), **columns})
+    for timeframe in sorted(set(timeframes)):
+        own = np.array([other == timeframe for other in timeframes])
+        keep = own[:1] if own.all() else own[symbols.codes]
+        part, stamped = raw.where(keep), stamps.where(keep)
+        if timeframe.is_intraday:
+            codes = symbols.codes if own.all() else symbols.codes[keep]
+            opens = _opens(part, read_instants(part, stamped, codes), timeframe, hint)
+        else:
+            opens = read_sessions(part, stamped)
+        bars = (rows if own.all() else rows.filter(keep)).add_column(1, "time", [pa.array(opens)])
+        warnings = tuple(raw.warnings)
+        yield DataTable("bars", with_headers(bars, headers), raw.source, warnings, timeframe, hint)
+
+
+def _timeframes(raw: RawTable, stamps: Timestamps, symbols: Symbols) -> list[Timeframe]:
+    steps = steps_by_symbol(stamps.shown, symbols.codes, len(symbols.names))
+    found = infer_timeframes(steps)
+    if found is None and not is_midnight(stamps.shown).all():
+        problem = "is the only time of its symbol, so the timeframe is unknown. Export more bars."
+        raise raw.error(0, stamps.column, problem)
+    return found or [DAILY] * len(symbols.names)
+
+
+def _opens(raw: RawTable, instants: Times, timeframe: Timeframe, hint: MarketKind | None) -> Times:
+    if raw.options.stamped == "close":
+        # Some platforms stamp the last second of a bar rather than the first of the next.
+        is_short = (instants.view(np.int64) % 60 == 59) & (timeframe.seconds >= 60)
+        return np.asarray(instants + (is_short - timeframe.seconds).astype("timedelta64[s]"))
+    is_ninjatrader = re.search(r"\.(Last|Bid|Ask)$", raw.name)
+    if raw.options.stamped is None and (is_ninjatrader or hint == "china"):
+        raw.warn(
+            "times were read as each bar's open, but this source usually stamps the close. If it "
+            "does here, give --stamped close."
+        )
+    return instants
+
+
+def _market_hint(raw: RawTable, stamps: Timestamps, symbols: Symbols) -> MarketKind | None:
+    spellings = set(map(folded, raw.headers))
+    if stamps.roc or is_taiwanese(raw):
+        return "taiwan"
+    if spellings & {"tscode", "成交额"} and re.search(r"(?<!\d)\d{6}(?!\d)", symbols.names[0]):
+        return "china"
+    return "crypto" if "takerbuyvolume" in spellings else None
+
+
+Columns = dict[str, pa.ChunkedArray]
+
+_MEASURES = (*PRICES, "volume", "adj_close", "spread", "turnover", "trades", "tick_volume")
+_RESERVED = ("symbol", "time", "raw_close", *_MEASURES)
+_COLUMN_MAP = "--columns time=1,open=2,high=3,low=4,close=5,volume=6"
+_MOST_DIGITS = 8
+_ENOUGH_BARS = 10
+
+
+def are_prices(opens: Floats, highs: Floats, lows: Floats, closes: Floats) -> bool:
+    """Whether nearly every open and close lies between its high and its low."""
+    is_outside = (np.maximum(opens, closes) > highs) | (np.minimum(opens, closes) < lows)
+    return bool(is_outside.mean() <= 0.1)
+
+
+def _read_numbers(
+    raw: RawTable, when: list[int], symbols: Symbols
+) -> tuple[Columns, dict[str, str]]:
+    """The numeric columns by their names here, and what the file called the extra ones."""
+    known = {role: raw.roles[role] for role in _MEASURES if role in raw.roles}
+    columns = {role: raw.numbers(column) for role, column in known.items()}
+    keys = [
+        raw.roles[role]
+        for role in ("symbol", "name", "time", "clock", "bar_end")
+        if role in raw.roles
+    ]
+    unused = [len(raw.headers) - 1] if "taker_buy_volume" in raw.headers else []
+    headers = {}
+    for name, column in raw.other_fields(
+        [*when, *keys, *known.values(), *unused], _RESERVED
+    ).items():
+        try:
+            columns[name], headers[name] = raw.numbers(column), raw.headers[column]
+        except DataError as error:  # the prices are whole without it
+            raw.warnings.append(f"{error} Until then that column is left out.")
+    if "volume" not in raw.options.columns:
+        _settle_volume(raw, columns, headers)
+    if "spread" in columns:
+        _settle_spread(raw, columns, symbols)
+    return columns, headers
+
+
+def _settle_volume(raw: RawTable, columns: Columns, extras: dict[str, str]) -> None:
+    """Find the volume where no header says it outright."""
+    # MetaTrader has a real volume only for what trades on an exchange.
+    if "tick_volume" in columns:
+        if "volume" not in columns or np.mean(columns["volume"].to_numpy() > 0) <= 0.9:
+            columns["volume"] = columns.pop("tick_volume")
+            raw.warn("volume is the count of ticks, since the file lacks a real volume.")
+    elif "volume" in columns or not extras:
+        return
+    elif {"Up", "Down"} <= extras.keys():  # TradeStation
+        columns["volume"] = pc.add(columns["Up"], columns["Down"])
+        raw.warn("volume is the sum of 'Up' and 'Down'.")
+    elif units := _volume_in_units(columns, extras):
+        columns["volume"] = columns.pop(units)
+        raw.warn(f"{extras.pop(units)!r} was read as the volume. --columns changes that.")
+    else:
+        raw.warn("no column is known as the volume. If one is, give --columns volume=NAME.")
+
+
+def _volume_in_units(columns: Columns, extras: dict[str, str]) -> str | None:
+    """Of two such as `Volume BTC` and `Volume USD`, the one that the price turns into the other."""
+    closes = columns["close"].to_numpy()
+    volumes = [name for name in extras if name.lower().startswith("volume")]
+    for units, money in permutations(volumes, 2):
+        worth = columns[units].to_numpy() * closes
+        if np.isclose(worth, columns[money].to_numpy(), rtol=0.2).mean() > 0.9:
+            return units
+    return None
+
+
+def _settle_spread(raw: RawTable, columns: Columns, symbols: Symbols) -> None:
+    """Leave `spread` as a bid-ask spread in price units, or not at all."""
+    spreads, closes = columns["spread"].to_numpy(), columns["close"].to_numpy()
+    if is_taiwanese(raw) or np.mean(spreads < 0) > 0.05:
+        columns["price_change"] = columns.pop("spread")
+        raw.warn("`spread` is the change in price, not a bid-ask spread: it is now price_change.")
+        return
+    is_whole = not (spreads % 1 > 0).any()
+    if is_whole and ("tick_volume" in raw.roles or np.mean(spreads > closes / 200) > 0.5):
+        digits = np.zeros(len(symbols.names), np.int64)
+        for role in PRICES:
+            prices = columns[role].to_numpy()
+            for count in range(_MOST_DIGITS):
+                has_more = np.abs(prices - np.round(prices, count)) > 1e-12 * np.abs(prices)
+                digits[symbols.codes[has_more & (digits[symbols.codes] <= count)]] = count + 1
+        columns["spread"] = pa.chunked_array(
+            [pa.array(spreads / 10.0 ** digits[symbols.codes], from_pandas=True)]
+        )
+        raw.warn(f"`spread` is in points; one is the prices' last digit, {10.0 ** -digits[0]:g}.")
+
+
+def _check_order(raw: RawTable, columns: Columns, shown: Times) -> None:
+    """Hold the customary order of columns against the prices, where no header vouches for it."""
+    if all(role in raw.options.columns for role in PRICES):
+        return
+    order = np.argsort(shown, kind="stable")
+    opens, highs, lows, closes = (columns[role].to_numpy()[order] for role in PRICES)
+    # A bar opens near the last close. If it closes near the last open, the two are swapped.
+    is_swapped = np.abs(closes[1:] - opens[:-1]) < np.abs(opens[1:] - closes[:-1])
+    swapped = "symbol" not in raw.roles and is_swapped.sum() > max(10, 0.65 * len(is_swapped))
+    if swapped or not are_prices(opens, highs, lows, closes):
+        raise DataError(
+            f"{raw.source} has no header, and its prices are not in the order open, high, low, "
+            f"close. Give each column's position, as in {_COLUMN_MAP}."
+        )
+    may_be_later = "" in raw.headers and "volume" in columns.keys() - raw.options.columns
+    if may_be_later and _is_another_price(columns["volume"].to_numpy()[order], closes):
+        raise DataError(
+            f"{raw.source} has no header, and the column after the close follows the price, so "
+            f"it is no volume. Give the volume's position, as in --columns volume="
+            f"{raw.roles['volume'] + 2}."
+        )
+    names = ", ".join(filter(None, raw.headers))
+    raw.warn(f"there is no header, so the columns were read as {names}. --columns changes that.")
+
+
+def _is_another_price(values: Floats, closes: Floats) -> bool:
+    """Whether these move with the close, as an average or an adjusted price does."""
+    if len(values) < _ENOUGH_BARS or np.mean(np.diff(values) != 0) < 0.5:
+        return False
+    with np.errstate(divide="ignore", invalid="ignore"):
+        ratios = values / closes
+    is_steady = np.isclose(ratios[1:], ratios[:-1], rtol=0.1) & (ratios[1:] < 1.5)
+    return bool(is_steady.mean() > 0.9)
