@@ -4,7 +4,8 @@
 
 Both train an MLP 32-64-32-3 with AdamW for 5 epochs in batches of 256, check it on held-back
 rows after each epoch, and are then scored on rows that neither has seen. The times are CPU
-seconds, from raw arrays to a trained model. It exits with 1 if a target is missed.
+seconds, from raw arrays to a trained model. It exits with 1 if a speed-up or a loss is
+worse than the limits in `TARGETS` and `LOSS_TOLERANCE`.
 """
 
 import argparse
@@ -19,7 +20,8 @@ from torch import nn
 from torch.utils.data import DataLoader, TensorDataset
 
 from alphasieve.schemas.model import NetworkSpec
-from alphasieve.tools.training.models import Examples, train_network
+from alphasieve.tools.training.network import Examples
+from alphasieve.tools.training.optimizer import predict_rows, train_network
 
 INPUTS, HIDDEN, CLASSES = 32, (64, 32), 3
 EPOCHS, BATCH, RATE = 5, 256, 0.001
@@ -82,7 +84,7 @@ def with_alphasieve(inputs: np.ndarray, classes: np.ndarray, rows: int, seeds: i
         classes=CLASSES,
         seed=0,
     )
-    return lambda unseen: network.predict(unseen, np.arange(len(unseen)))
+    return lambda unseen: predict_rows(network, unseen, np.arange(len(unseen)))
 
 
 def main() -> int:

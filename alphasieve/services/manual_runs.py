@@ -64,7 +64,7 @@ class ManualRun:
     def _supplied(self, strategy: CompiledStrategy, seed: int) -> dict[str, Floats]:
         if strategy.config.model is None:
             return {}
-        from alphasieve.tools.training.models import walk_forward
+        from alphasieve.tools.training.fitting import walk_forward
 
         self.tell("The model is refitted as it goes, and trades only on bars that it has not seen.")
         return {"prediction": walk_forward(strategy, self.market, seed=seed)}

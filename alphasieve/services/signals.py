@@ -16,7 +16,7 @@ from alphasieve.tools.evidence.returns import DailyReturns
 from alphasieve.tools.evidence.split import span
 from alphasieve.tools.strategy import compile_strategy
 from alphasieve.tools.training.fitted import Fitted
-from alphasieve.tools.training.models import TrainedModel
+from alphasieve.tools.training.network import TrainedModel
 
 
 def experiment_named(store: Store, key: str) -> Experiment:

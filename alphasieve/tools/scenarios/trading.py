@@ -40,7 +40,8 @@ from alphasieve.tools.search.ground import SearchSpace
 from alphasieve.tools.strategy import CompiledStrategy, compile_strategy
 from alphasieve.tools.text import headline, listing
 from alphasieve.tools.training.fitted import Fitted, Traded
-from alphasieve.tools.training.models import TrainedModel, fit_model
+from alphasieve.tools.training.fitting import fit_model
+from alphasieve.tools.training.network import TrainedModel
 from alphasieve.tools.training.parameters import choose_point
 
 _MAX_BRANCHES = 8  # per timeframe: past that, a branch loads several symbols

@@ -1,1 +1,1 @@
-"""Fitting a strategy to the training window."""
+"""Fitting a strategy to the training window: its parameters, and the weights of its model."""

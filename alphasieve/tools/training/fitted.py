@@ -13,7 +13,8 @@ from alphasieve.tools.evidence.returns import DailyReturns
 from alphasieve.tools.evidence.trials import BLOCKS
 from alphasieve.tools.progress import Progress, unwatched
 from alphasieve.tools.strategy import CompiledStrategy
-from alphasieve.tools.training.models import TrainedModel, predict
+from alphasieve.tools.training.fitting import predict
+from alphasieve.tools.training.network import TrainedModel
 
 
 @dataclass(frozen=True)

@@ -21,7 +21,7 @@ from alphasieve.tools.scenarios.competition.linear import (
 )
 from alphasieve.tools.scenarios.competition.table import Table
 from alphasieve.tools.scenarios.competition.trees import tree_outputs
-from alphasieve.tools.training.models import Examples, train_network
+from alphasieve.tools.training.network import Examples
 
 PENALTIES = (10_000, 1_000, 300, 100, 30, 10, 3, 1, 0.1, 0.001)
 
@@ -77,6 +77,8 @@ class Fit:
         return outputs if classes else self._restored(outputs), curves
 
     def _network(self, spec: NetworkSpec, seed: int, progress: Progress) -> tuple[Floats, Curves]:
+        from alphasieve.tools.training.optimizer import predict_rows, train_network
+
         known, new = (inputs.astype(np.float32) for inputs in self._inputs)
         classes = len(self.fitted.classes) or None
         targets = self.fitted.target.astype(np.int64) if classes else self._wanted[:, 0]
@@ -85,11 +87,11 @@ class Fit:
         network, curves = train_network(
             spec, known, body, tail, classes=classes, seed=seed, progress=progress
         )
-        outputs = network.predict(new, np.arange(len(new)), progress=progress)
+        outputs = predict_rows(network, new, np.arange(len(new)), progress=progress)
         if classes:
             return outputs / outputs.sum(axis=1, keepdims=True), curves
         if self.rules.metric == "mae":  # a network learns the mean, and this wants the median
-            outputs += np.median(tail.targets - network.predict(known, tail.rows)[:, 0])
+            outputs += np.median(tail.targets - predict_rows(network, known, tail.rows)[:, 0])
         return self._restored(outputs), curves
 
     @cached_property

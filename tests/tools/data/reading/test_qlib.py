@@ -10,7 +10,7 @@ import alphasieve
 from alphasieve.schemas.errors import DataError
 from alphasieve.tools.data.reading import ReadOptions, read_path
 from alphasieve.tools.strategy import compile_strategy
-from alphasieve.tools.training.models.features import features_of
+from alphasieve.tools.training.features import features_of
 from tests.markets import walk
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")

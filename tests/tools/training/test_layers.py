@@ -1,7 +1,7 @@
 import pytest
 import torch
 
-from alphasieve.tools.training.models.layers import Layers
+from alphasieve.tools.training.layers import Layers
 
 MEMBERS, ROWS, INPUTS, STATE = 2, 7, 4, 5
 
@@ -36,7 +36,7 @@ def test_each_member_equals_torchs_own_modules_and_autograd(window):
     weights = {name: stacked(named[name] for named, _ in members) for name in members[0][0]}
     gradients = {name: torch.full_like(weight, torch.nan) for name, weight in weights.items()}
     layers = Layers(weights)
-    torch.testing.assert_close(layers.forward(windows, learning=True), expected.detach())
+    torch.testing.assert_close(layers.forward(windows, training=True), expected.detach())
     layers.backward(slope, gradients)
     for name, gradient in gradients.items():
         torch.testing.assert_close(gradient, stacked(named[name].grad for named, _ in members))

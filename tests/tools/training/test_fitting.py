@@ -12,7 +12,8 @@ from safetensors.numpy import load, save
 from alphasieve.schemas.errors import StoppedError, StoreError, TrainingDataError, UsageError
 from alphasieve.tools.datasets.sources import open_market
 from alphasieve.tools.strategy import compile_strategy, load_strategy
-from alphasieve.tools.training.models import TrainedModel, fit_model, predict, walk_forward
+from alphasieve.tools.training.fitting import fit_model, predict, walk_forward
+from alphasieve.tools.training.network import TrainedModel
 from tests.markets import market_of, walk
 
 LN2 = math.log(2)
@@ -285,7 +286,7 @@ def test_a_model_refuses_other_inputs_and_other_formats():
 
 
 def test_importing_the_package_leaves_torch_alone():
-    check = "import sys, alphasieve.tools.training.models; sys.exit('torch' in sys.modules)"
+    check = "import sys, alphasieve.tools.training.fitting; sys.exit('torch' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", check], check=False).returncode == 0
 
 

@@ -6,7 +6,8 @@ import torch
 
 from alphasieve.schemas.errors import TrainingDataError, TrainingError
 from alphasieve.schemas.model import NetworkSpec
-from alphasieve.tools.training.models import Examples, train_network
+from alphasieve.tools.training.network import Examples
+from alphasieve.tools.training.optimizer import predict_rows, train_network
 
 FITTED, TAIL, UNSEEN = np.split(np.arange(3_000), [2_000, 2_400])
 QUICK = NetworkSpec(epochs=8)
@@ -25,7 +26,7 @@ def test_it_classifies_a_plain_table():
     inputs = table()
     quadrant = 2 * (inputs[:, 0] > 0) + (inputs[:, 1] > 0)
     network, _ = train(inputs, quadrant, 4)
-    probabilities = network.predict(inputs, UNSEEN)
+    probabilities = predict_rows(network, inputs, UNSEEN)
     np.testing.assert_allclose(probabilities.sum(1), 1, rtol=1e-5)
     assert np.mean(probabilities.argmax(1) == quadrant[UNSEEN]) > 0.95
 
@@ -37,7 +38,7 @@ def test_a_linear_regression_finds_least_squares_in_the_targets_own_units():
     network, curves = train(inputs, targets, None, NetworkSpec(kind="linear"))
     design = np.c_[inputs, np.ones(len(inputs))]
     exact = design[UNSEEN] @ np.linalg.lstsq(design[FITTED], targets[FITTED])[0]
-    assert np.std(network.predict(inputs, UNSEEN)[:, 0] - exact) < 20
+    assert np.std(predict_rows(network, inputs, UNSEEN)[:, 0] - exact) < 20
     assert curves.tail[0] == pytest.approx(math.log(2))
 
 
@@ -47,7 +48,7 @@ def test_units_an_outlier_and_a_constant_do_not_hide_a_signal():
     inputs[:, 0] = 1e12 + 1e10 * inputs[:, 0]
     inputs[5, 0], inputs[:, 1] = 1e25, 7
     network, _ = train(inputs, classes, 2)
-    assert np.mean(network.predict(inputs, UNSEEN).argmax(1) == classes[UNSEEN]) > 0.95
+    assert np.mean(predict_rows(network, inputs, UNSEEN).argmax(1) == classes[UNSEEN]) > 0.95
 
 
 def test_a_rare_flag_is_still_an_input():
@@ -69,7 +70,7 @@ def test_it_stops_early_and_keeps_the_best_epoch():
     inputs, noise = table(), np.random.default_rng(2).integers(2, size=3_000)
     network, curves = train(inputs, noise, 2, NetworkSpec(patience=3, learning_rate=0.02))
     assert len(curves.tail) - 1 == curves.best_epoch + 3
-    kept = network.loss(network.predict(inputs, TAIL), noise[TAIL])
+    kept = network.loss(predict_rows(network, inputs, TAIL), noise[TAIL])
     assert kept == pytest.approx(curves.tail[curves.best_epoch]) == min(curves.tail[1:])
 
 

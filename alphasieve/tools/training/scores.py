@@ -4,9 +4,9 @@ import numpy as np
 
 from alphasieve.schemas.model import Score
 from alphasieve.tools.arrays import Floats
-from alphasieve.tools.training.models.features import Features
-from alphasieve.tools.training.models.labels import returns_known_before
-from alphasieve.tools.training.models.network import Examples, scaled_loss
+from alphasieve.tools.training.features import Features
+from alphasieve.tools.training.labels import returns_known_before
+from alphasieve.tools.training.network import Examples, scaled_loss
 
 _LEAST_RANKED = 3
 
@@ -19,7 +19,7 @@ def signed(probabilities: Floats) -> Floats:
 def scores(
     features: Features, examples: Examples, *guesses: Floats, uninformed: Floats
 ) -> list[Score]:
-    """One for each set of probabilities, which have a row per example, and last the uninformed."""
+    """Score each set of probabilities, and then the uninformed guess. Rows follow `examples`."""
     panel, classes = features.panel, examples.targets.astype(np.int64)
     first = features.time_of(examples.rows[0])
     returns = returns_known_before(len(panel.times), features.spec.label, panel)[first:]
@@ -49,7 +49,7 @@ def rank_ic(predictions: Floats, returns: Floats) -> float | None:
 
 
 def _centred_ranks(values: Floats) -> Floats:
-    """Along each row. Ties share their mean rank, and NaN gets 0."""
+    """Rank along each row. Ties share their mean rank, and NaN gets 0."""
     order = np.argsort(values)
     ordered = np.take_along_axis(values, order, 1)
     places = np.arange(values.shape[1])

@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from alphasieve.tools.training.models.scores import rank_ic
+from alphasieve.tools.training.scores import rank_ic
 
 
 def test_rank_ic_is_the_mean_spearman_correlation_with_ties_and_gaps():

@@ -1,23 +1,31 @@
-"""A seed ensemble on plain arrays: it knows nothing of bars, and serves any table."""
+"""Networks as plain arrays, and the form in which a trained model is stored.
 
+A network here is an ensemble of members that start from different random weights. It knows nothing
+of bars, so it serves any table. This module does not import torch: `optimizer` runs the networks.
+Models are stored with safetensors, which holds only numbers and cannot run code.
+"""
+
+import json
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
+from safetensors import SafetensorError
+from safetensors.numpy import load, save
 
-from alphasieve.schemas.errors import TrainingDataError
-from alphasieve.schemas.model import Curves, NetworkSpec
+from alphasieve.schemas.errors import StoreError
+from alphasieve.schemas.model import NetworkSpec
 from alphasieve.tools.arrays import Floats, Ints
-from alphasieve.tools.progress import Progress, unwatched
 
 Singles = NDArray[np.float32]
 
 _SCALING_ROWS = 32_768
 _TRIMMED = 0.005  # of each tail, so that one bad print cannot flatten an input
+_FORMAT_VERSION = 1
 _TINY = 1e-12  # stands in for zero under a logarithm or a division
 
 
@@ -50,22 +58,8 @@ class Network:
     def members(self) -> int:
         return len(self.weights["dense0.bias"])
 
-    def predict(
-        self,
-        inputs: Singles,
-        rows: Ints,
-        previous: Ints | None = None,
-        progress: Progress = unwatched,
-    ) -> Floats:
-        """For each row, the probability of each class, or the one value of a regression."""
-        from alphasieve.tools.training.models.descent import infer
-
-        _check(inputs, previous, self.window)
-        outputs = infer(self, inputs, rows, previous, progress)
-        return outputs if self.classifies else self.prior + self.spread * outputs
-
     def encode(self, targets: Ints | Floats) -> Singles:
-        """Targets as the outputs should be: one-hot, or standardised."""
+        """Turn targets into the outputs that are wanted: one-hot rows, or standardised values."""
         if self.classifies:
             return np.asarray(targets[:, None] == np.arange(len(self.prior)), np.float32)
         return np.asarray((targets[:, None] - self.prior) / self.spread, np.float32)
@@ -79,42 +73,23 @@ class Network:
         return math.log(2) * float(error) / max(float(uninformed), _TINY)
 
 
-def train_network(
+def untrained_network(
     spec: NetworkSpec,
     inputs: Singles,
     fitted: Examples,
-    tail: Examples,
-    *,
     classes: int | None,
-    seed: int,
-    previous: Ints | None = None,
-    progress: Progress = unwatched,
-) -> tuple[Network, Curves]:
-    """Scale and fit on `fitted` alone, and stop when the loss on `tail` no longer falls.
-
-    `inputs` is (rows, columns) and finite. Targets are class numbers below `classes`, or values
-    to regress if it is None. A GRU needs `previous`: for each row, the one before it.
-    """
-    from alphasieve.tools.training.models.descent import descend
-
-    _check(inputs, previous, spec.window)
-    if not len(tail.rows) or not len(fitted.rows) or np.ptp(fitted.targets) == 0:
-        raise TrainingDataError(
-            f"There are {len(fitted.rows):,} rows to fit, with {len(np.unique(fitted.targets))} "
-            f"distinct targets, and {len(tail.rows):,} to stop on. Give both some rows, and a "
-            "target that varies."
-        )
+    rng: np.random.Generator,
+) -> Network:
+    """A network with random weights. Its scaling and its prior come from `fitted` alone."""
     if classes is None:
         prior, spread = np.array([fitted.targets.mean()]), float(fitted.targets.std())
     else:
         # One more of each class: a class that was never seen is still not impossible.
         counts = np.bincount(fitted.targets.astype(np.int64), minlength=classes) + 1
         prior, spread = counts / counts.sum(), 1.0
-    rng = np.random.default_rng(seed % 2**64)
     weights = _initial_weights(spec, inputs.shape[1], prior, rng)
     centre, gain = _scaling(inputs, fitted)
-    untrained = Network(weights, centre, gain, prior, spread, spec.window)
-    return descend(untrained, spec, inputs, previous, fitted, tail, rng, progress)
+    return Network(weights, centre, gain, prior, spread, spec.window)
 
 
 def scaled_loss(probabilities: Floats, uninformed: Floats, classes: Ints) -> float:
@@ -127,29 +102,16 @@ def scaled_loss(probabilities: Floats, uninformed: Floats, classes: Ints) -> flo
     return math.log(2) * (entropy(probabilities) / entropy(uninformed))
 
 
-def thinned(examples: Examples, most: int) -> Examples:
-    """A fixed sample. An even stride would fall in step with the symbols or the time of day."""
+def sample_of(examples: Examples, most: int) -> Examples:
+    """A fixed random sample, since an even stride could fall in step with the symbols or hours."""
     if len(examples.rows) <= most:
         return examples
     kept = np.sort(np.random.default_rng(0).choice(len(examples.rows), most, replace=False))
     return Examples(examples.rows[kept], examples.targets[kept])
 
 
-def _check(inputs: Singles, previous: Ints | None, window: int) -> None:
-    if window > 1 and previous is None:
-        raise TrainingDataError(
-            f"A GRU reads sequences, and these {len(inputs):,} rows have no order. Use kind: mlp."
-        )
-    if not np.isfinite(inputs).all():
-        row, column = np.argwhere(~np.isfinite(inputs))[0]
-        raise TrainingDataError(
-            f"Input {column} is {inputs[row, column]} in row {row:,} of {len(inputs):,}. Fill in "
-            "or drop the values that are not finite."
-        )
-
-
 def _scaling(inputs: Singles, fitted: Examples) -> tuple[Singles, Singles]:
-    sample = inputs[thinned(fitted, _SCALING_ROWS).rows].T.astype(np.float64, order="C")
+    sample = inputs[sample_of(fitted, _SCALING_ROWS).rows].T.astype(np.float64, order="C")
     centre, gain = np.zeros((2, len(sample)), np.float32)
     for column, values in enumerate(sample):
         trimmed = values.clip(*np.quantile(values, [_TRIMMED, 1 - _TRIMMED]))
@@ -181,3 +143,75 @@ def _initial_weights(
         weights[f"{last}.weight"][:] = 0
     weights[f"{last}.bias"][:] = np.log(prior)[:, None] if len(prior) > 1 else 0
     return weights
+
+
+class Stage(NamedTuple):
+    """A network, and the time of the first bar that it predicts (seconds since 1970).
+
+    It predicts until the next stage begins. `None` covers all bars, those it learned from too.
+    """
+
+    since: int | None
+    network: Network
+
+
+@dataclass(frozen=True, eq=False)
+class TrainedModel:
+    """It has one stage for each refit, so that no bar is predicted by a later network."""
+
+    inputs: tuple[str, ...]
+    """The formulas that it was fed, with features and parameters filled in."""
+    timeframe: str
+    stages: tuple[Stage, ...]
+
+    def to_bytes(self) -> bytes:
+        tensors: dict[str, Singles] = {}
+        stages = []
+        for number, (since, network) in enumerate(self.stages):
+            scaling = {"centre": network.centre, "gain": network.gain}
+            tensors |= {f"{number}/{n}": a for n, a in {**network.weights, **scaling}.items()}
+            stages.append(
+                {
+                    "since": since,
+                    "weights": list(network.weights),
+                    "prior": network.prior.tolist(),
+                    "spread": network.spread,
+                    "window": network.window,
+                }
+            )
+        header = {
+            "version": _FORMAT_VERSION,
+            "inputs": self.inputs,
+            "timeframe": self.timeframe,
+            "stages": stages,
+        }
+        # A tensor rather than metadata, which safetensors reads back from files only.
+        return save({**tensors, "header": np.frombuffer(json.dumps(header).encode(), np.uint8)})
+
+    @classmethod
+    def from_bytes(cls, data: bytes) -> Self:
+        try:
+            tensors = load(data)
+            header = json.loads(tensors["header"].tobytes())
+            if header["version"] > _FORMAT_VERSION:
+                raise StoreError(
+                    f"The model is stored in format {header['version']}, and this version of "
+                    f"Alphasieve reads up to {_FORMAT_VERSION}. Upgrade Alphasieve."
+                )
+            stages = []
+            for number, stage in enumerate(header["stages"]):
+                network = Network(
+                    {name: tensors[f"{number}/{name}"] for name in stage["weights"]},
+                    tensors[f"{number}/centre"],
+                    tensors[f"{number}/gain"],
+                    np.array(stage["prior"]),
+                    stage["spread"],
+                    stage["window"],
+                )
+                stages.append(Stage(stage["since"], network))
+            return cls(tuple(header["inputs"]), header["timeframe"], tuple(stages))
+        except (SafetensorError, KeyError, TypeError, ValueError) as error:
+            raise StoreError(
+                f"These {len(data):,} bytes are damaged, or are not an Alphasieve model ({error}). "
+                "Restore the file, or run the strategy's research again."
+            ) from error

@@ -4,7 +4,7 @@ import pytest
 
 from alphasieve.schemas.model import LabelSpec
 from alphasieve.schemas.timeframe import DAILY
-from alphasieve.tools.training.models.labels import labels_known_before
+from alphasieve.tools.training.labels import labels_known_before
 from tests.markets import market_of, walk
 
 NAN = np.nan

@@ -1,4 +1,11 @@
-"""Running networks in torch: minibatch descent with early stopping, and prediction."""
+"""Running networks in torch: minibatch AdamW with early stopping, and prediction.
+
+The backward pass and AdamW are written out by hand, because networks this small spend most of their
+time on torch's bookkeeping. With autograd and fused `torch.optim.AdamW`, a step takes 4.5 times the
+CPU time for the default linear model, 3.4 times for the MLP and 2.0 times for the GRU (300 steps,
+12 inputs, batches of 256, one thread). The first use of `torch.optim` also costs 1.4 s of imports,
+about a tenth of a default campaign. The tests check the gradients against autograd's.
+"""
 
 import math
 from collections.abc import Iterator, Mapping
@@ -9,12 +16,18 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from alphasieve.schemas.errors import TrainingError
+from alphasieve.schemas.errors import TrainingDataError, TrainingError
 from alphasieve.schemas.model import Curves, NetworkSpec
 from alphasieve.tools.arrays import Floats, Ints
-from alphasieve.tools.progress import Progress
-from alphasieve.tools.training.models.layers import Layers
-from alphasieve.tools.training.models.network import Examples, Network, Singles, thinned
+from alphasieve.tools.progress import Progress, unwatched
+from alphasieve.tools.training.layers import Layers
+from alphasieve.tools.training.network import (
+    Examples,
+    Network,
+    Singles,
+    sample_of,
+    untrained_network,
+)
 
 _LEAST_STEPS = 10  # in an epoch, so that a short history still gets somewhere
 _AVERAGED_STEPS = 128
@@ -28,7 +41,7 @@ _MOMENTUM, _MEMORY, _EPSILON = 0.9, 0.999, 1e-8  # Adam's, as published
 
 @contextmanager
 def _one_thread() -> Iterator[None]:
-    """Sums split over threads round differently, and concurrent fits already fill the cores.
+    """Run torch on one thread, since sums that are split over threads round differently.
 
     Torch keeps the count per thread, so a fit that ends does not change one that is running.
     """
@@ -57,7 +70,7 @@ class _Ensemble:
         return torch.from_numpy(np.require(array, requirements=("C", "W"))).to(self.device)
 
     def named(self, flat: Tensor) -> Mapping[str, Tensor]:
-        """Views of one buffer, so that the optimiser treats all weights in one operation."""
+        """Views of one buffer, so that the optimizer treats all weights in one operation."""
         shapes = {name: part.shape for name, part in self._network.weights.items()}
         parts = flat.split([math.prod(shape) for shape in shapes.values()])
         return {name: part.view(shapes[name]) for name, part in zip(shapes, parts, strict=True)}
@@ -90,7 +103,7 @@ class _Ensemble:
 
 
 class _AdamW:
-    """Adam with decoupled weight decay. `torch.optim` costs more per step than the step itself."""
+    """Adam with decoupled weight decay (Loshchilov and Hutter, 2019), on one flat tensor."""
 
     def __init__(self, weights: Tensor, spec: NetworkSpec) -> None:
         self.gradient = torch.zeros_like(weights)
@@ -110,15 +123,63 @@ class _AdamW:
 
 
 @_one_thread()
-def infer(
-    network: Network, inputs: Singles, rows: Ints, previous: Ints | None, progress: Progress
+def predict_rows(
+    network: Network,
+    inputs: Singles,
+    rows: Ints,
+    previous: Ints | None = None,
+    progress: Progress = unwatched,
 ) -> Floats:
+    """For each row, give the probability of each class, or the one value of a regression."""
+    _check(inputs, previous, network.window)
     ensemble = _Ensemble(network, inputs, previous)
-    return ensemble.outputs(ensemble.flat, rows, progress)
+    outputs = ensemble.outputs(ensemble.flat, rows, progress)
+    return outputs if network.classifies else network.prior + network.spread * outputs
+
+
+def train_network(
+    spec: NetworkSpec,
+    inputs: Singles,
+    fitted: Examples,
+    tail: Examples,
+    *,
+    classes: int | None,
+    seed: int,
+    previous: Ints | None = None,
+    progress: Progress = unwatched,
+) -> tuple[Network, Curves]:
+    """Scale and fit on `fitted` alone, and stop when the loss on `tail` no longer falls.
+
+    `inputs` is (rows, columns) and finite. Targets are class numbers below `classes`, or values
+    to regress if it is None. A GRU needs `previous`: for each row, the one before it.
+    """
+    _check(inputs, previous, spec.window)
+    if not len(tail.rows) or not len(fitted.rows) or np.ptp(fitted.targets) == 0:
+        raise TrainingDataError(
+            f"There are {len(fitted.rows):,} rows to fit, with {len(np.unique(fitted.targets))} "
+            f"distinct targets, and {len(tail.rows):,} to stop on. Give both some rows, and a "
+            "target that varies."
+        )
+    rng = np.random.default_rng(seed % 2**64)
+    network = untrained_network(spec, inputs, fitted, classes, rng)
+    return _run_epochs(network, spec, inputs, previous, fitted, tail, rng, progress)
+
+
+def _check(inputs: Singles, previous: Ints | None, window: int) -> None:
+    if window > 1 and previous is None:
+        raise TrainingDataError(
+            f"A GRU reads sequences, and these {len(inputs):,} rows have no order. Use kind: mlp."
+        )
+    if not np.isfinite(inputs).all():
+        row, column = np.argwhere(~np.isfinite(inputs))[0]
+        raise TrainingDataError(
+            f"Input {column} is {inputs[row, column]} in row {row:,} of {len(inputs):,}. Fill in "
+            "or drop the values that are not finite."
+        )
 
 
 @_one_thread()
-def descend(
+def _run_epochs(
     network: Network,
     spec: NetworkSpec,
     inputs: Singles,
@@ -130,14 +191,14 @@ def descend(
 ) -> tuple[Network, Curves]:
     """Train from the network's weights, and keep those of the epoch that did best on the tail."""
     ensemble = _Ensemble(network, inputs, previous)
-    optimiser = _AdamW(ensemble.flat, spec)
-    gradients = ensemble.named(optimiser.gradient)
+    optimizer = _AdamW(ensemble.flat, spec)
+    gradients = ensemble.named(optimizer.gradient)
     wanted = ensemble.tensor(network.encode(fitted.targets))
     most = spec.epoch_rows // spec.window
     steps = max(math.ceil(min(len(fitted.rows), most) / spec.batch_size), _LEAST_STEPS)
     batches = _batches(len(fitted.rows), spec, rng)
     sampled = max(most, _LEAST_WATCHED)
-    watched = thinned(fitted, sampled // _CURVE_SHARE), thinned(tail, sampled)
+    watched = sample_of(fitted, sampled // _CURVE_SHARE), sample_of(tail, sampled)
     done, total = 0, spec.epochs * steps
 
     def losses(weights: Tensor) -> list[float]:
@@ -154,12 +215,12 @@ def descend(
         for left in reversed(range(steps)):
             progress(done, total)
             batch = next(batches)
-            values = ensemble.layers.forward(ensemble.windows(fitted.rows[batch]), learning=True)
+            values = ensemble.layers.forward(ensemble.windows(fitted.rows[batch]), training=True)
             targets = wanted.index_select(0, ensemble.tensor(batch.ravel())).view(*batch.shape, -1)
             # Adam ignores the gradient's scale, so the batch is summed rather than averaged.
-            slope = (values.softmax(1) if network.classifies else values).sub_(targets.mT)
-            ensemble.layers.backward(slope, gradients)
-            optimiser.step()
+            gradient = (values.softmax(1) if network.classifies else values).sub_(targets.mT)
+            ensemble.layers.backward(gradient, gradients)
+            optimizer.step()
             if left < _AVERAGED_STEPS:
                 mean.add_(ensemble.flat, alpha=1 / min(steps, _AVERAGED_STEPS))
             done += 1
@@ -180,7 +241,7 @@ def descend(
 
 
 def _batches(count: int, spec: NetworkSpec, rng: np.random.Generator) -> Iterator[Ints]:
-    """(members, batch) positions. Each member sees every example before it sees one again."""
+    """Yield (members, batch) positions. A member sees every example before it sees one again."""
     size = min(spec.batch_size, count)
     while True:
         orders = np.stack([rng.permutation(count) for _ in range(spec.members)])
