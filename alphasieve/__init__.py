@@ -42,13 +42,14 @@ if TYPE_CHECKING:
         VendorError,
     )
     from alphasieve.schemas.experiment import Experiment
-    from alphasieve.schemas.fields import DataFieldManifest, FieldMetadata
+    from alphasieve.schemas.fields import FieldMetadata
     from alphasieve.schemas.gates import GateConfig
     from alphasieve.schemas.operation import ResearchResult
     from alphasieve.schemas.strategy import StrategyConfig
     from alphasieve.schemas.validation import ValidationResult
     from alphasieve.schemas.watchlist import DailyWatchlistDocument
     from alphasieve.tools.data.market import Market
+    from alphasieve.tools.strategy.manifest import DataFieldManifest
     from alphasieve.tools.strategy.validator import FieldValidator
 
 __all__ = [
@@ -109,6 +110,7 @@ _HOMES = (
     "schemas.watchlist",
     "api",
     "tools.data.market",
+    "tools.strategy.manifest",
     "tools.strategy.validator",
 )
 

@@ -17,7 +17,7 @@ from alphasieve.schemas.settings import read_settings
 from alphasieve.schemas.strategy import StrategyConfig
 from alphasieve.services.datasets import open_data
 from alphasieve.tools.data.market import Market
-from alphasieve.tools.strategy.factory import StrategyFactory as Factory
+from alphasieve.tools.strategy.validator import StrategyFactory as Factory
 
 if TYPE_CHECKING:
     import pandas as pd

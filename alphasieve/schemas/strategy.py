@@ -137,7 +137,29 @@ class Constraints(Record):
 
 
 class StrategyConfig(Record):
-    """A strategy as its file has it. It is stored as JSON, and loads back equal."""
+    """A strategy, with the same keys as its YAML or JSON file.
+
+    Attributes:
+        version: The version of the file format.
+        name: The name that reports show.
+        type: A free label, such as `momentum`. It changes no result.
+        description: Free text about the strategy.
+        symbols: The symbols to trade. The default is every symbol in the data.
+        timeframe: The length of a bar, such as `1h`. The default is the finest in the data.
+        required_fields: Fields that the data must have. Each may get an alias for the formulas.
+        parameters: Named numbers for the formulas. A sweep tries each one that has a range.
+        features: Named formulas that other formulas may use.
+        model: A model to train. Formulas read its output as `prediction`.
+        logic: The rules for entries and exits, or for a portfolio.
+        constraints: Stops, holding times and the largest size of a position.
+        metadata: Your own notes. They change no result.
+
+    Example:
+        >>> from alphasieve import StrategyConfig
+        >>> config = StrategyConfig(name="trend", logic={"entry": "close > sma(close, 50)"})
+        >>> config.logic.entry
+        'close > sma(close, 50)'
+    """
 
     version: Literal[1] = 1
     name: Name

@@ -4,6 +4,8 @@ from alphasieve.schemas.record import Record
 
 
 class Placed(Record):
+    """Something that has a place in a strategy or a script."""
+
     path: str = ""
     """The key in the strategy, such as `logic.entry`; empty for a script or a whole file."""
     line: int | None = None
@@ -43,8 +45,23 @@ class Correction(Placed):
 
 
 class ValidationResult(Record):
+    """Everything that validation found, in the order of the file.
+
+    Attributes:
+        is_valid: Whether there is no error. A valid strategy may still have warnings.
+        errors: The faults that must be corrected. Each has a `kind`, a `message` and a place.
+        warnings: The things that are probably mistakes, but do not stop a run.
+        corrections: The corrections that were applied. If no fix was asked for, these are the
+            ones that a fix would apply.
+
+    Example:
+        >>> from alphasieve import FieldValidator
+        >>> result = FieldValidator().validate({"name": "up", "logic": {"entry": "clsoe > open"}})
+        >>> result.errors[0].path, result.corrections[0].corrected
+        ('logic.entry', 'close')
+    """
+
     is_valid: bool
     errors: tuple[Finding, ...] = ()
     warnings: tuple[Finding, ...] = ()
     corrections: tuple[Correction, ...] = ()
-    """Those that were applied or, when no fix was asked for, those that would be."""

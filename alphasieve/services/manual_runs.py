@@ -76,7 +76,7 @@ class ManualRun:
             custody.share_ledger()
             variant = seed if strategy.model_inputs else None
             seal, market = custody.seal.id, self.market.fingerprint
-            key = manual_trial_key(seal, self.command, market, strategy.meaning, costs, variant)
+            key = manual_trial_key(seal, self.command, market, strategy.fingerprint, costs, variant)
             name = strategy.config.name
             record_trials(custody.store, key, seal, self.command, name, trials())
 

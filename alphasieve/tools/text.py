@@ -1,6 +1,6 @@
 """Counts, lists and figures as people read them. An undefined figure is `n/a`, never zero."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from alphasieve.schemas.backtest import Metrics
 from alphasieve.schemas.experiment import Comparison
@@ -11,6 +11,23 @@ def listing(symbols: Sequence[str], most: int = 30) -> str:
     """Symbols for a message, cut short when there are many."""
     rest = len(symbols) - most
     return ", ".join(symbols[:most]) + (f" and {rest} more" if rest > 0 else "")
+
+
+def closest(name: str, known: Iterable[str]) -> tuple[str, ...]:
+    """Up to three known names that are spelt most like a name, the closest first."""
+    from rapidfuzz import process
+    from rapidfuzz.distance import OSA
+
+    scorer = OSA.normalized_similarity
+    matches = process.extract(
+        name, list(known), scorer=scorer, processor=str.casefold, score_cutoff=0.5, limit=3
+    )
+    return tuple(match for match, _, _ in matches)
+
+
+def did_you_mean(suggestions: Sequence[str]) -> str:
+    """A question to add to a message, or nothing if there is no suggestion."""
+    return f" Did you mean {' or '.join(map(repr, suggestions))}?" if suggestions else ""
 
 
 def counted(count: int, noun: str) -> str:

@@ -68,7 +68,7 @@ MODEL = {
 def test_fingerprints_are_those_of_the_first_release(strategy, released):
     sample = alphasieve.load_data("sample")
     assert sample.fingerprint == "3ff9e0519bc2ac81"
-    assert compile_strategy({"name": "any", **strategy}, sample).meaning == released
+    assert compile_strategy({"name": "any", **strategy}, sample).fingerprint == released
 
 
 def test_a_new_field_changes_a_key_only_when_it_is_used():

@@ -5,9 +5,10 @@ from typing import Any
 from alphasieve.agents.lab import Lab
 from alphasieve.agents.llm.drafts import LONGEST_PROSE
 from alphasieve.agents.llm.replies import UnusableReplyError
-from alphasieve.schemas.fields import DataFieldManifest, FieldMetadata
+from alphasieve.schemas.fields import FieldMetadata
 from alphasieve.schemas.llm import FieldChoice
-from alphasieve.tools.strategy.spelling import respell
+from alphasieve.tools.strategy.corrections import respell
+from alphasieve.tools.strategy.manifest import DataFieldManifest
 
 
 def fields_on_offer(

@@ -13,11 +13,11 @@ from alphasieve.prompts import render
 from alphasieve.schemas.backtest import Metrics
 from alphasieve.schemas.errors import FormulaError
 from alphasieve.schemas.experiment import Experiment
-from alphasieve.schemas.fields import DataFieldManifest
 from alphasieve.schemas.strategy import StrategyConfig
 from alphasieve.schemas.trace import Trace
 from alphasieve.tools.formulas import FUNCTIONS, Supplied, bind, fields_in, parse, unparse, walk
-from alphasieve.tools.strategy.vocabulary import scope_of
+from alphasieve.tools.strategy.manifest import DataFieldManifest
+from alphasieve.tools.strategy.names import scope_of
 from alphasieve.tools.text import headline, listing, ratio
 
 K = TypeVar("K")

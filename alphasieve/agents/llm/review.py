@@ -17,7 +17,7 @@ from alphasieve.schemas.trace import Trace
 from alphasieve.schemas.validation import Correction
 from alphasieve.tools.formulas import Call, Scope, Term, bind, fields_in, parse, walk, warm_up
 from alphasieve.tools.strategy import CompiledStrategy, compile_strategy
-from alphasieve.tools.strategy.grid import axes_of
+from alphasieve.tools.strategy.axes import axes_of
 from alphasieve.tools.strategy.validator import FieldValidator
 from alphasieve.tools.text import listing
 
@@ -47,7 +47,7 @@ class DesignReview:
         strategy = compile_strategy(draft, self.lab.execution.research)
         if problems := [*self._against_brief(strategy), *self._against_data(strategy)]:
             raise UnusableReplyError(*problems)
-        if has_been_run(self.lab, self.trace, strategy.meaning):
+        if has_been_run(self.lab, self.trace, strategy.fingerprint):
             raise UnusableReplyError(
                 "A strategy that means the same has already been run. New names are not enough: "
                 "change its rules."
@@ -58,7 +58,7 @@ class DesignReview:
         design = Design(
             source=self.source,
             strategy=config,
-            meaning=strategy.meaning,
+            meaning=strategy.fingerprint,
             idea=idea_of(family, self.memory.hypotheses.get(claim, claim), reasoning),
             parent_id=self.memory.labels.get((reasoning.parent or "").upper()),
         )

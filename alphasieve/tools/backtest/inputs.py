@@ -9,9 +9,6 @@ from alphasieve.tools.formulas import FUNCTIONS, Call, Constant, Evaluator, Term
 from alphasieve.tools.formulas.binding import settings_of
 from alphasieve.tools.formulas.definitions import expand
 
-_EVENTS = ("bars_since", "value_when")
-"""These stay undefined until something happens, which it may never do."""
-
 
 def values_on(rows: Ints, term: Term, evaluator: Evaluator) -> Floats:
     """A bound formula on some rows. Only what looks back is computed on all of them."""
@@ -53,7 +50,9 @@ def inputs_of(term: Term) -> Iterator[Term]:
 
 
 def _has_event(term: Term) -> bool:
-    return any(isinstance(part, Call) and part.function in _EVENTS for part in walk(term))
+    return any(
+        isinstance(part, Call) and FUNCTIONS[part.function].waits_for_event for part in walk(term)
+    )
 
 
 def first_defined(term: Term, evaluator: Evaluator) -> int:

@@ -87,6 +87,12 @@ class Function:
     """`compute` broadcasts, takes `out`, and is undefined wherever an input is."""
     reads: tuple[str, ...] = ()
     result: ValueType = "number"
+    bounds: tuple[float, float] = (-math.inf, math.inf)
+    """The lowest and highest possible value. The validator finds impossible rules with it."""
+    within: int | None = None
+    """The position of the argument whose units and bounds the result keeps, as an average does."""
+    waits_for_event: bool = False
+    """The result is undefined until a condition first holds, which it may never do."""
     category: str = ""
     operator: str | None = None
 
@@ -110,6 +116,9 @@ X, Y = Series("x"), Series("y")
 CONDITION = Series("condition", "condition")
 N = Fixed("n")
 N2 = Fixed("n", least=2)
+
+FRACTION, SIGNED_FRACTION, PERCENT, NOT_NEGATIVE = (0, 1), (-1, 1), (0, 100), (0, math.inf)
+"""The usual values of `Function.bounds`."""
 
 
 def full_window(n: int, *_: float) -> int:

@@ -84,7 +84,7 @@ class BacktestExecution(ExecutionStrategy[Market]):
         )
         timeframes = tuple(map(str, compiled.timeframes))
         return Prepared(
-            compiled.meaning,
+            compiled.fingerprint,
             context={"symbols": compiled.symbols, "timeframes": timeframes},
             loaders=tuple(partial(self._load, wanted) for wanted in inputs),
         )

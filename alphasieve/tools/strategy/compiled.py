@@ -1,34 +1,36 @@
-"""A strategy that has been checked against a dataset and is ready to run."""
+"""A strategy that has been checked against a dataset and is ready to run, and its fingerprint."""
 
-import math
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import cached_property
 from typing import Literal
 
 from alphasieve.schemas.errors import ConfigParseError
-from alphasieve.schemas.keys import model_part
+from alphasieve.schemas.keys import Verbatim, digest, key_text, model_part
 from alphasieve.schemas.strategy import StrategyConfig
 from alphasieve.schemas.timeframe import Timeframe
 from alphasieve.tools.formulas import symbols_in, timeframes_in
-from alphasieve.tools.formulas.terms import Term
-from alphasieve.tools.strategy.grid import MAX_GRID, Number, axes_of, defaults_of
-from alphasieve.tools.strategy.meaning import meaning_of
+from alphasieve.tools.formulas.terms import Call, Constant, Field, Parameter, Supplied, Term, Text
+from alphasieve.tools.strategy.axes import Axis, Number, axes_of, defaults_of, grid_excess
 
 ENDINGS = ("stop_loss", "take_profit", "trailing_stop", "max_holding_bars")
 """With any of these, a position outlasts its entry condition."""
+
+_COMMUTATIVE = {"and", "or", "add", "mul", "eq", "ne"}
+_MIRRORED = {"gt": "lt", "ge": "le", "crosses_above": "crosses_below"}
 
 
 @dataclass(frozen=True)
 class CompiledStrategy:
     config: StrategyConfig
     symbols: tuple[str, ...]
-    """Those that are traded, sorted."""
+    """The symbols that are traded, sorted."""
     timeframe: Timeframe
     rules: Mapping[str, Term]
-    """By their keys in `logic` and `constraints`, with the parameters unbound."""
+    """The formulas of `logic` and `constraints` by key. Their parameters have no values yet."""
     model_inputs: tuple[Term, ...] = ()
-    """Bound to the defaults."""
+    """The model's inputs, with every parameter at its default."""
 
     @property
     def rebalance(self) -> Literal["daily", "weekly", "monthly"] | None:
@@ -36,7 +38,7 @@ class CompiledStrategy:
 
     @cached_property
     def timeframes(self) -> tuple[Timeframe, ...]:
-        """All that are read, finest first."""
+        """Every timeframe that the strategy reads, the finest first."""
         read = {Timeframe.parse(text) for term in self._terms for text in timeframes_in(term)}
         return tuple(sorted({self.timeframe, *read}))
 
@@ -60,26 +62,76 @@ class CompiledStrategy:
         return {name: axis.values() for name, axis in axes_of(self.config.parameters).items()}
 
     @cached_property
-    def meaning(self) -> str:
-        """Equal for strategies that differ only in their names, spacing and order."""
+    def fingerprint(self) -> str:
+        """A hash that is equal for strategies that differ only in names, spacing and order."""
         inputs = {f"input {at}": term for at, term in enumerate(self.model_inputs)}
         model = self.config.model and model_part(self.config.model)
         settings = self.symbols, str(self.timeframe), self.rebalance, model
         axes = axes_of(self.config.parameters)
-        return meaning_of({**self.rules, **inputs}, self.defaults, axes, settings)
+        return _fingerprint({**self.rules, **inputs}, self.defaults, axes, settings)
 
     @property
     def _terms(self) -> tuple[Term, ...]:
         return (*self.rules.values(), *self.model_inputs)
 
 
-def grid_excess(config: StrategyConfig) -> str | None:
-    """Why the grid cannot be swept, if it cannot."""
-    sizes = {name: axis.size for name, axis in axes_of(config.parameters).items()}
-    if math.prod(sizes.values()) <= MAX_GRID:
-        return None
-    product = " x ".join(f"{size:,} of {name}" for name, size in sizes.items())
-    return (
-        f"The grid ({product}) is past the limit of {MAX_GRID:,} points for a sweep. "
-        "Use larger steps or narrower ranges."
-    )
+def _fingerprint(
+    terms: Mapping[str, Term],
+    defaults: Mapping[str, Number],
+    axes: Mapping[str, Axis],
+    settings: object,
+) -> str:
+    """Hash what some formulas compute. `settings` is all else that matters, as plain values.
+
+    The hash is part of stored keys, so nothing that it is made from may change.
+    """
+
+    def spell(term: Term) -> tuple[str, list[str]]:
+        """Write a term without the names of its ranged parameters, and list those names."""
+        if isinstance(term, Parameter) and term.name in axes:
+            axis = axes[term.name]
+            ends = map(_fraction, (axis.lowest, axis.highest, axis.step))
+            return key_text((float(defaults[term.name]), *ends)), [term.name]
+        if isinstance(term, Parameter):
+            term = Constant(float(defaults[term.name]))
+        if not isinstance(term, Call):
+            return _leaf(term), []
+        parts = [spell(operand) for operand in _operands(term)]
+        if term.function in _COMMUTATIVE:
+            parts.sort(key=lambda part: part[0])
+        elif term.function in _MIRRORED:
+            parts.reverse()
+        text = f"{_MIRRORED.get(term.function, term.function)}({','.join(p[0] for p in parts)})"
+        return text, [name for _, names in parts for name in names]
+
+    spelt = {key: spell(term) for key, term in sorted(terms.items())}
+    uses = [name for _, names in spelt.values() for name in names]
+    sharing = [uses.index(name) for name in uses]
+    return digest([(key, text) for key, (text, _) in spelt.items()], sharing, settings)
+
+
+def _leaf(term: Constant | Text | Field | Supplied) -> str:
+    """These words are part of stored keys, so they stay even if the classes are renamed."""
+    match term:
+        case Constant():
+            return f"Constant(value={key_text(term.value)})"
+        case Text():
+            return f"Text(value={key_text(term.value)})"
+        case Field():
+            return f"Field(name={key_text(term.name)})"
+        case Supplied():
+            return f"Supplied(name={key_text(term.name)})"
+
+
+def _fraction(number: Fraction) -> Verbatim:
+    return Verbatim(f"Fraction({number.numerator}, {number.denominator})")
+
+
+def _operands(call: Call) -> Iterator[Term]:
+    """The arguments, with a chain of `and` or of `or` laid flat."""
+    is_chain = call.function in ("and", "or")
+    for argument in call.arguments:
+        if is_chain and isinstance(argument, Call) and argument.function == call.function:
+            yield from _operands(argument)
+        else:
+            yield argument

@@ -1,25 +1,112 @@
-"""Safe corrections, found once and applied alike to a mapping and to the text of a file."""
+"""Safe corrections of misspelt field names. A name is corrected only if there is no doubt."""
 
-from collections.abc import Iterable, Mapping, Sequence
+import os
+import re
+import shutil
+import unicodedata
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import reduce
 from operator import getitem
+from pathlib import Path
 from typing import Any
 
-from alphasieve.schemas.fields import DataFieldManifest
+from rapidfuzz.distance import OSA
+
+from alphasieve.atomic_write import draft_of
+from alphasieve.schemas.errors import ConfigParseError
+from alphasieve.tools.formulas import FUNCTIONS
 from alphasieve.tools.strategy.document import Document, parse_document
 from alphasieve.tools.strategy.faults import Fault, KeyPath
-from alphasieve.tools.strategy.spelling import Respelling, respell
-from alphasieve.tools.strategy.vocabulary import written_names
+from alphasieve.tools.strategy.manifest import DataFieldManifest
+from alphasieve.tools.strategy.names import written_names
+from alphasieve.tools.strategy.standard_fields import INVENTED
 
 Splice = tuple[int, int, str]
+"""The start and the end of some text, and what replaces it."""
+
+MIN_CONFIDENCE = 0.9
+"""A correction needs more than this."""
+
+# Words of the trade that happen to be one slip away from a field.
+_REAL_WORDS = {"closed", "closer", "opens", "trade", "traded", "trader", "spreads", "asset"}
+_NOTES = {"price:成交量": "; this counts shares, and price:成交金額 is the value traded"}
+
+
+@dataclass(frozen=True)
+class Respelling:
+    corrected: str
+    confidence: float
+    """A fixed grade for each kind of slip, not a measured probability."""
+    reason: str
+
+
+def respell(name: str, fields: Mapping[str, str], rivals: Collection[str]) -> Respelling | None:
+    """Find the one field that an unknown name is surely a slip for.
+
+    `fields` maps each accepted name to its canonical name. `rivals` are the strategy's own names.
+    """
+    standard = DataFieldManifest().names()
+    if name in standard or name in rivals or name in FUNCTIONS:
+        return None
+    if name in INVENTED:
+        reason = f"the real name of that field{_NOTES.get(name, '')}"
+        return Respelling(INVENTED[name], 0.95, reason) if INVENTED[name] in fields else None
+    graded = {known: _grade(name, known) for known in fields}
+    best = max(graded, key=lambda known: graded[known][0], default=None)
+    if best is None or graded[best][0] <= MIN_CONFIDENCE or best in rivals:
+        return None
+    # Fields that the data lacks count too: a slip for one of those must not become another.
+    others = {*rivals, *standard, *fields} - {k for k in fields if fields[k] == fields[best]}
+    slips = OSA.distance(_folded(name), _folded(best))
+    margin = slips + 1 if slips else 0
+    for other in others:
+        limit = margin if other in rivals else slips
+        if OSA.distance(_folded(name), _folded(other)) <= limit:
+            return None
+    return Respelling(best, *graded[best])
+
+
+def _folded(name: str) -> str:
+    return "".join(unicodedata.normalize("NFKC", name).casefold().split())
+
+
+def _grade(name: str, known: str) -> tuple[float, str]:
+    typed, meant = (re.split(r"([_:])", _folded(text)) for text in (name, known))
+    if typed == meant:
+        return 0.99, "differs only in case, width or spacing"
+    if len(typed) == len(meant):
+        differing = [pair for pair in zip(typed, meant, strict=True) if pair[0] != pair[1]]
+        if len(differing) == 1:
+            return _grade_word(*differing[0])
+    return 0.0, ""
+
+
+def _grade_word(typed: str, meant: str) -> tuple[float, str]:
+    """Grade one slip in a word of four or more letters.
+
+    Elsewhere one change makes another word: pb and pe, ma20 and ma50, 最高價 and 最低價.
+    """
+    letters = re.fullmatch("[a-z]+", typed) and re.fullmatch("[a-z]{4,}", meant)
+    if not letters or typed in _REAL_WORDS or OSA.distance(typed, meant) != 1:
+        return 0.0, ""
+    if sorted(typed) == sorted(meant):
+        return 0.97, "two letters swapped"
+    if re.sub(r"(.)\1", r"\1", typed) == re.sub(r"(.)\1", r"\1", meant):
+        return 0.96, "a letter doubled, or not doubled"
+    if typed[0] == meant[0] and len(meant) >= 5 and len(typed) < len(meant):
+        return 0.94, "a letter left out"
+    if typed[0] == meant[0] and len(meant) >= 6:
+        return 0.92, "one letter wrong in a long word"
+    return 0.8, ""
 
 
 @dataclass(frozen=True)
 class Edit:
     fault: Fault
     span: tuple[int, int]
-    """Of the name alone: in a strategy's value with its margins stripped, or in a script."""
+    """Where the name stands in a script, or in a strategy's value without its outer spaces."""
     respelling: Respelling
 
     @property
@@ -67,8 +154,10 @@ def corrected_data(data: Any, edits: Sequence[Edit]) -> Any:
 
 
 def corrected_text(document: Document, edits: Sequence[Edit]) -> str | None:
-    """None unless the text then reads back as exactly the corrected data: an edit under a YAML
-    anchor, say, could reach into a second place that it does not suit."""
+    """Return the corrected text, or `None` if it would not read back as the corrected data.
+
+    That happens when an edit under a YAML anchor also reaches a second place.
+    """
     splices = [
         (*span, edit.respelling.corrected)
         for edit in edits
@@ -76,6 +165,23 @@ def corrected_text(document: Document, edits: Sequence[Edit]) -> str | None:
     ]
     text = spliced(document.text, splices)
     return text if parse_document(text).data == corrected_data(document.data, edits) else None
+
+
+def rewrite(file: Path, before: str, after: str) -> None:
+    """Replace a file's text in one step. Its encoding, its mode and any link to it stay."""
+    target = file.resolve()
+    if not os.access(target, os.W_OK):
+        raise ConfigParseError(f"{file} is read-only. Make it writable to correct it.")
+    raw = target.read_bytes()
+    for codec in ("utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"):
+        with suppress(UnicodeError):
+            old, new = (text.encode(codec, "surrogateescape") for text in (before, after))
+            if raw.endswith(old):
+                with draft_of(target) as draft:
+                    draft.write_bytes(raw.removesuffix(old) + new)
+                    shutil.copymode(target, draft)
+                return
+    raise ConfigParseError(f"{file} changed while it was being checked. Check it again.")
 
 
 def _written_path(data: Any, path: KeyPath) -> KeyPath:

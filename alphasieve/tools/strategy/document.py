@@ -10,12 +10,15 @@ from typing import Any
 import yaml
 
 from alphasieve.tools.strategy.faults import Fault, KeyPath, shown
-from alphasieve.tools.strategy.textfile import NOT_UNICODE, SAVE_AS_UTF8, line_starts
 
 MAX_VALUES = 20_000
-"""Counted with aliases expanded."""
+"""Values are counted with every alias expanded."""
 MAX_CHARACTERS = 1_000_000
 MAX_DEPTH = 20
+
+SAVE_AS_UTF8 = "This is not UTF-8, so its letters could only be guessed. Save the file as UTF-8."
+# Python's "surrogateescape" puts one of these in the place of each byte that is not UTF-8.
+_NOT_UNICODE = re.compile("[\ud800-\udfff]")
 
 # YAML 1.1 would read the ticker 0050 as 40 and ON as true. Only the spellings of JSON are typed
 # here, and not even those under keys that always hold text.
@@ -40,6 +43,8 @@ _PLAIN_UNIT = re.compile(r"(\S)")
 
 @dataclass(frozen=True)
 class Written:
+    """Where a key or a value stands in the text, and how it is quoted."""
+
     start: int
     end: int
     style: str | None = None
@@ -58,12 +63,12 @@ class Document:
 
     def line_and_column(self, fault: Fault) -> tuple[int, int]:
         offset = self._offset_of(fault)
-        line = bisect_right(self._line_starts, offset)
-        return line, offset - self._line_starts[line - 1] + 1
+        line = bisect_right(self.line_starts, offset)
+        return line, offset - self.line_starts[line - 1] + 1
 
     @cached_property
-    def _line_starts(self) -> list[int]:
-        return line_starts(self.text)
+    def line_starts(self) -> list[int]:
+        return [0, *(end.end() for end in re.finditer(r"\r\n?|\n", self.text))]
 
     def _offset_of(self, fault: Fault) -> int:
         if fault.offset is not None:
@@ -78,7 +83,7 @@ class Document:
         return self.keys[path].start if path else 0
 
     def span_of(self, path: KeyPath, start: int, end: int) -> tuple[int, int] | None:
-        """Where in the text some characters of a value are, through quotes, escapes and folds."""
+        """Find some characters of a value in the text, despite quotes, escapes and line breaks."""
         written = self.values.get(path) or self.values.get(path[:-1])
         if written is None:
             return None
@@ -102,7 +107,7 @@ def parse_document(text: str) -> Document:
     document = Document(text)
     # Blanks keep every offset true. Bytes that are not UTF-8 do no harm in a comment, and are
     # refused in a key or a value.
-    blanked = _BLANKED.sub(lambda match: " " * len(match[0]), NOT_UNICODE.sub("?", text))
+    blanked = _BLANKED.sub(lambda match: " " * len(match[0]), _NOT_UNICODE.sub("?", text))
     events = yaml.parse(blanked, yaml.SafeLoader)
     try:
         document.data = _Builder(document, events).root()
@@ -153,7 +158,7 @@ class _Builder:
 
     def _decoded(self, event: Any) -> Any:
         if isinstance(event, yaml.ScalarEvent) and (
-            stray := NOT_UNICODE.search(self._document.text, *_span(event))
+            stray := _NOT_UNICODE.search(self._document.text, *_span(event))
         ):
             raise _RefusedError("encoding", SAVE_AS_UTF8, stray.start())
         return event

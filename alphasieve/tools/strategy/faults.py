@@ -1,7 +1,6 @@
-"""What is wrong with a strategy, placed by key. A document turns the keys into lines."""
+"""A fault in a strategy, with the keys that lead to it. A document turns those into a line."""
 
 import reprlib
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -34,7 +33,3 @@ def dotted(path: KeyPath) -> str:
 def shown(value: Any) -> str:
     """A value for a message, cut short if it is long."""
     return "empty" if value is None else _SHORT.repr(value)
-
-
-def did_you_mean(suggestions: Sequence[str]) -> str:
-    return f" Did you mean {' or '.join(map(repr, suggestions))}?" if suggestions else ""

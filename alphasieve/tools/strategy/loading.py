@@ -1,5 +1,6 @@
-"""From a file, text or a mapping to a `StrategyConfig`, and back to text."""
+"""Reading a strategy from a file, text or a mapping, and writing it as text."""
 
+import json
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -9,15 +10,17 @@ from typing import Any
 import yaml
 
 from alphasieve.schemas.errors import AlphasieveError, ConfigParseError
+from alphasieve.schemas.remedies import Command, Option, Remedy
 from alphasieve.schemas.strategy import StrategyConfig
 from alphasieve.schemas.validation import Finding
 from alphasieve.tools.strategy.document import Document, parse_document
 from alphasieve.tools.strategy.faults import Fault, dotted
 from alphasieve.tools.strategy.shape import read_config
-from alphasieve.tools.strategy.textfile import MAX_BYTES, TextFile, read_text_file
 
 Source = str | Path | Mapping[str, Any] | StrategyConfig
 """A path, the text of a file, its content as a mapping, or a config."""
+
+MAX_BYTES = 256 * 1024
 
 _LISTED_ERRORS = 20
 _YAML_TEXT = re.compile(r"\n|^\s*\{|^\w+: ")
@@ -25,14 +28,14 @@ _YAML_TEXT = re.compile(r"\n|^\s*\{|^\w+: ")
 
 @dataclass(frozen=True)
 class Draft:
-    """A strategy as it was given, not yet checked."""
+    """A strategy as the user gave it, before any check."""
 
     data: Any
     document: Document | None = None
-    file: TextFile | None = None
+    file: Path | None = None
 
     def config(self) -> tuple[StrategyConfig | None, list[Fault]]:
-        """What can be kept of it, and the faults of its text and shape."""
+        """Return the sound part of the strategy, and the faults in its text and its shape."""
         written = self.document.faults if self.document else []
         if self.data is None and written:
             return None, written
@@ -52,20 +55,41 @@ class Draft:
         )
 
     def findings(self, faults: Iterable[Fault]) -> tuple[Finding, ...]:
-        """In the order of the file."""
+        """Place each fault in the file, and sort them by their places."""
         return tuple(sorted(map(self.finding, faults), key=lambda f: (f.line or 0, f.column or 0)))
 
     def refusal(self, faults: list[Fault], error: type[AlphasieveError]) -> AlphasieveError:
         lines = [str(finding) for finding in self.findings(faults[:_LISTED_ERRORS])]
+        remedy = None
         if len(faults) > len(lines):
-            lines.append(f"and {len(faults) - len(lines)} more: `alphasieve validate` lists all.")
-        subject = self.file.path if self.file else "The strategy"
+            lines.append(f"and {len(faults) - len(lines)} more.")
+            remedy = Remedy("To list them all, use ", Command("validate FILE"), ".")
+        subject = self.file or "The strategy"
         count = "an error" if len(faults) == 1 else f"{len(faults)} errors"
-        return error("\n  ".join([f"{subject} has {count}:", *lines]))
+        return error("\n  ".join([f"{subject} has {count}:", *lines]), remedy)
 
 
 def is_script(source: Source) -> bool:
     return isinstance(source, str | Path) and str(source).lower().endswith(".py")
+
+
+def read_text(file: Path) -> str:
+    """Read a small file that a user wrote. Its line ends stay as they are."""
+    try:
+        with file.open("rb") as opened:
+            raw = opened.read(MAX_BYTES + 1)
+        if len(raw) <= MAX_BYTES:
+            return raw.decode(json.detect_encoding(raw), "surrogateescape")
+    except OSError as error:
+        raise ConfigParseError(
+            f"{file} cannot be read: {error.strerror}. Give the path of a strategy file."
+        ) from error
+    except UnicodeDecodeError as error:
+        raise ConfigParseError(f"{file} is not text. Save it as YAML or JSON, in UTF-8.") from error
+    raise ConfigParseError(
+        f"{file} is larger than {MAX_BYTES // 1024} KiB, the limit for a strategy file.",
+        Remedy("If it holds data, pass it with ", Option("data"), "."),
+    )
 
 
 def read_draft(source: Source) -> Draft:
@@ -79,11 +103,12 @@ def read_draft(source: Source) -> Draft:
     if is_script(source):
         raise ConfigParseError(
             f"{source} is a Python script, and scripts are never run. Write the strategy as YAML "
-            "or JSON; `alphasieve validate` checks a script's field names."
+            "or JSON.",
+            Remedy("To check a script's field names, use ", Command("validate FILE"), "."),
         )
     if isinstance(source, str | Path):
-        file = read_text_file(Path(source))
-        document = parse_document(file.text)
+        file = Path(source).expanduser()
+        document = parse_document(read_text(file))
         return Draft(document.data, document, file)
     return Draft(source)
 
@@ -98,7 +123,7 @@ def load_strategy(source: Source) -> StrategyConfig:
 
 
 class _Dumper(yaml.SafeDumper):
-    """Block style, but for lists of plain values and for parameters, which take one line."""
+    """Writes block style, except that a parameter or a list of plain values takes one line."""
 
     def represent_list(self, data: Iterable[Any]) -> yaml.SequenceNode:
         short = all(not isinstance(item, dict) and " " not in str(item) for item in data)
@@ -119,7 +144,7 @@ _Dumper.add_representer(str, _Dumper.represent_str)
 
 
 def dump_strategy(config: StrategyConfig) -> str:
-    """Tidy YAML that loads back equal."""
+    """Write a strategy as tidy YAML, which loads back as an equal strategy."""
     data = config.model_dump(mode="json", exclude_defaults=True)
     text = yaml.dump(data, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=MAX_BYTES)
     # A bare no-break space would load as a space. It is always inside double quotes here.

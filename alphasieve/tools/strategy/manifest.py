@@ -1,35 +1,141 @@
-"""A dataset's manifest: its own columns, each with the standard names that mean the same."""
+"""The fields of a dataset: its own columns, and the standard names that mean the same."""
 
 import re
 from collections.abc import Mapping
 
 import numpy as np
+from pydantic import Field
 
-from alphasieve.schemas.fields import DataFieldManifest, FieldMetadata, catalogue
+from alphasieve.schemas.fields import FieldCheck, FieldMetadata
+from alphasieve.schemas.record import Record
 from alphasieve.tools.data.market import Market
+from alphasieve.tools.strategy.standard_fields import AMBIGUOUS, INVENTED, standard_fields
+from alphasieve.tools.text import closest
 
-# This says how a column was made, and not what it measures.
+# These prefixes say how a column was made, and not what it measures.
 _MADE = re.compile(r"^(derived|reported)_")
-# Only these are in percent anyway: `equity_pct` is not equity.
+# Only these standard fields are in percent. For example, `equity_pct` is not equity.
 _PERCENT = re.compile(r"^(roe|roe_ttm|roa|dividend_yield|revenue_yoy|yoy)_(pct|percent)$")
-# Only for monthly data. finlab gives revenue in thousands of Taiwan dollars too.
+# These apply only to monthly data. finlab gives revenue in thousands of Taiwan dollars too.
 _MONTHLY = {"revenue": "monthly_revenue", "revenue_k_twd": "monthly_revenue", "yoy": "revenue_yoy"}
 
 
+class DataFieldManifest(Record):
+    """The fields that formulas can read, with every name that each of them has.
+
+    With no arguments, this is the built-in catalogue of standard and finlab fields. The manifest
+    of a dataset is `FieldValidator(load_data(name)).manifest`.
+
+    Attributes:
+        dataset: The name of the dataset, or `None` for the built-in catalogue.
+        fields: The description of each field.
+
+    Example:
+        >>> from alphasieve import DataFieldManifest
+        >>> DataFieldManifest().validate_field("clsoe").suggestions[0]
+        'close'
+    """
+
+    dataset: str | None = None
+    fields: tuple[FieldMetadata, ...] = Field(default_factory=standard_fields)
+
+    def names(self) -> dict[str, str]:
+        """Map every accepted name to the canonical name of its field.
+
+        Example:
+            >>> DataFieldManifest().names()["pb_ratio"]
+            'pb'
+        """
+        return {name: field.canonical_name for field in self.fields for name in field.names}
+
+    def get_field(self, name: str) -> FieldMetadata | None:
+        """Find a field, or return `None` if no field has this name.
+
+        Args:
+            name: A canonical name or an alias.
+
+        Example:
+            >>> DataFieldManifest().get_field("roe").frequency
+            'quarterly'
+        """
+        return next((field for field in self.fields if name in field.names), None)
+
+    def get_aliases(self, name: str) -> tuple[str, ...]:
+        """List the aliases of a field. A name that is not valid has none.
+
+        Args:
+            name: A canonical name or an alias.
+
+        Example:
+            >>> DataFieldManifest().get_aliases("close")
+            ('etl:adj_close',)
+        """
+        field = self.get_field(name)
+        return field.aliases if field else ()
+
+    def get_fields_by_category(self, category: str) -> tuple[FieldMetadata, ...]:
+        """List the fields of one category.
+
+        Args:
+            category: `price`, `volume`, `valuation`, `fundamental` or `other`.
+
+        Example:
+            >>> [f.canonical_name for f in DataFieldManifest().get_fields_by_category("volume")]
+            ['volume', 'turnover', 'trades']
+        """
+        return tuple(field for field in self.fields if field.category == category)
+
+    def validate_field(self, name: str) -> FieldCheck:
+        """Check a name, and suggest up to three valid ones if it is wrong, the likeliest first.
+
+        Args:
+            name: The name to check.
+
+        Example:
+            >>> DataFieldManifest().validate_field("close")
+            FieldCheck(is_valid=True, suggestions=())
+        """
+        names = self.names()
+        if name in names:
+            return FieldCheck(True, ())
+        # The table before a colon is shared by many names, so only what follows it is compared.
+        word = _last_part(name)
+        words: dict[str, list[str]] = {}
+        for known in names:
+            words.setdefault(_last_part(known), []).append(known)
+        meant = [
+            *AMBIGUOUS.get(name, ()),
+            INVENTED.get(name, ""),
+            *words.get(word, ()),
+            *(known for near in closest(word, words) for known in words[near]),
+            *(known for known in names if word in known.casefold().split("_")),
+        ]
+        one_per_field: dict[str, str] = {}
+        for known in meant:
+            if known in names:
+                one_per_field.setdefault(names[known], known)
+        return FieldCheck(False, tuple(one_per_field.values())[:3])
+
+
+def _last_part(name: str) -> str:
+    return name.rpartition(":")[2].strip().casefold()
+
+
 def manifest_of(market: Market | None) -> DataFieldManifest:
-    """What a dataset holds or, with none, the built-in catalogue."""
+    """Describe a dataset's fields. With no dataset, give the built-in catalogue."""
     if market is None:
         return DataFieldManifest()
-    standard = {field.canonical_name: field for field in catalogue()}
-    meanings = _meanings(market, standard)
+    standard = {field.canonical_name: field for field in standard_fields()}
+    candidates = _candidates(market, standard)
     written = [info.written for info in market.field_info.values()]
     fields = []
     for name, info in market.field_info.items():
-        meant = [standard[key] for key, columns in meanings.items() if columns == [name]]
+        # Where several columns could be one standard field, none of them gets its names.
+        meant = [standard[key] for key, columns in candidates.items() if columns == [name]]
         aliases = [alias for field in meant for alias in field.names]
         if ":" in info.written and written.count(info.written) == 1 and not meant:
             aliases.append(info.written)
-        like = next((standard[key] for key, columns in meanings.items() if name in columns), None)
+        like = next((standard[key] for key, columns in candidates.items() if name in columns), None)
         described = like or FieldMetadata(
             canonical_name=name,
             category="other" if info.frequency in ("bar", "daily") else "fundamental",
@@ -46,21 +152,21 @@ def manifest_of(market: Market | None) -> DataFieldManifest:
     return DataFieldManifest(dataset=market.name, fields=tuple(fields))
 
 
-def _meanings(market: Market, standard: Mapping[str, FieldMetadata]) -> dict[str, list[str]]:
-    """For each standard field, the columns that could be it. Of several, none gets its names."""
+def _candidates(market: Market, standard: Mapping[str, FieldMetadata]) -> dict[str, list[str]]:
+    """Find the columns that could be each standard field."""
     known = {name: key for key, field in standard.items() for name in field.names}
-    meanings: dict[str, list[str]] = {}
+    candidates: dict[str, list[str]] = {}
     for name, info in market.field_info.items():
         stem = _PERCENT.sub(r"\1", _MADE.sub("", name))
         if info.frequency == "monthly" and (stem != "yoy" or _has_monthly_revenue(market)):
             stem = _MONTHLY.get(stem, stem)
         key = name if name in standard else known.get(info.written) or known.get(stem)
         if key is not None:
-            meanings.setdefault(key, []).append(name)
-    meanings |= {key: [key] for key in meanings if key in market.field_info}
-    if "roe" not in meanings and "roe_ttm" in meanings:
-        meanings["roe"] = meanings["roe_ttm"]
-    return meanings
+            candidates.setdefault(key, []).append(name)
+    candidates |= {key: [key] for key in candidates if key in market.field_info}
+    if "roe" not in candidates and "roe_ttm" in candidates:
+        candidates["roe"] = candidates["roe_ttm"]
+    return candidates
 
 
 def _has_monthly_revenue(market: Market) -> bool:

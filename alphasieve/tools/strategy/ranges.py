@@ -9,10 +9,11 @@ from alphasieve.tools.formulas import FUNCTIONS, bind, constant_value, parameter
 from alphasieve.tools.formulas.binding import is_fixed
 from alphasieve.tools.formulas.function import Series
 from alphasieve.tools.formulas.terms import Call, Field, Term, walk
+from alphasieve.tools.strategy.axes import axes_of, corners_of, defaults_of, points_of
 from alphasieve.tools.strategy.faults import Fault, KeyPath
-from alphasieve.tools.strategy.grid import axes_of, corners_of, defaults_of, points_of
 
-# Per window or setting. Past this only the corners are added: the sweep itself binds the rest.
+# For each window or setting. Of a larger grid the corners are checked too, and the sweep finds
+# any other bad point when it reaches it.
 _CHECKED_POINTS = 2_000
 
 _COUNT = (lambda value: value >= 1 and value % 1 == 0, "a whole number from 1")
@@ -34,7 +35,7 @@ _SHARES = ("stop_loss", "take_profit", "trailing_stop", "max_position_size")
 
 
 def range_faults(config: StrategyConfig, terms: Mapping[KeyPath, Term]) -> Iterator[Fault]:
-    """A window at fault is reported once, in the first of `terms` that holds it."""
+    """Check every window and setting. A bad window is reported in the first formula with it."""
     defaults, axes = defaults_of(config.parameters), axes_of(config.parameters)
 
     def first_fault(term: Term, path: KeyPath, key: str | None) -> Fault | None:
@@ -71,7 +72,7 @@ def range_faults(config: StrategyConfig, terms: Mapping[KeyPath, Term]) -> Itera
 
 
 def _windowed_calls(term: Term, seen: set[Term]) -> Iterator[Call]:
-    """Each call with a parameter in a window, cut off from its series so that it binds quickly."""
+    """Yield each call that has a parameter in a window, without its series, to bind quickly."""
     for part in walk(term):
         if isinstance(part, Call) and part not in seen:
             seen.add(part)

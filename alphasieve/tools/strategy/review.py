@@ -1,4 +1,4 @@
-"""The one path by which a strategy is checked, for compiling, validating and repairing alike."""
+"""Checking a strategy. Compiling, validating and repairing all check it in this one way."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -13,7 +13,6 @@ from alphasieve.schemas.errors import (
     FieldValidationError,
     FormulaError,
 )
-from alphasieve.schemas.fields import DataFieldManifest, closest
 from alphasieve.schemas.model import ModelSpec
 from alphasieve.schemas.strategy import StrategyConfig
 from alphasieve.tools.data.market import Market
@@ -28,21 +27,26 @@ from alphasieve.tools.formulas import (
 )
 from alphasieve.tools.formulas.membership import IN_UNIVERSE
 from alphasieve.tools.formulas.terms import Constant, Supplied, Term, walk
+from alphasieve.tools.strategy.axes import defaults_of
 from alphasieve.tools.strategy.compiled import CompiledStrategy
 from alphasieve.tools.strategy.faults import Fault, KeyPath
-from alphasieve.tools.strategy.grid import defaults_of
 from alphasieve.tools.strategy.loading import Draft, Source, read_draft
-from alphasieve.tools.strategy.manifest import manifest_of
-from alphasieve.tools.strategy.membership import within_universe
-from alphasieve.tools.strategy.ranges import range_faults
-from alphasieve.tools.strategy.universe import universe_faults, universe_of
-from alphasieve.tools.strategy.vocabulary import (
+from alphasieve.tools.strategy.manifest import DataFieldManifest, manifest_of
+from alphasieve.tools.strategy.names import (
     missing_fields,
     own_names,
     scope_of,
     unknown_field,
     written_names,
 )
+from alphasieve.tools.strategy.ranges import range_faults
+from alphasieve.tools.strategy.universe import (
+    DATA_FAULTS,
+    universe_faults,
+    universe_of,
+    within_universe,
+)
+from alphasieve.tools.text import closest
 
 CONDITIONS = ("entry", "exit", "short_entry", "short_exit", "filter")
 
@@ -52,37 +56,33 @@ _Type = Literal["number", "condition"]
 
 @dataclass
 class Review:
-    """All that stops a strategy from running, by where it was found."""
+    """Everything that stops a strategy from running, and what could be read of it."""
 
     draft: Draft
     config: StrategyConfig | None
     shape: list[Fault]
-    formulas: list[Fault] = field(default_factory=list)
-    ranges: list[Fault] = field(default_factory=list)
-    universe: list[Fault] = field(default_factory=list)
+    """The faults in the keys and values. The parts that have them are missing from `config`."""
+    errors: list[Fault]
+    """Every fault, including those of the shape."""
     terms: dict[KeyPath, Term] = field(default_factory=dict)
-    """The formulas that are sound, features first."""
+    """The formulas that have no fault, with the features first."""
     model: ModelSpec | None = None
-    """With each set of factors among its inputs written out."""
-
-    @property
-    def errors(self) -> list[Fault]:
-        return [*self.shape, *self.formulas, *self.ranges, *self.universe]
+    """The model, with each set of factors among its inputs written out."""
 
     @property
     def parameters_unsound(self) -> bool:
-        """If so, there is no grid to check anything over."""
+        """Whether a parameter has a fault, so that there is no grid to check the formulas on."""
         return any(fault.path[:1] == ("parameters",) for fault in self.shape)
 
     def refusal(self) -> AlphasieveError:
-        """One error that lists every fault, of the class of the most basic."""
+        """Make one error that lists every fault. The most basic fault decides its class."""
         kinds = {fault.kind for fault in self.errors}
         error: type[AlphasieveError] = DataError
         if self.shape or kinds & {"circular", "out_of_range"}:
             error = ConfigParseError
         elif "unknown_field" in kinds:
             error = FieldValidationError
-        elif self.formulas or self.ranges:
+        elif kinds - DATA_FAULTS:
             error = FormulaError
         return self.draft.refusal(self.errors, error)
 
@@ -110,26 +110,26 @@ def is_rule(path: KeyPath) -> bool:
 
 
 def review_of(draft: Draft, manifest: DataFieldManifest, market: Market | None) -> Review:
-    """With no market, the symbols and timeframes go unchecked."""
+    """Find every error. Symbols and timeframes are checked only if there is a market."""
     config, shape = draft.config()
-    review = Review(draft, config, shape)
+    review = Review(draft, config, shape, list(shape))
     if config is None:
         return review
     _read_formulas(review, config, manifest)
     for path, term in review.terms.items():
         if path[0] == "model" and any(isinstance(part, Supplied) for part in walk(term)):
             message = "A model cannot have its own `prediction` as an input. Remove this input."
-            review.formulas.append(Fault("circular", message, path))
+            review.errors.append(Fault("circular", message, path))
     if not review.parameters_unsound:
-        review.ranges += range_faults(config, review.terms)
+        review.errors += range_faults(config, review.terms)
     if market is not None:
-        review.universe += universe_faults(config, market, review.terms)
+        review.errors += universe_faults(config, market, review.terms)
     return review
 
 
 def _read_formulas(review: Review, config: StrategyConfig, manifest: DataFieldManifest) -> None:
     scope = scope_of(config, manifest)
-    review.formulas += missing_fields(config, manifest)
+    review.errors += missing_fields(config, manifest)
     # These were lost with a broken section, which has its own error.
     lost = written_names(review.draft.data) if review.shape else set()
     inherited = []
@@ -138,15 +138,15 @@ def _read_formulas(review: Review, config: StrategyConfig, manifest: DataFieldMa
         if not isinstance(written, str):
             review.terms[path] = Constant(float(written))
             continue
-        if len(review.formulas) >= _MOST_FAULTS:
-            message = f"Checking stops after {_MOST_FAULTS} errors. Mend those, and check again."
-            review.formulas.append(Fault("limit", message, path))
+        if len(review.errors) >= _MOST_FAULTS:
+            message = f"Checking stops after {_MOST_FAULTS} errors. Correct those, and check again."
+            review.errors.append(Fault("limit", message, path))
             break
         if path[0] == "model" and (factors := _factors(written, scope)):
             _read_factors(review, path, factors, scope)
             continue
         found = problems(written, scope, expected)[:_MOST_FAULTS]
-        review.formulas += [
+        review.errors += [
             _fault(problem, written, path, config, manifest)
             for problem in found
             if not (problem.kind == "unknown_field" and problem.name in lost)
@@ -159,7 +159,7 @@ def _read_formulas(review: Review, config: StrategyConfig, manifest: DataFieldMa
                 inherited.append(Fault("formula", str(error), path))
     # A formula fails with the features that it uses. Their faults are reported where they are.
     if not review.errors:
-        review.formulas += inherited
+        review.errors += inherited
 
 
 def _factors(text: str, scope: Scope) -> dict[str, str]:
@@ -173,14 +173,14 @@ def _written_out(model: ModelSpec, scope: Scope, review: Review) -> ModelSpec:
     except ValidationError as error:
         cause = error.errors()[0]["msg"].removeprefix("Value error, ")
         message = f"With its factors written out, the model has {len(inputs)} inputs: {cause}."
-        review.formulas.append(Fault("limit", message, ("model", "inputs")))
+        review.errors.append(Fault("limit", message, ("model", "inputs")))
         return model
 
 
 def _read_factors(review: Review, path: KeyPath, factors: dict[str, str], scope: Scope) -> None:
     for name, text in factors.items():
         if found := problems(text, scope):
-            review.formulas.append(Fault(found[0].kind, found[0].message, path, name=found[0].name))
+            review.errors.append(Fault(found[0].kind, found[0].message, path, name=found[0].name))
             return
         review.terms[*path, name] = parse(text, scope)
 

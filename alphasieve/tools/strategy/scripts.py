@@ -5,17 +5,17 @@ import warnings
 from collections.abc import Iterator
 from dataclasses import replace
 
-from alphasieve.schemas.fields import DataFieldManifest
+from alphasieve.tools.strategy.document import SAVE_AS_UTF8, Document
 from alphasieve.tools.strategy.faults import Fault
-from alphasieve.tools.strategy.textfile import SAVE_AS_UTF8, line_starts
-from alphasieve.tools.strategy.vocabulary import unknown_field
+from alphasieve.tools.strategy.manifest import DataFieldManifest
+from alphasieve.tools.strategy.names import unknown_field
 
 _GET = "finlab.data.get"
 
 
 def script_faults(text: str, manifest: DataFieldManifest) -> tuple[list[Fault], list[Fault]]:
-    """The errors and the warnings. An error has a span if its name is written out in one piece."""
-    starts = line_starts(text)
+    """Return the errors and the warnings. An error has a span if its name is in one piece."""
+    starts = Document(text).line_starts
     try:
         with warnings.catch_warnings(action="ignore"):
             tree = ast.parse(text)
@@ -31,12 +31,12 @@ def script_faults(text: str, manifest: DataFieldManifest) -> tuple[list[Fault], 
         start = starts[line - 1]
         return start + len(text[start : start + utf8_column].encode()[:utf8_column].decode())
 
-    errors, cautions = [], []
+    errors, doubts = [], []
     for argument in _requests(tree):
         start = offset_at(argument.lineno, argument.col_offset)
         if not (isinstance(argument, ast.Constant) and isinstance(argument.value, str)):
             message = "This name is made as the script runs, so it is not checked. Write it out."
-            cautions.append(Fault("unchecked_field", message, offset=start))
+            doubts.append(Fault("unchecked_field", message, offset=start))
         elif not manifest.get_field(name := argument.value):
             end = offset_at(argument.end_lineno or 0, argument.end_col_offset or 0)
             literal = text[start:end].rstrip("'\"")
@@ -47,8 +47,8 @@ def script_faults(text: str, manifest: DataFieldManifest) -> tuple[list[Fault], 
         elif ":" not in name and (real := [a for a in manifest.get_aliases(name) if ":" in a]):
             message = f"{name!r} is Alphasieve's name. For finlab itself, write {real[0]!r}."
             fault = Fault("not_finlab", message, name=name, suggestions=tuple(real), offset=start)
-            cautions.append(fault)
-    return errors, cautions
+            doubts.append(fault)
+    return errors, doubts
 
 
 def _requests(tree: ast.Module) -> Iterator[ast.expr]:

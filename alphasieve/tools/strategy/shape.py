@@ -10,7 +10,6 @@ from typing import Any
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
-from alphasieve.schemas.fields import closest
 from alphasieve.schemas.model import LabelSpec, ModelSpec
 from alphasieve.schemas.strategy import (
     Constraints,
@@ -19,8 +18,9 @@ from alphasieve.schemas.strategy import (
     RequiredField,
     StrategyConfig,
 )
-from alphasieve.tools.strategy.faults import Fault, KeyPath, did_you_mean, shown
-from alphasieve.tools.strategy.grid import declared_whole
+from alphasieve.tools.strategy.axes import declared_whole
+from alphasieve.tools.strategy.faults import Fault, KeyPath, shown
+from alphasieve.tools.text import closest, did_you_mean
 
 PREDICTION = "prediction"
 
@@ -51,8 +51,11 @@ _SALVAGE_ROUNDS = 6
 
 
 def read_config(data: Any) -> tuple[StrategyConfig | None, list[Fault]]:
-    """The config and its faults. A faulty one has lost the parts at fault, so that the rest can
-    still be checked; it is None if nothing could be kept."""
+    """Return the config and its faults.
+
+    The parts at fault are left out of the config, so that the rest can still be checked. The
+    config is `None` if nothing could be kept.
+    """
     if not isinstance(data, Mapping):
         message = f"A strategy is a mapping with `name` and `logic`, not {shown(data)}."
         return None, [Fault("invalid_value", message)]
@@ -96,7 +99,7 @@ def _fault(detail: ErrorDetails) -> Fault:
         return Fault("missing_key", f"The key {key!r} is missing. Add it.", path, name=key)
     rule = _EXPECTED.get(detail["type"]) or detail["msg"].removeprefix("Value error, ")
     rule = rule.replace("Input should", "it must").rstrip(".")
-    message = f"{shown(detail['input'])} will not do: {rule[:1].lower()}{rule[1:]}."
+    message = f"{shown(detail['input'])} is not valid: {rule[:1].lower()}{rule[1:]}."
     if detail["input"] is None:
         message = f"The value is empty: {rule}."
     return Fault("invalid_value", message, path)

@@ -1,19 +1,28 @@
 """Which symbols a strategy trades and at what timeframe, checked against the data."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 
-from alphasieve.schemas.fields import closest
 from alphasieve.schemas.strategy import StrategyConfig
 from alphasieve.schemas.timeframe import Timeframe
 from alphasieve.tools.data.market import Market
 from alphasieve.tools.formulas import symbols_in
+from alphasieve.tools.formulas.membership import IS_MEMBER, for_members
 from alphasieve.tools.formulas.terms import Call, Term, Text
-from alphasieve.tools.strategy.faults import Fault, KeyPath, did_you_mean, shown
-from alphasieve.tools.text import listing
+from alphasieve.tools.strategy.compiled import ENDINGS, CompiledStrategy
+from alphasieve.tools.strategy.faults import Fault, KeyPath, shown
+from alphasieve.tools.text import closest, did_you_mean, listing
+
+DATA_FAULTS = {"untradable_symbol", "unknown_symbol", "unavailable_timeframe"}
+"""The kinds of fault that other data could remove."""
 
 
 def universe_of(config: StrategyConfig, market: Market) -> tuple[tuple[str, ...], Timeframe]:
-    """By default, the finest timeframe that all the named symbols have, and all that have it."""
+    """Return the traded symbols and their timeframe.
+
+    The default timeframe is the finest that all the named symbols have. The default symbols are
+    all that have bars of that timeframe.
+    """
     if config.timeframe:
         timeframe = Timeframe.parse(config.timeframe)
     else:
@@ -27,7 +36,7 @@ def universe_faults(
     config: StrategyConfig, market: Market, terms: Mapping[KeyPath, Term]
 ) -> Iterator[Fault]:
     if not market.symbols:
-        message = f"{market.name} has nothing to trade. Add bars to it without --reference."
+        message = f"{market.name} has nothing to trade. Add bars that are not a reference series."
         yield Fault("untradable_symbol", message)
         return
     traded, timeframe = universe_of(config, market)
@@ -55,7 +64,7 @@ def universe_faults(
 
 
 def _own_timeframes(term: Term) -> Iterator[str]:
-    """Those that are read of the traded symbols, and not of one that `symbol()` names."""
+    """Yield the timeframes that are read of the traded symbols, outside any `symbol()`."""
     if isinstance(term, Call) and term.function != "symbol":
         if term.function == "timeframe" and isinstance(term.arguments[0], Text):
             yield term.arguments[0].value
@@ -66,7 +75,7 @@ def _own_timeframes(term: Term) -> Iterator[str]:
 def _unknown(symbol: str, known: tuple[str, ...], market: Market, path: KeyPath) -> Fault:
     suggestions = closest(symbol, known)
     message = f"{market.name} has no symbol {shown(symbol)}. It has {listing(known)}."
-    advice = did_you_mean(suggestions) or " Choose among those, or pass other data with --data."
+    advice = did_you_mean(suggestions) or " Choose among those, or use other data."
     return Fault("unknown_symbol", message + advice, path, name=symbol, suggestions=suggestions)
 
 
@@ -79,3 +88,21 @@ def _unavailable(
         f"{', '.join(stored)} bars. Use a timeframe that those add up to, or add finer data."
     )
     return Fault("unavailable_timeframe", message, path, name=str(timeframe), suggestions=stored)
+
+
+def within_universe(strategy: CompiledStrategy) -> CompiledStrategy:
+    """Enter, rank and learn from members only, and close a position when its symbol leaves."""
+    rules, has_left = dict(strategy.rules), Call("not", (IS_MEMBER,))
+    if "rank_by" in rules:
+        rules["rank_by"] = for_members(rules["rank_by"])
+    for entry, leave in (("entry", "exit"), ("short_entry", "short_exit")):
+        if entry not in rules:
+            continue
+        rules[entry] = Call("and", (rules[entry], IS_MEMBER))
+        if leave in rules:
+            rules[leave] = Call("or", (rules[leave], has_left))
+        elif rules.keys() & ENDINGS:  # or else it ends with its entry condition
+            rules[leave] = has_left
+    # A model takes only the bars that have every input, so one is enough.
+    inputs = (*map(for_members, strategy.model_inputs[:1]), *strategy.model_inputs[1:])
+    return replace(strategy, rules=rules, model_inputs=inputs)

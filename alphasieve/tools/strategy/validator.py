@@ -1,4 +1,4 @@
-"""`FieldValidator`: every error of a strategy or a finlab script at once, and safe corrections."""
+"""Checking a strategy: `FieldValidator` returns its faults, and `StrategyFactory` raises them."""
 
 import logging
 from collections.abc import Iterable, Mapping
@@ -7,33 +7,44 @@ from pathlib import Path
 from typing import Any
 
 from alphasieve.schemas.errors import ConfigParseError, UsageError
-from alphasieve.schemas.fields import DataFieldManifest
+from alphasieve.schemas.strategy import StrategyConfig
 from alphasieve.schemas.validation import Correction, ValidationResult
 from alphasieve.tools.data.market import Market
-from alphasieve.tools.strategy.cautions import cautions, silent_rules
 from alphasieve.tools.strategy.corrections import (
     Edit,
     corrected_data,
     corrected_text,
+    rewrite,
     script_edits,
     spliced,
     strategy_edits,
 )
 from alphasieve.tools.strategy.document import Document
 from alphasieve.tools.strategy.faults import Fault
-from alphasieve.tools.strategy.loading import Draft, Source, is_script, read_draft
-from alphasieve.tools.strategy.manifest import manifest_of
+from alphasieve.tools.strategy.loading import Draft, Source, is_script, read_draft, read_text
+from alphasieve.tools.strategy.manifest import DataFieldManifest, manifest_of
 from alphasieve.tools.strategy.review import review_of
 from alphasieve.tools.strategy.scripts import script_faults
-from alphasieve.tools.strategy.textfile import read_text_file
+from alphasieve.tools.strategy.warnings import silent_rules, warnings_of
 
 _LOG = logging.getLogger(__name__)
 
 
 class FieldValidator:
-    """Checks against a market, a manifest or, with neither, the built-in catalogue.
+    """Finds every error in a strategy or a finlab script at once, and corrects clear slips.
 
-    Symbols and timeframes are checked only against a market.
+    Args:
+        data: What to check against: data from `load_data`, or a manifest. The default is the
+            built-in catalogue. Symbols and timeframes are checked only against data.
+
+    Attributes:
+        manifest: The fields that names are checked against.
+
+    Example:
+        >>> from alphasieve import FieldValidator
+        >>> result = FieldValidator().validate({"name": "up", "logic": {"entry": "clsoe > open"}})
+        >>> result.is_valid, result.errors[0].suggestions[0]
+        (False, 'close')
     """
 
     def __init__(self, data: Market | DataFieldManifest | None = None) -> None:
@@ -45,35 +56,67 @@ class FieldValidator:
         self.manifest = data if isinstance(data, DataFieldManifest) else manifest_of(data)
 
     def validate(self, source: Source, *, fix: bool = False) -> ValidationResult:
-        """Check a strategy (a path, text, a mapping or a config) or the path of a `.py` script.
+        """Check a strategy or a finlab script. Its faults are returned, and not raised.
 
-        With `fix`, the file is corrected, and the result is that of the corrected file.
+        Args:
+            source: A path, the text of a strategy file, a mapping or a `StrategyConfig`. A path
+                that ends in `.py` is read as a finlab script, which is never run.
+            fix: Write the safe corrections to the file. The result then describes the corrected
+                file.
+
+        Example:
+            >>> FieldValidator().validate("{name: up, logic: {entry: close > open}}").is_valid
+            True
         """
+        script = Path(str(source)).expanduser() if is_script(source) else None
         try:
-            file = read_text_file(Path(str(source))) if is_script(source) else None
-            draft = Draft(None, Document(file.text), file) if file else read_draft(source)
+            draft = (
+                Draft(None, Document(read_text(script)), script) if script else read_draft(source)
+            )
         except ConfigParseError as error:
-            return _result(Draft(None), [Fault("unreadable", str(error))], [], [])
-        if file:
-            result, text = self._check_script(file.text)
-        else:
-            result, edits = self._check_strategy(draft)
-            text = corrected_text(draft.document, edits) if draft.document and edits else None
-        if draft.document and text is None:
-            result = result.model_copy(update={"corrections": ()})
+            return _result(Draft(None), [Fault("unreadable", error.cause)], [], [])
         if fix and draft.file is None:
             raise UsageError("Only a file can be fixed. For a mapping, call correct().")
-        if fix and draft.file and text is not None:
-            draft.file.rewrite(text)
-            return _after(result, self.validate(draft.file.path))
+        if draft.document is None:
+            return self._check_strategy(draft)[0]
+        if script:
+            result, text = self._check_script(draft.document.text)
+        else:
+            result, edits = self._check_strategy(draft)
+            text = corrected_text(draft.document, edits) if edits else None
+        if text is None:
+            return result.model_copy(update={"corrections": ()})
+        if fix and draft.file:
+            rewrite(draft.file, draft.document.text, text)
+            return _after(result, self.validate(draft.file))
         return result
 
     def validate_script(self, code: str) -> ValidationResult:
-        """Check the names that Python source passes to `data.get`. Nothing is run."""
+        """Check the names that a finlab script passes to `data.get`. Nothing is run.
+
+        Args:
+            code: The Python source of the script.
+
+        Example:
+            >>> FieldValidator().validate_script('data.get("price:收盤價")').is_valid
+            True
+        """
         return self._check_script(code)[0]
 
     def correct(self, config: Mapping[str, Any]) -> tuple[dict[str, Any], ValidationResult]:
-        """A copy of a config with the safe corrections made, and what is still wrong with it."""
+        """Make the safe corrections in a copy of a strategy.
+
+        Args:
+            config: The strategy as a mapping. It is not changed.
+
+        Returns:
+            The corrected copy, and a result with the corrections and the faults that remain.
+
+        Example:
+            >>> fixed, _ = FieldValidator().correct({"name": "up", "logic": {"entry": "clsoe > 1"}})
+            >>> fixed["logic"]
+            {'entry': 'close > 1'}
+        """
         result, edits = self._check_strategy(Draft(config))
         if not edits:
             return dict(config), result
@@ -83,7 +126,7 @@ class FieldValidator:
     def _check_strategy(self, draft: Draft) -> tuple[ValidationResult, list[Edit]]:
         review = review_of(draft, self.manifest, self._market)
         silent, doubts = silent_rules(review)
-        errors, warnings = [*review.errors, *silent], [*doubts, *cautions(review, self.manifest)]
+        errors, warnings = [*review.errors, *silent], [*doubts, *warnings_of(review, self.manifest)]
         edits = strategy_edits(draft.data, errors, self.manifest)
         return _result(draft, errors, warnings, edits), edits
 
@@ -122,3 +165,57 @@ def _after(before: ValidationResult, after: ValidationResult) -> ValidationResul
     for correction in applied:
         _LOG.info("Corrected %s", correction)
     return after.model_copy(update={"corrections": applied})
+
+
+class StrategyFactory:
+    """The steps that check a strategy before it runs.
+
+    Each step takes a path, the text of a file, a mapping, or what an earlier step returned.
+
+    Example:
+        >>> factory = StrategyFactory()
+        >>> config = factory.parse_config({"name": "up", "logic": {"entry": "close > open"}})
+        >>> factory.create_strategy(config).name
+        'up'
+    """
+
+    def parse_config(self, source: Source) -> StrategyConfig:
+        """Read a strategy, and check everything that does not depend on the data.
+
+        Args:
+            source: A path, the text of a strategy file, a mapping or a `StrategyConfig`.
+
+        Raises:
+            ConfigParseError: The strategy has a fault. The message lists each one.
+
+        Example:
+            >>> StrategyFactory().parse_config("{name: up, logic: {entry: close > open}}").name
+            'up'
+        """
+        review = review_of(read_draft(source), manifest_of(None), None)
+        faults = [fault for fault in review.errors if fault.kind != "unknown_field"]
+        faults += silent_rules(review)[0]
+        if review.config is None or faults:
+            raise review.draft.refusal(faults, ConfigParseError)
+        return review.config
+
+    def create_strategy(self, source: Source, market: Market | None = None) -> StrategyConfig:
+        """Read a strategy, and check its fields too.
+
+        Args:
+            source: A path, the text of a strategy file, a mapping or a `StrategyConfig`.
+            market: The data to check against. The default is the built-in catalogue.
+
+        Raises:
+            FieldValidationError: A formula names a field that is not there.
+
+        Example:
+            >>> StrategyFactory().create_strategy("{name: low, logic: {entry: pe < 9}}").name
+            'low'
+        """
+        review = review_of(read_draft(source), manifest_of(market), market)
+        if review.config is None or review.errors:
+            raise review.refusal()
+        if silent := silent_rules(review)[0]:
+            raise review.draft.refusal(silent, ConfigParseError)
+        return review.config

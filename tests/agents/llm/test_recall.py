@@ -1,8 +1,8 @@
 from alphasieve.agents.llm.recall import RECALL_TOKENS, recall
 from alphasieve.prompts.blindfold import Blindfold
 from alphasieve.schemas.experiment import Experiment
-from alphasieve.schemas.fields import DataFieldManifest
 from alphasieve.schemas.trace import Trace
+from alphasieve.tools.strategy.manifest import DataFieldManifest
 from tests.loopback.replies import ASSESSMENT, design
 
 

@@ -173,7 +173,7 @@ def test_the_set_is_a_models_inputs():
     names = compiled.config.model.inputs
     assert len(names) == 159
     assert compiled.model_inputs == tuple(parse(name, SCOPE) for name in names)
-    assert compile_strategy(compiled.config, MARKET).meaning == compiled.meaning
+    assert compile_strategy(compiled.config, MARKET).fingerprint == compiled.fingerprint
     assert alphasieve.FieldValidator(MARKET).validate(strategy).is_valid
 
 

@@ -33,7 +33,7 @@ def test_the_survey_covers_every_family_and_each_recipe_compiles():
         ground = ground_of(market)
         recipes = survey(ground)
         assert set(map(family, recipes)) == {*THEMES, "fields", "model"} - absent
-        meanings = {compile_strategy(strategy_of(r, ground), market).meaning for r in recipes}
+        meanings = {compile_strategy(strategy_of(r, ground), market).fingerprint for r in recipes}
         assert len(meanings) == len(recipes)
 
 

@@ -158,7 +158,7 @@ def test_a_rule_that_never_fires_still_compiles():
 def test_meaning_ignores_names_spacing_and_order_and_nothing_else():
     spec = {"default": 5, "range": [5, 9]}
     entry = "close > sma(close, w) and volume > 7 and open < high"
-    meaning = compiled(entry, parameters={"w": spec}).meaning
+    meaning = compiled(entry, parameters={"w": spec}).fingerprint
     same = compiled(
         "high>open AND (k < volume and up)",
         name="other",
@@ -166,7 +166,7 @@ def test_meaning_ignores_names_spacing_and_order_and_nothing_else():
         parameters={"k": 7, "n": spec | {"step": 1}},
         features={"up": "sma(close,n) < close"},
     )
-    assert same.meaning == meaning
+    assert same.fingerprint == meaning
     others = [
         compiled(entry.replace("> 7", "> 8"), parameters={"w": spec}),
         compiled(entry.replace("open <", "open <="), parameters={"w": spec}),
@@ -176,4 +176,4 @@ def test_meaning_ignores_names_spacing_and_order_and_nothing_else():
         compiled("sma(close, a) > ema(close, a)", parameters={"a": spec}),
         compiled("sma(close, a) > ema(close, b)", parameters={"a": spec, "b": spec}),
     ]
-    assert len({meaning, *(other.meaning for other in others)}) == len(others) + 1
+    assert len({meaning, *(other.fingerprint for other in others)}) == len(others) + 1

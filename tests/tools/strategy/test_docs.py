@@ -1,9 +1,12 @@
+import doctest
 import re
 from pathlib import Path
 
 import pytest
 
 from alphasieve import DataFieldManifest, FieldValidator, load_data
+from alphasieve.schemas import fields, strategy, validation
+from alphasieve.tools.strategy import manifest, validator
 
 ROOT = Path(__file__).parents[3]
 
@@ -32,3 +35,10 @@ def test_the_python_runs(page, claim, monkeypatch):
 def test_the_page_lists_the_whole_catalogue():
     page = (ROOT / "docs/fields.md").read_text("utf-8")
     assert [name for name in DataFieldManifest().names() if f"`{name}`" not in page] == []
+
+
+@pytest.mark.parametrize("module", [fields, strategy, validation, manifest, validator])
+def test_the_examples_in_docstrings_hold(module):
+    failed, attempted = doctest.testmod(module)
+    assert attempted
+    assert not failed

@@ -116,7 +116,7 @@ def test_empty_sections_and_merged_anchors():
         ("stop_loss: 0.02", "belongs under `constraints`"),
         ("fee_bps: 3", "neither its costs nor its dates"),
         ("version: 2", "reads strategy files of version 1"),
-        ("timeframe: 1M", "line 3, column 12, timeframe: '1M' will not do"),
+        ("timeframe: 1M", "line 3, column 12, timeframe: '1M' is not valid"),
         ("symbols: []", "leave the key out"),
         ("symbols: [A, A]", "A is listed 2 times"),
         ("constraints:\n  stop_loss: 0,02", "decimal point"),

@@ -1,8 +1,9 @@
 import pytest
 
-from alphasieve.schemas.fields import INVENTED, DataFieldManifest
 from alphasieve.tools.datasets.sources import open_market
 from alphasieve.tools.strategy import manifest_of
+from alphasieve.tools.strategy.manifest import DataFieldManifest
+from alphasieve.tools.strategy.standard_fields import INVENTED
 from tests.markets import market_of, walk
 
 

@@ -17,11 +17,12 @@ from rapidfuzz import process
 from alphasieve.atomic_write import draft_of
 from alphasieve.schemas.dataset import FORMAT, ReportFrequency, Subscription, VendorFields
 from alphasieve.schemas.errors import UsageError, VendorError
-from alphasieve.schemas.fields import INVENTED, DataFieldManifest
 from alphasieve.schemas.timeframe import DAILY
 from alphasieve.tools.data.arrow import symbol_column
 from alphasieve.tools.data.reading import DataTable
 from alphasieve.tools.datasets.vendors.retries import OutageError, with_retries
+from alphasieve.tools.strategy.manifest import DataFieldManifest
+from alphasieve.tools.strategy.standard_fields import INVENTED
 from alphasieve.tools.text import listing
 
 BAR_FIELDS = {

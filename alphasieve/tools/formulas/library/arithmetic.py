@@ -6,7 +6,16 @@ from functools import partial
 import numpy as np
 
 from alphasieve.tools.arrays import Floats
-from alphasieve.tools.formulas.function import CONDITION, Function, Series, X, Y
+from alphasieve.tools.formulas.function import (
+    CONDITION,
+    FRACTION,
+    NOT_NEGATIVE,
+    SIGNED_FRACTION,
+    Function,
+    Series,
+    X,
+    Y,
+)
 from alphasieve.tools.formulas.kernels.cells import compare, connect
 
 _cellwise = partial(Function, over="cells")
@@ -87,12 +96,18 @@ OPERATORS = [
 ]
 
 MATHS = [
-    _ufunc("abs", (X,), "Absolute value.", np.abs),
-    _ufunc("sign", (X,), "-1, 0 or 1.", np.sign),
-    _ufunc("sqrt", (X,), "Square root.", np.sqrt),
+    _ufunc("abs", (X,), "Absolute value.", np.abs, bounds=NOT_NEGATIVE),
+    _ufunc("sign", (X,), "-1, 0 or 1.", np.sign, bounds=SIGNED_FRACTION),
+    _ufunc("sqrt", (X,), "Square root.", np.sqrt, bounds=NOT_NEGATIVE),
     _ufunc("log", (X,), "Natural logarithm.", _bounded(np.log)),
-    _ufunc("exp", (X,), "e to the power `x`.", _bounded(np.exp)),
-    _ufunc("tanh", (X,), "Hyperbolic tangent: squeezes `x` between -1 and 1.", np.tanh),
+    _ufunc("exp", (X,), "e to the power `x`.", _bounded(np.exp), bounds=NOT_NEGATIVE),
+    _ufunc(
+        "tanh",
+        (X,),
+        "Hyperbolic tangent: squeezes `x` between -1 and 1.",
+        np.tanh,
+        bounds=SIGNED_FRACTION,
+    ),
     _ufunc("floor", (X,), "Rounded down.", np.floor),
     _ufunc("ceil", (X,), "Rounded up.", np.ceil),
     _cellwise("round", (X,), "The nearest whole number; halves go away from zero.", _round),
@@ -126,17 +141,20 @@ MEMBERSHIPS = [
         (X, *map(Series, "abc")),
         "Rises from 0 at `a` to 1 at `b`, and falls to 0 at `c`. Needs `a <= b <= c`.",
         lambda x, a, b, c: _trapezoid(x, a, b, b, c),
+        bounds=FRACTION,
     ),
     _cellwise(
         "trapezoid",
         (X, *map(Series, "abcd")),
         "Rises from 0 at `a` to 1 at `b`, stays there until `c`, and falls to 0 at `d`.",
         _trapezoid,
+        bounds=FRACTION,
     ),
     _cellwise(
         "gaussian",
         (X, Series("centre"), Series("width")),
         "A bell that is 1 at `centre`, with standard deviation `width`.",
         lambda x, centre, width: np.exp(-0.5 * finite((x - centre) / width) ** 2),
+        bounds=FRACTION,
     ),
 ]

@@ -7,6 +7,7 @@ it. A date is that of the bar's trading day.
 import re
 from collections.abc import Callable
 from functools import cache, partial
+from typing import Any
 from zoneinfo import available_timezones
 
 import numpy as np
@@ -16,7 +17,10 @@ from alphasieve.tools.arrays import Floats, Ints, Times
 from alphasieve.tools.data.panel import Panel
 from alphasieve.tools.data.sessions import local_times
 from alphasieve.tools.formulas.faults import did_you_mean, nearest
-from alphasieve.tools.formulas.function import Function, Quoted
+from alphasieve.tools.formulas.function import (
+    Function,
+    Quoted,
+)
 
 _MARKET = "market"
 _REGIONS = ("Africa/", "America/", "Asia/", "Australia/", "Europe/", "Pacific/")
@@ -66,8 +70,10 @@ def _time_is(panel: Panel, time: str, zone: str) -> Floats:
     return np.asarray(_seconds_of_day(panel, zone) == _seconds(time) % 86_400, np.float64)
 
 
-def _date_part(name: str, summary: str, part: Callable[[Times], Ints]) -> Function:
-    return _timed(name, (), summary, lambda panel: part(panel.sessions.astype("datetime64[D]")))
+def _date_part(name: str, summary: str, part: Callable[[Times], Ints], **facts: Any) -> Function:
+    return _timed(
+        name, (), summary, lambda panel: part(panel.sessions.astype("datetime64[D]")), **facts
+    )
 
 
 def _months(days: Times) -> Ints:
@@ -104,25 +110,30 @@ CALENDAR = [
         (_ZONE,),
         "Hour of the bar's close, 0 to 23. The zone is optional.",
         lambda panel, zone: _seconds_of_day(panel, zone) // 3_600,
+        bounds=(0, 23),
     ),
     _timed(
         "minute",
         (_ZONE,),
         "Minute of the bar's close, 0 to 59. The zone is optional.",
         lambda panel, zone: _seconds_of_day(panel, zone) // 60 % 60,
+        bounds=(0, 59),
     ),
     _date_part(
         "day_of_week",
         "Of the bar's trading day: 1 is Monday, 7 is Sunday.",
-        lambda days: (days.view(np.int64) + 3) % 7 + 1,  # day 0 was a Thursday
+        lambda days: (days.view(np.int64) + 3) % 7 + 1,
+        bounds=(1, 7),  # day 0 was a Thursday
     ),
-    _date_part("day_of_month", "1 to 31.", lambda days: _days_from_month(days, 0) + 1),
+    _date_part(
+        "day_of_month", "1 to 31.", lambda days: _days_from_month(days, 0) + 1, bounds=(1, 31)
+    ),
     _date_part(
         "days_to_month_end",
         "Calendar days left in the month: 0 on its last day.",
         lambda days: -_days_from_month(days, 1) - 1,
     ),
-    _date_part("month", "1 to 12.", lambda days: _months(days) % 12 + 1),
-    _date_part("quarter", "1 to 4.", lambda days: _months(days) % 12 // 3 + 1),
+    _date_part("month", "1 to 12.", lambda days: _months(days) % 12 + 1, bounds=(1, 12)),
+    _date_part("quarter", "1 to 4.", lambda days: _months(days) % 12 // 3 + 1, bounds=(1, 4)),
     _date_part("year", "Such as 2020.", lambda days: _months(days) // 12 + 1970),
 ]

@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 
 from alphasieve.tools.arrays import Floats
-from alphasieve.tools.formulas.function import Function, X
+from alphasieve.tools.formulas.function import FRACTION, NOT_NEGATIVE, Function, X
 from alphasieve.tools.formulas.kernels.order import rank_rows
 from alphasieve.tools.formulas.library.arithmetic import finite
 
@@ -38,11 +38,14 @@ ACROSS_SYMBOLS = [
         (X,),
         "Rank among the symbols, from `1 / count` (lowest) to 1; ties share their mean rank.",
         rank_rows,
+        bounds=FRACTION,
     ),
     _across(
         "cs_mean", (X,), "Mean over the symbols. Of a condition, the share that meet it.", _mean
     ),
-    _across("cs_std", (X,), "Sample standard deviation over the symbols.", _std),
+    _across(
+        "cs_std", (X,), "Sample standard deviation over the symbols.", _std, bounds=NOT_NEGATIVE
+    ),
     _across(
         "cs_zscore",
         (X,),

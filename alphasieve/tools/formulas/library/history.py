@@ -6,6 +6,7 @@ from alphasieve.schemas.timeframe import Timeframe
 from alphasieve.tools.arrays import Floats
 from alphasieve.tools.formulas.function import (
     CONDITION,
+    NOT_NEGATIVE,
     Fixed,
     Function,
     N,
@@ -48,7 +49,9 @@ def _bars_since(condition: Floats) -> Floats:
 
 
 LAGS = [
-    Function("lag", (_ANY, _AGO), "`x` as it was `n` bars ago.", lag, warm_up=full_changes),
+    Function(
+        "lag", (_ANY, _AGO), "`x` as it was `n` bars ago.", lag, warm_up=full_changes, within=0
+    ),
     Function(
         "lag_reports",
         (Series("field", "field"), _AGO),
@@ -78,15 +81,22 @@ LAGS = [
         (CONDITION,),
         "Bars since the condition last held: 0 if it holds now, undefined until it first does.",
         _bars_since,
+        bounds=NOT_NEGATIVE,
+        waits_for_event=True,
     ),
     Function(
-        "value_when", (CONDITION, _ANY), "`x` as it was when the condition last held.", _value_when
+        "value_when",
+        (CONDITION, _ANY),
+        "`x` as it was when the condition last held.",
+        _value_when,
+        waits_for_event=True,
     ),
     Function(
         "count",
         (CONDITION, N),
         "On how many of the last `n` bars the condition held.",
         definition="sum(condition, n)",
+        bounds=NOT_NEGATIVE,
     ),
 ]
 
@@ -96,11 +106,13 @@ SOURCES = [
         (Quoted("timeframe", "1h", lambda text: str(Timeframe.parse(text))), _ANY),
         '`x` on bars of another length, such as "1h" or "1d", as of the last one that has closed.',
         over="source",
+        within=1,
     ),
     Function(
         "symbol",
         (Quoted("symbol", "SPY"), _ANY),
         "`x` on the bars of one named symbol, as of the last one that has closed.",
         over="source",
+        within=1,
     ),
 ]

@@ -5,12 +5,15 @@ indicators are computed here, since importing TA-Lib takes longer than a whole b
 """
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
 from alphasieve.tools.arrays import Floats
 from alphasieve.tools.formulas.function import (
     N2,
+    NOT_NEGATIVE,
+    PERCENT,
     Argument,
     Fixed,
     Function,
@@ -56,6 +59,7 @@ def _talib(
     *,
     output: int = 0,
     options: Callable[..., tuple[float, ...]] = lambda *fixed: fixed,
+    **facts: Any,
 ) -> Function:
     """An entry that calls one of TA-Lib's routines, and keeps one of its outputs."""
 
@@ -72,7 +76,7 @@ def _talib(
                 values[defined] = outputs[output] if isinstance(outputs, tuple) else outputs
         return finite(np.ascontiguousarray(out.T))
 
-    return Function(name, arguments, summary, compute, warm_up=warm_up, reads=reads)
+    return Function(name, arguments, summary, compute, warm_up=warm_up, reads=reads, **facts)
 
 
 def _macd(name: str, summary: str, output: int) -> Function:
@@ -89,6 +93,7 @@ def _stochastic(name: str, summary: str, output: int) -> Function:
         _HLC,
         output=output,
         options=lambda n, k, d: (n, k, 0, d, 0),  # 0 asks for simple averages
+        bounds=PERCENT,
     )
 
 
@@ -99,6 +104,7 @@ INDICATORS = [
         "Exponential moving average, started from the mean of the first `n` values.",
         lambda x, n: smooth(x, n, 2 / (n + 1)),
         warm_up=full_window,
+        within=0,
     ),
     Function(
         "rma",
@@ -111,8 +117,22 @@ INDICATORS = [
     _talib("tema", (X, N2), "Triple exponential average.", "TEMA", lambda n: 3 * (n - 1)),
     _talib("trima", (X, N2), "Triangular average.", "TRIMA", full_window),
     _talib("kama", (X, N2), "Kaufman's adaptive average.", "KAMA", full_changes),
-    Function("rsi", (X, N2), "Relative strength index, 0 to 100.", _rsi, warm_up=full_changes),
-    _talib("cmo", (X, N2), "Chande's momentum oscillator, -100 to 100.", "CMO", full_changes),
+    Function(
+        "rsi",
+        (X, N2),
+        "Relative strength index, 0 to 100.",
+        _rsi,
+        warm_up=full_changes,
+        bounds=PERCENT,
+    ),
+    _talib(
+        "cmo",
+        (X, N2),
+        "Chande's momentum oscillator, -100 to 100.",
+        "CMO",
+        full_changes,
+        bounds=(-100, 100),
+    ),
     Function("roc", (X, N), "Rate of change, in percent.", definition="returns(x, n) * 100"),
     _talib("trix", (X, N2), "Percent change of a triple average.", "TRIX", lambda n: 3 * n - 2),
     _macd("macd", "MACD line. The usual lengths are 12, 26, 9.", 0),
@@ -142,8 +162,9 @@ INDICATORS = [
         "STOCHRSI",
         lambda n, k: n + k - 1,
         options=lambda n, k: (n, k, 1),
+        bounds=PERCENT,
     ),
-    _talib("willr", (N2,), "Williams %R, -100 to 0.", "WILLR", full_window, _HLC),
+    _talib("willr", (N2,), "Williams %R, -100 to 0.", "WILLR", full_window, _HLC, bounds=(-100, 0)),
     _talib("cci", (N2,), "Commodity channel index.", "CCI", full_window, _HLC),
     _talib(
         "ultosc",
@@ -152,9 +173,17 @@ INDICATORS = [
         "ULTOSC",
         max,
         _HLC,
+        bounds=PERCENT,
     ),
     _talib("bop", (), "Balance of power, -1 to 1.", "BOP", lambda: 0, ("open", *_HLC)),
-    _talib("avgdev", (X, N2), "Mean absolute deviation from the mean.", "AVGDEV", full_window),
+    _talib(
+        "avgdev",
+        (X, N2),
+        "Mean absolute deviation from the mean.",
+        "AVGDEV",
+        full_window,
+        bounds=NOT_NEGATIVE,
+    ),
     Function(
         "true_range",
         (),
@@ -162,8 +191,16 @@ INDICATORS = [
         _true_range,
         warm_up=lambda: 1,
         reads=_HLC,
+        bounds=NOT_NEGATIVE,
     ),
-    Function("atr", (N,), "Average true range.", definition="rma(true_range(), n)", reads=_HLC),
+    Function(
+        "atr",
+        (N,),
+        "Average true range.",
+        definition="rma(true_range(), n)",
+        reads=_HLC,
+        bounds=NOT_NEGATIVE,
+    ),
     Function(
         "natr",
         (N2,),
@@ -171,12 +208,39 @@ INDICATORS = [
         definition="atr(n) / close * 100",
         reads=_HLC,
     ),
-    _talib("adx", (N2,), "Average directional index, 0 to 100.", "ADX", lambda n: 2 * n - 1, _HLC),
-    _talib("adxr", (N2,), "Average directional index rating.", "ADXR", lambda n: 3 * n - 2, _HLC),
+    _talib(
+        "adx",
+        (N2,),
+        "Average directional index, 0 to 100.",
+        "ADX",
+        lambda n: 2 * n - 1,
+        _HLC,
+        bounds=PERCENT,
+    ),
+    _talib(
+        "adxr",
+        (N2,),
+        "Average directional index rating.",
+        "ADXR",
+        lambda n: 3 * n - 2,
+        _HLC,
+        bounds=PERCENT,
+    ),
     _talib("plus_di", (N2,), "Upward directional indicator.", "PLUS_DI", full_changes, _HLC),
     _talib("minus_di", (N2,), "Downward directional indicator.", "MINUS_DI", full_changes, _HLC),
-    _talib("aroon_up", (N2,), "Aroon up, 0 to 100.", "AROON", full_changes, _HL, output=1),
-    _talib("aroon_down", (N2,), "Aroon down, 0 to 100.", "AROON", full_changes, _HL),
+    _talib(
+        "aroon_up",
+        (N2,),
+        "Aroon up, 0 to 100.",
+        "AROON",
+        full_changes,
+        _HL,
+        output=1,
+        bounds=PERCENT,
+    ),
+    _talib(
+        "aroon_down", (N2,), "Aroon down, 0 to 100.", "AROON", full_changes, _HL, bounds=PERCENT
+    ),
     _talib(
         "sar",
         (Fixed("step", 0, 1, whole=False), Fixed("limit", 0, 1, whole=False)),
@@ -186,7 +250,7 @@ INDICATORS = [
         _HL,
     ),
     _talib("obv", (), "On-balance volume.", "OBV", lambda: 0, ("close", "volume")),
-    _talib("mfi", (N2,), "Money flow index, 0 to 100.", "MFI", full_changes, _HLCV),
+    _talib("mfi", (N2,), "Money flow index, 0 to 100.", "MFI", full_changes, _HLCV, bounds=PERCENT),
     _talib("ad", (), "Chaikin's accumulation/distribution line.", "AD", lambda: 0, _HLCV),
     _talib(
         "adosc",

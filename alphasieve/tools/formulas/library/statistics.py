@@ -1,9 +1,21 @@
 """Statistics of a symbol's last `n` bars. One undefined value in the window leaves it undefined."""
 
 from functools import partial
+from typing import Any
 
 from alphasieve.tools.arrays import Floats
-from alphasieve.tools.formulas.function import N2, Fixed, Function, N, X, Y, full_window
+from alphasieve.tools.formulas.function import (
+    FRACTION,
+    N2,
+    NOT_NEGATIVE,
+    SIGNED_FRACTION,
+    Fixed,
+    Function,
+    N,
+    X,
+    Y,
+    full_window,
+)
 from alphasieve.tools.formulas.kernels import moments, order, recursive
 from alphasieve.tools.formulas.limits import MAX_SORTED_WINDOW
 
@@ -11,12 +23,12 @@ _windowed = partial(Function, warm_up=full_window)
 _SORTED = Fixed("n", most=MAX_SORTED_WINDOW)
 
 
-def _moment(name: str, window: Fixed, summary: str, statistic: int) -> Function:
-    return _windowed(name, (X, window), summary, partial(moments.rolling, statistic))
+def _moment(name: str, window: Fixed, summary: str, statistic: int, **facts: Any) -> Function:
+    return _windowed(name, (X, window), summary, partial(moments.rolling, statistic), **facts)
 
 
-def _comoment(name: str, summary: str, statistic: int) -> Function:
-    return _windowed(name, (X, Y, N2), summary, partial(moments.rolling_pair, statistic))
+def _comoment(name: str, summary: str, statistic: int, **facts: Any) -> Function:
+    return _windowed(name, (X, Y, N2), summary, partial(moments.rolling_pair, statistic), **facts)
 
 
 def _position_of(extreme: int, x: Floats, n: int) -> Floats:
@@ -25,7 +37,7 @@ def _position_of(extreme: int, x: Floats, n: int) -> Floats:
 
 STATISTICS = [
     _moment("sum", N, "Sum of the last `n` values.", moments.SUM),
-    _moment("sma", N, "Mean of the last `n` values.", moments.MEAN),
+    _moment("sma", N, "Mean of the last `n` values.", moments.MEAN, within=0),
     Function(
         "wma",
         (X, N2),
@@ -38,8 +50,8 @@ STATISTICS = [
         "Mean of all values so far, weighted by `(1 - alpha) ** age`, as pandas' `ewm`.",
         recursive.decay,
     ),
-    _moment("var", N2, "Sample variance.", moments.VAR),
-    _moment("std", N2, "Sample standard deviation.", moments.STD),
+    _moment("var", N2, "Sample variance.", moments.VAR, bounds=NOT_NEGATIVE),
+    _moment("std", N2, "Sample standard deviation.", moments.STD, bounds=NOT_NEGATIVE),
     _windowed(
         "mad",
         (X, _SORTED),
@@ -59,8 +71,9 @@ STATISTICS = [
         N,
         "Largest value, this bar included: a breakout is `close > lag(highest(high, n), 1)`.",
         moments.HIGHEST,
+        within=0,
     ),
-    _moment("lowest", N, "Smallest value, this bar included.", moments.LOWEST),
+    _moment("lowest", N, "Smallest value, this bar included.", moments.LOWEST, within=0),
     _windowed(
         "argmax",
         (X, _SORTED),
@@ -85,6 +98,7 @@ STATISTICS = [
         (X, _SORTED),
         "Rank of this value in its window, from `1 / n` (lowest) to 1; ties share their mean rank.",
         order.ts_rank,
+        bounds=FRACTION,
     ),
     _moment("slope", N2, "Slope per bar of the least-squares line.", moments.SLOPE),
     Function(
@@ -92,6 +106,7 @@ STATISTICS = [
         (X, N2),
         "Share of the variance that the line explains.",
         definition="min(slope(x, n) * slope(x, n) * (n * (n + 1) / 12) / var(x, n), 1)",
+        bounds=FRACTION,
     ),
     Function(
         "residual",
@@ -100,7 +115,9 @@ STATISTICS = [
         definition="x - sma(x, n) - slope(x, n) * ((n - 1) / 2)",
     ),
     _comoment("cov", "Sample covariance.", moments.COV),
-    _comoment("corr", "Correlation; undefined if either is flat.", moments.CORR),
+    _comoment(
+        "corr", "Correlation; undefined if either is flat.", moments.CORR, bounds=SIGNED_FRACTION
+    ),
     Function(
         "beta", (X, Y, N2), "Slope of `x` regressed on `y`.", definition="cov(x, y, n) / var(y, n)"
     ),

@@ -3,11 +3,12 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from alphasieve.schemas.fields import DataFieldManifest
 from alphasieve.schemas.strategy import StrategyConfig
 from alphasieve.tools.formulas import Scope
-from alphasieve.tools.strategy.faults import Fault, KeyPath, did_you_mean, shown
+from alphasieve.tools.strategy.faults import Fault, KeyPath, shown
+from alphasieve.tools.strategy.manifest import DataFieldManifest
 from alphasieve.tools.strategy.shape import PREDICTION
+from alphasieve.tools.text import did_you_mean
 
 COMMON_FEATURES = {
     "short_ma": ("sma", "short_window"),
@@ -23,7 +24,7 @@ def own_names(config: StrategyConfig) -> set[str]:
 
 
 def written_names(data: Mapping[str, Any]) -> set[str]:
-    """All that the author may have meant to define, even in a misspelt or broken section."""
+    """Every name that the author may have meant to define, even in a broken section."""
     names: set[Any] = {PREDICTION} if data.get("model") else set()
     for key, section in data.items():
         if isinstance(section, dict) and key not in ("logic", "constraints", "model", "metadata"):
@@ -66,9 +67,9 @@ def unknown_field(
     span: tuple[int, int] | None = None,
     others: tuple[str, ...] = (),
 ) -> Fault:
-    """`others` are the strategy's own names that it could be a slip for."""
+    """Describe an unknown name. `others` are the strategy's own names that resemble it."""
     suggestions = tuple(dict.fromkeys([*others, *manifest.validate_field(name).suggestions]))[:3]
-    advice = did_you_mean(suggestions) or " `alphasieve fields` lists those that there are."
+    advice = did_you_mean(suggestions) or " Check the list of fields for its name."
     table, _, indicator = name.partition(":")
     if name in COMMON_FEATURES:
         advice = f" Define it, or add the parameter {COMMON_FEATURES[name][1]!r}."
@@ -79,7 +80,7 @@ def unknown_field(
         advice = " Indicators are functions, not fields: write rsi(close, 14) and the like."
         suggestions = ()
     elif manifest.dataset and DataFieldManifest().get_field(name):
-        advice = f" Add data that has it, or choose other data with --data.{advice}"
+        advice = f" Add data that has it, or use other data.{advice}"
     where = f"in {manifest.dataset}" if manifest.dataset else "among the standard ones"
     message = f"There is no field {shown(name)} {where}.{advice}"
     return Fault("unknown_field", message, path, span, name, suggestions)

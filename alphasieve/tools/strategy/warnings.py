@@ -1,20 +1,19 @@
-"""What does not stop a strategy from running, and is still surely or probably a mistake."""
+"""Mistakes that would not stop a strategy from running, such as a rule that never fires."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from itertools import islice
 
 from alphasieve.schemas.errors import FormulaError
-from alphasieve.schemas.fields import DataFieldManifest
 from alphasieve.schemas.strategy import StrategyConfig
-from alphasieve.tools.formulas import bind, constant_value, fields_in, parameters_in
+from alphasieve.tools.formulas import FUNCTIONS, bind, constant_value, fields_in, parameters_in
 from alphasieve.tools.formulas.binding import is_fixed
 from alphasieve.tools.formulas.terms import Call, Constant, Field, Supplied, Term, walk
-from alphasieve.tools.strategy.compiled import grid_excess
+from alphasieve.tools.strategy.axes import axes_of, defaults_of, grid_excess, points_of
 from alphasieve.tools.strategy.faults import Fault, KeyPath
-from alphasieve.tools.strategy.firing import COMPARISONS, WITHIN, never_holds
-from alphasieve.tools.strategy.grid import axes_of, defaults_of, points_of
+from alphasieve.tools.strategy.manifest import DataFieldManifest
 from alphasieve.tools.strategy.review import CONDITIONS, Review, is_rule
+from alphasieve.tools.strategy.satisfiability import COMPARISONS, never_holds
 
 _TRIED_POINTS = 500
 _ADJUSTED = {"open", "high", "low", "close", "adj_close"}
@@ -47,7 +46,7 @@ def silent_rules(review: Review) -> tuple[list[Fault], list[Fault]]:
 
 
 def _silence(rule: Term, blockers: Mapping[str, Term], config: StrategyConfig) -> tuple[str, bool]:
-    """Why a rule cannot fire at the defaults, if it cannot, and whether that is so all over."""
+    """Say why a rule cannot fire at the defaults, and whether that holds on the whole grid."""
     defaults = defaults_of(config.parameters)
 
     def silent(point: Mapping[str, float]) -> bool:
@@ -70,8 +69,8 @@ def _silence(rule: Term, blockers: Mapping[str, Term], config: StrategyConfig) -
     return cause, everywhere
 
 
-def cautions(review: Review, manifest: DataFieldManifest) -> Iterator[Fault]:
-    """The other warnings."""
+def warnings_of(review: Review, manifest: DataFieldManifest) -> Iterator[Fault]:
+    """Yield every warning that is not about a rule that never fires."""
     if (config := review.config) is None:
         return
     yield from _hidden_fields(config, manifest)
@@ -105,7 +104,7 @@ def _idle_parts(config: StrategyConfig, terms: Mapping[KeyPath, Term]) -> Iterat
 
 
 def _doubtful_reads(terms: Mapping[KeyPath, Term], manifest: DataFieldManifest) -> Iterator[Fault]:
-    """Each is reported once, in the first formula that has it."""
+    """Warn of empty fields and misread prices, once each, in the first formula that has one."""
     doubtful = {field.canonical_name: field.warning for field in manifest.fields if field.warning}
     adjusted = manifest.get_field("adj_close") is not None
     seen: set[Term] = set()
@@ -143,8 +142,8 @@ def _level(term: Term) -> str | None:
     """The field whose units a term is in, if it is that field smoothed, lagged or scaled."""
     if not isinstance(term, Call):
         return term.name if isinstance(term, Field) else None
-    if term.function in WITHIN:
-        return _level(term.arguments[WITHIN[term.function]])
+    if (within := FUNCTIONS[term.function].within) is not None:
+        return _level(term.arguments[within])
     if term.function in ("mul", "div") and is_fixed(term.arguments[1]):
         return _level(term.arguments[0])
     if term.function == "mul" and is_fixed(term.arguments[0]):

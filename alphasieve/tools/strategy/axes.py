@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 
-from alphasieve.schemas.strategy import ParameterSpec
+from alphasieve.schemas.strategy import ParameterSpec, StrategyConfig
 
 MAX_GRID = 1_000_000
 """The most points that one sweep may have."""
@@ -20,7 +20,7 @@ Number = int | float
 
 @dataclass(frozen=True)
 class Axis:
-    """From the lowest value by whole steps, and then the highest if the steps miss it."""
+    """The values of one parameter: steps from the lowest, and always the highest too."""
 
     lowest: Fraction
     highest: Fraction
@@ -57,7 +57,7 @@ def axes_of(parameters: Mapping[str, Number | ParameterSpec]) -> dict[str, Axis]
 def points_of(
     names: Collection[str], defaults: Mapping[str, Number], axes: Mapping[str, Axis]
 ) -> Iterator[dict[str, Number]]:
-    """The defaults, then every way of setting some of the parameters, lazily."""
+    """Yield the defaults, and then every combination of values of the named parameters."""
     yield dict(defaults)
     varied = {name: axis for name, axis in axes.items() if name in names}
     for point in range(math.prod(axis.size for axis in varied.values()) if varied else 0):
@@ -75,6 +75,18 @@ def corners_of(
     ends = {name: (a.at(0), a.at(a.size - 1)) for name, a in axes.items() if name in names}
     for corner in itertools.product(*ends.values()):
         yield {**defaults, **dict(zip(ends, corner, strict=True))}
+
+
+def grid_excess(config: StrategyConfig) -> str | None:
+    """Say why the grid is too large to sweep, or return `None` if it is not."""
+    sizes = {name: axis.size for name, axis in axes_of(config.parameters).items()}
+    if math.prod(sizes.values()) <= MAX_GRID:
+        return None
+    product = " x ".join(f"{size:,} of {name}" for name, size in sizes.items())
+    return (
+        f"The grid ({product}) is past the limit of {MAX_GRID:,} points for a sweep. "
+        "Use larger steps or narrower ranges."
+    )
 
 
 def declared_whole(spec: ParameterSpec) -> bool:

@@ -3,7 +3,7 @@ import random
 import pytest
 
 from alphasieve.tools.formulas import Evaluator, Scope, parse
-from alphasieve.tools.strategy.firing import never_holds
+from alphasieve.tools.strategy.satisfiability import never_holds
 from alphasieve.tools.strategy.validator import FieldValidator
 from tests.markets import market_of, walk
 

@@ -1,7 +1,8 @@
-"""Proof that a condition can never hold, whatever the prices. What is not proved is let be.
+"""Proving that a condition can never hold, whatever the prices are.
 
 The search assumes that some conditions are true and that others do not fire, takes them apart
-down to comparisons, and looks for one way through that has no contradiction.
+down to comparisons, and looks for one way through that has no contradiction. If it
+finds one, or runs out of steps, nothing is proved and the condition is accepted.
 """
 
 import math
@@ -9,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from alphasieve.tools.data.bars import PRICES
-from alphasieve.tools.formulas import constant_value
+from alphasieve.tools.formulas import FUNCTIONS, constant_value
 from alphasieve.tools.formulas.terms import Call, Constant, Field, Supplied, Term
 
 _MOST_STEPS = 2_000
@@ -28,26 +29,7 @@ _MIRROR = {"<": ">", "=": "=", ">": "<"}
 _CROSSINGS = {"crosses_above": "gt", "crosses_below": "lt"}
 COMPARISONS = (*_ORDERS, *_CROSSINGS)
 
-_BOUNDS = {
-    name: bounds
-    for names, bounds in {
-        "rsi mfi adx adxr stoch_k stoch_d stoch_rsi ultosc aroon_up aroon_down": (0, 100),
-        "willr": (-100, 0),
-        "cmo": (-100, 100),
-        "rank ts_rank rsquare triangular trapezoid gaussian": (0, 1),
-        "corr sign tanh": (-1, 1),
-        "abs sqrt exp std var cs_std avgdev atr true_range count bars_since": (0, math.inf),
-        "hour": (0, 23),
-        "minute": (0, 59),
-        "day_of_week": (1, 7),
-        "day_of_month": (1, 31),
-        "month": (1, 12),
-        "quarter": (1, 4),
-    }.items()
-    for name in names.split()
-}
-# Functions whose value lies within the values of one argument, and which argument that is.
-WITHIN = {"lag": 0, "sma": 0, "ema": 0, "highest": 0, "lowest": 0, "timeframe": 1, "symbol": 1}
+# Pairs of prices of one bar, of which the first is never above the second.
 _IN_A_BAR = {
     (prefix + lower, prefix + higher)
     for prefix in ("", "raw_")
@@ -59,7 +41,7 @@ _IN_A_BAR = {
 
 @dataclass(frozen=True)
 class _Claim:
-    """That a condition has a truth value or, if the claim is not firm, is undefined."""
+    """A condition has this truth value. If the claim is not firm, it may be undefined instead."""
 
     term: Term
     truth: bool
@@ -99,7 +81,7 @@ def _implied(claim: _Claim) -> Iterator[_Claim]:
 
 
 def _contradict(atoms: Sequence[_Claim]) -> bool:
-    """Only what a firm claim is about is known to be defined, so only that can be at odds."""
+    """Whether some claims contradict each other. Only firm claims show that a value is defined."""
     orders: dict[tuple[Term, Term], frozenset[str]] = {}
     defined: set[Term] = set()
     for claim in atoms:
@@ -149,10 +131,10 @@ def _bounds(term: Term) -> tuple[float, float]:
         return math.ulp(0), math.inf  # a bar without positive prices is dropped when it is read
     if isinstance(term, Supplied):
         return -1, 1  # a model's prediction, P(up) - P(down)
-    if isinstance(term, Call) and term.function in WITHIN:
-        return _bounds(term.arguments[WITHIN[term.function]])
-    function = term.function if isinstance(term, Call) else ""
-    return _BOUNDS.get(function, (-math.inf, math.inf))
+    if not isinstance(term, Call):
+        return -math.inf, math.inf
+    function = FUNCTIONS[term.function]
+    return function.bounds if function.within is None else _bounds(term.arguments[function.within])
 
 
 def _at_most(lower: Term, higher: Term) -> bool:
