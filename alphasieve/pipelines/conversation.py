@@ -9,7 +9,7 @@ from alphasieve.schemas.operation import Operation
 from alphasieve.schemas.requests import Request, read_message, read_request
 from alphasieve.schemas.trace import best_first
 from alphasieve.services.signals import experiment_named
-from alphasieve.tools.search.brief import read_exits
+from alphasieve.tools.brief.reader import read_exits
 
 HELP = """\
 I design trading strategies, backtest them, and say whether an edge is real. You can write:

@@ -80,7 +80,7 @@ class MarketReferee:
             *(f"Warning: {warning}" for warning in self.custody.market.warnings),
         ]
         if lab.request.brief and lab.request.model == "search":
-            used = ", ".join(lab.ground.wishes.words) or "none, so the search is unrestricted"
+            used = ", ".join(lab.ground.brief.words) or "none, so the search is unrestricted"
             lines.append(f"Words of the brief that the search designer uses: {used}.")
         return "\n".join(lines)
 

@@ -61,7 +61,7 @@ class Briefing:
     def __init__(self, lab: Lab, trace: Trace) -> None:
         self._lab, self._trace = lab, trace
         # Reading these fails, before any call, if the data cannot give what the brief asks for.
-        self._timeframes = lab.ground.wishes.timeframes and lab.ground.timeframes
+        self._timeframes = lab.ground.brief.timeframes and lab.ground.timeframes
         self._manifest = manifest_of(lab.execution.research)
         self._prices, self.to_pick = fields_on_offer(lab, self._manifest)
         self._sight = sight_for(lab, trace)
@@ -77,7 +77,7 @@ class Briefing:
         self, choice: FieldChoice, source: str
     ) -> Question[tuple[Design, tuple[Correction, ...]]]:
         lab, sight = self._lab, self._sight
-        picked = {*choice.fields, *lab.ground.wishes.fields}
+        picked = {*choice.fields, *lab.ground.brief.fields}
         fields = [*self._prices, *(f for f in self.to_pick if f.canonical_name in picked)]
         # A reply is read with its real symbols, and so are the hypotheses that it may copy.
         statements = {sight.reveal(shown): text for shown, text in self._memory.hypotheses.items()}
@@ -106,7 +106,7 @@ class Briefing:
         )
 
     def _situation(self, fields: list[FieldMetadata], idea: str, task: str) -> str:
-        data, wishes, hide = self._lab.ground.environment, self._lab.ground.wishes, self._sight.hide
+        data, wishes, hide = self._lab.ground.environment, self._lab.ground.brief, self._sight.hide
 
         def listed(symbols: Sequence[str]) -> str:
             return listing(sorted(map(hide, symbols)), LISTED_SYMBOLS)

@@ -37,8 +37,8 @@ class DesignReview:
 
     def design(self, reply: dict[str, Any]) -> tuple[Design, tuple[Correction, ...]]:
         reasoning, draft = read_draft(reply)
-        if len(self.lab.ground.wishes.symbols) > LISTED_SYMBOLS:
-            draft.setdefault("symbols", list(self.lab.ground.wishes.symbols))
+        if len(self.lab.ground.brief.symbols) > LISTED_SYMBOLS:
+            draft.setdefault("symbols", list(self.lab.ground.brief.symbols))
         draft, result = self._validator.correct(self._with_recalled_features(draft))
         if result.errors:
             # The dataset's name may be a path, which is no business of a provider's.
@@ -79,7 +79,7 @@ class DesignReview:
         return {**draft, "features": used | own}
 
     def _against_brief(self, strategy: CompiledStrategy) -> Iterator[str]:
-        wishes, traded = self.lab.ground.wishes, set(strategy.symbols)
+        wishes, traded = self.lab.ground.brief, set(strategy.symbols)
         if wishes.symbols and not traded <= set(wishes.symbols) <= {*traded, *strategy.references}:
             yield (
                 f"symbols: the brief asks for {listing(wishes.symbols)}, but the design trades "

@@ -5,8 +5,8 @@ import re
 from alphasieve.agents.lab import Lab
 from alphasieve.prompts.blindfold import Blindfold, ClearSight
 from alphasieve.schemas.trace import Trace
+from alphasieve.tools.brief.phrases import NICKNAMES
 from alphasieve.tools.formulas import FUNCTIONS
-from alphasieve.tools.search.vocabulary import NICKNAMES
 
 _FEW_SYMBOLS = 30
 _COMPANY_FORM = re.compile(
@@ -23,7 +23,7 @@ def sight_for(lab: Lab, trace: Trace) -> ClearSight:
     references = sorted(market.references)
     known = (*data.symbols, *references)
     strategies = [e.strategy for e in trace.history] + [d.strategy for d in trace.pending]
-    named = [lab.ground.wishes.symbols, references, *(s.symbols or () for s in strategies), known]
+    named = [lab.ground.brief.symbols, references, *(s.symbols or () for s in strategies), known]
     nicknames = {
         pattern: symbol
         for pattern, symbols in NICKNAMES.items()

@@ -1,11 +1,9 @@
 """The formula language: parsed, checked and computed here, and never run as Python."""
 
-from alphasieve.tools.formulas.alpha158 import factors_named
-from alphasieve.tools.formulas.batch import evaluate_formulas
 from alphasieve.tools.formulas.binding import bind, constant_value, is_fixed
 from alphasieve.tools.formulas.definitions import warm_up
-from alphasieve.tools.formulas.evaluator import Evaluator
-from alphasieve.tools.formulas.faults import Problem
+from alphasieve.tools.formulas.diagnostics import Problem
+from alphasieve.tools.formulas.evaluator import Evaluator, evaluate_formulas
 from alphasieve.tools.formulas.function import Function
 from alphasieve.tools.formulas.inspection import (
     fields_in,
@@ -16,16 +14,17 @@ from alphasieve.tools.formulas.inspection import (
     unparse,
 )
 from alphasieve.tools.formulas.kernels.cells import TIE
+from alphasieve.tools.formulas.library.qlib import factors_named
 from alphasieve.tools.formulas.membership import members_of
 from alphasieve.tools.formulas.parser import parse, problems
 from alphasieve.tools.formulas.registry import FUNCTIONS, function_reference
-from alphasieve.tools.formulas.scope import Scope
 from alphasieve.tools.formulas.terms import (
     UNDEFINED,
     Call,
     Constant,
     Field,
     Parameter,
+    Scope,
     Supplied,
     Term,
     Text,

@@ -1,4 +1,4 @@
-"""Showing the values of other bars from the moment at which those bars close."""
+"""Aligning the bars of another timeframe or symbol. A value is known once its bar has closed."""
 
 from collections import defaultdict
 

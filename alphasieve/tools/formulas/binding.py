@@ -1,7 +1,7 @@
-"""Giving parameters their values, and working out whatever then no longer depends on the data."""
+"""Building terms: joining parts into calls, giving parameters values, and folding constants."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
@@ -10,6 +10,11 @@ from alphasieve.tools.formulas.function import Fixed, Quoted
 from alphasieve.tools.formulas.inspection import parameters_in, type_of, unparse
 from alphasieve.tools.formulas.registry import FUNCTIONS
 from alphasieve.tools.formulas.terms import Call, Constant, Parameter, Term, Text, walk
+
+MAX_DEPTH = 100
+"""The most levels of nesting, counted through features too."""
+MAX_SIZE = 5_000
+"""The most operators and calls, with every feature written out."""
 
 
 def bind(term: Term, parameters: Mapping[str, float]) -> Term:
@@ -89,3 +94,38 @@ def is_fixed(term: Term) -> bool:
         else isinstance(part, Constant | Parameter)
         for part in walk(term)
     )
+
+
+class PastLimitError(Exception):
+    """A formula is too large. This stops the parser at once, however deep in features it is."""
+
+
+def too_deep() -> PastLimitError:
+    return PastLimitError(
+        f"The formula is nested past the limit of {MAX_DEPTH} levels, features included. "
+        "Simplify it, or group a long chain with brackets."
+    )
+
+
+def join(function: str, parts: Sequence[Term | None]) -> Term | None:
+    """Make a call, within the limits. A faulty part is `None`, and then so is the call."""
+    arguments = tuple(part for part in parts if part is not None)
+    if len(arguments) < len(parts):
+        return None
+    call = Call(function, arguments)
+    if call.depth > MAX_DEPTH:
+        raise too_deep()
+    if call.size > MAX_SIZE:
+        raise PastLimitError(
+            f"With its features written out, the formula is past the limit of {MAX_SIZE:,} "
+            "operations. Simplify it."
+        )
+    return fold(call)
+
+
+def chain(function: str, parts: Sequence[Term | None]) -> Term | None:
+    """Join any number of parts with a function of two arguments, from left to right."""
+    linked = parts[0]
+    for part in parts[1:]:
+        linked = join(function, [linked, part])
+    return linked

@@ -9,8 +9,7 @@ from alphasieve.tools.formulas.binding import settings_of, substitute
 from alphasieve.tools.formulas.function import Fixed
 from alphasieve.tools.formulas.parser import parse
 from alphasieve.tools.formulas.registry import FUNCTIONS
-from alphasieve.tools.formulas.scope import Scope
-from alphasieve.tools.formulas.terms import Call, Parameter, Supplied, Term, Text
+from alphasieve.tools.formulas.terms import Call, Parameter, Scope, Supplied, Term, Text
 
 
 def expand(call: Call) -> Term:

@@ -1,28 +1,76 @@
-"""From a bound term to its values on a market."""
+"""Computing bound terms on a market. Each distinct term is computed once, and remembered."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections import OrderedDict
+from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
 from functools import cached_property, partial
+from threading import Lock
 from types import MappingProxyType
 
 import numpy as np
 
-from alphasieve.schemas.errors import FormulaError
+from alphasieve.schemas.errors import DataError, FormulaError
 from alphasieve.schemas.timeframe import Timeframe
 from alphasieve.tools.arrays import Floats, Ints
+from alphasieve.tools.cores import cores
 from alphasieve.tools.data.market import Market
+from alphasieve.tools.data.panel import Panel
 from alphasieve.tools.formulas.alignment import as_of
 from alphasieve.tools.formulas.binding import settings_of
-from alphasieve.tools.formulas.definitions import expand
+from alphasieve.tools.formulas.definitions import expand, needed_once, warm_up
 from alphasieve.tools.formulas.kernels.packing import Packing, absences, blank, has_holes
 from alphasieve.tools.formulas.library.arithmetic import finite
+from alphasieve.tools.formulas.library.qlib import factors_named
 from alphasieve.tools.formulas.membership import IN_UNIVERSE, members_of
-from alphasieve.tools.formulas.memo import Memo
+from alphasieve.tools.formulas.parser import parse
 from alphasieve.tools.formulas.registry import FUNCTIONS
-from alphasieve.tools.formulas.terms import Call, Constant, Field, Supplied, Term, Text, walk
+from alphasieve.tools.formulas.terms import Call, Constant, Field, Scope, Supplied, Term, Text, walk
 
 _MEMO_BYTES = 128 * 2**20
 _MEMO_ARRAYS = 16
 """The memo holds this many arrays even if they take more than `_MEMO_BYTES`."""
+
+
+@dataclass
+class _Entry:
+    computing: Lock = field(default_factory=Lock)
+    values: Floats | None = None
+
+
+class Memo:
+    """Computed arrays, shared between threads. When it is full, the one used longest ago goes.
+
+    A thread that wants an array which another is computing waits for it.
+    """
+
+    def __init__(self, capacity: int) -> None:
+        self._capacity = capacity  # bytes
+        self._lock = Lock()
+        self._entries: dict[Hashable, _Entry] = {}
+        self._sizes: OrderedDict[Hashable, int] = OrderedDict()
+        self._held = 0
+
+    def get(self, key: Hashable, compute: Callable[[], Floats]) -> Floats:
+        with self._lock:
+            entry = self._entries.get(key) or self._entries.setdefault(key, _Entry())
+            if key in self._sizes:
+                self._sizes.move_to_end(key)
+        with entry.computing:
+            if entry.values is None:
+                entry.values = compute()
+                entry.values.flags.writeable = False
+                self._admit(key, entry.values.nbytes)
+            return entry.values
+
+    def _admit(self, key: Hashable, size: int) -> None:
+        with self._lock:
+            self._sizes[key] = size
+            self._held += size
+            while self._held > self._capacity:
+                oldest, freed = self._sizes.popitem(last=False)
+                del self._entries[oldest]
+                self._held -= freed
 
 
 class Evaluator:
@@ -44,7 +92,10 @@ class Evaluator:
         self._others: dict[tuple[Timeframe, tuple[str, ...]], Evaluator] = {}
 
     def values(self, term: Term) -> Floats:
-        """In the panel's shape, NaN where undefined or without a bar. Read-only if it is shared."""
+        """Return a term's values in the panel's shape, with NaN where it is undefined.
+
+        A cell without a bar is undefined. The array is read-only if the term is remembered.
+        """
         if term in self._unshared:
             return self._compute(term)
         return self._memo.get((self.panel, term), lambda: self._compute(term))
@@ -154,3 +205,49 @@ class Evaluator:
     @cached_property
     def _packing(self) -> Packing | None:
         return Packing(self.panel.present) if has_holes(self.panel.present) else None
+
+
+def evaluate_formulas(
+    formulas: Mapping[str, str],
+    market: Market,
+    names: Mapping[str, str],
+    timeframe: Timeframe | None = None,
+    symbols: Sequence[str] | None = None,
+) -> tuple[Panel, dict[str, Floats]]:
+    """Compute named formulas on all cores, and return arrays that the caller may change.
+
+    `names` maps each accepted name to its field. The default is the market's finest timeframe,
+    and every symbol that has such bars. A set of factors gives each factor under its own name.
+    """
+    scope = Scope(names)
+    terms = {
+        name: parse(text, scope)
+        for given, written in formulas.items()
+        for name, text in (factors_named(written, names.values()) or {given: written}).items()
+    }
+    if not market.symbols:
+        raise DataError(f"{market.name} has only reference series. Add bars of something to trade.")
+    timeframe = timeframe or market.timeframes[0]
+    # With no symbol at that timeframe, asking for them all brings the message that says why.
+    symbols = symbols or market.symbols_at(timeframe) or market.symbols
+    unshared = needed_once(terms.values())
+    evaluator = Evaluator(market, timeframe, symbols, unshared=unshared)
+    # One block gets huge pages from end to end, where separate arrays fault at each edge.
+    direct = [
+        term
+        for term in terms.values()
+        if isinstance(term, Call) and term in unshared and FUNCTIONS[term.function].ufunc
+    ]
+    places = dict(zip(direct, np.empty((len(direct), *evaluator.panel.shape)), strict=True))
+
+    def owned(name: str) -> Floats:
+        if isinstance(term := terms[name], Call) and term in places:
+            return evaluator.write(term, places[term])
+        values = evaluator.values(term)
+        return values if values.flags.writeable else values.copy()
+
+    # Formulas with the same window share the most, so they go together while the memo has it.
+    order = sorted(terms, key=lambda name: warm_up(terms[name], timeframe))
+    with ThreadPoolExecutor(cores()) as pool:
+        computed = dict(zip(order, pool.map(owned, order), strict=True))
+    return evaluator.panel, {name: computed[name] for name in terms}

@@ -1,11 +1,14 @@
-"""An entry of the registry: all that the parser, the evaluator and the docs know of a function."""
+"""An entry of the registry, which holds all that the rest of the code knows of a function."""
 
 import math
 from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass
 from typing import Any, Literal
 
-from alphasieve.tools.formulas.limits import MAX_WINDOW
+MAX_WINDOW = 100_000
+"""The longest window, in bars."""
+MAX_SORTED_WINDOW = 5_000
+"""The longest window of a statistic whose cost for each bar grows with the window."""
 
 ValueType = Literal["number", "condition"]
 
@@ -29,7 +32,7 @@ class Fixed:
     whole: bool = True
 
     def objection(self, function: str, value: float) -> str | None:
-        """Why this value will not do, if it will not."""
+        """Say what is wrong with a value, or return `None` if it is valid."""
         place = f"`{self.name}` of {function}"
         if math.isnan(value):
             return f"{place} is undefined. Look for a division by zero."
@@ -63,7 +66,7 @@ Argument = Series | Fixed | Quoted
 
 @dataclass(frozen=True)
 class Function:
-    """Has a `compute` or a `definition`, unless it is about where the data comes from."""
+    """One function. It has a `compute` or a `definition`, unless it fetches other data."""
 
     name: str
     arguments: tuple[Argument, ...]

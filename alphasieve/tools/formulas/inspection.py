@@ -1,4 +1,4 @@
-"""What can be told from a term without any data."""
+"""Questions about a term that need no data: its type, what it reads, and its text."""
 
 from alphasieve.tools.formulas.function import ValueType
 from alphasieve.tools.formulas.registry import FUNCTIONS

@@ -6,28 +6,44 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from alphasieve.schemas.errors import UsageError
-from alphasieve.tools.formulas.alpha158 import FACTORS, MISLEADING, SET
-from alphasieve.tools.formulas.binding import constant_value, is_fixed
-from alphasieve.tools.formulas.faults import Problem, ProblemKind, did_you_mean, error_for, nearest
+from alphasieve.tools.formulas.binding import (
+    MAX_DEPTH,
+    PastLimitError,
+    chain,
+    constant_value,
+    is_fixed,
+    join,
+    too_deep,
+)
+from alphasieve.tools.formulas.diagnostics import (
+    Problem,
+    ProblemKind,
+    error_for,
+    refusal,
+    syntax_problem,
+    unknown_function,
+)
 from alphasieve.tools.formulas.function import Argument, Fixed, Function, Quoted, ValueType
 from alphasieve.tools.formulas.inspection import type_of
-from alphasieve.tools.formulas.joining import PastLimitError, chain, join, too_deep
-from alphasieve.tools.formulas.limits import MAX_DEPTH, MAX_LENGTH
+from alphasieve.tools.formulas.library.qlib import FACTORS, MISLEADING, SET
 from alphasieve.tools.formulas.membership import IN_UNIVERSE, for_members
-from alphasieve.tools.formulas.refusals import refusal, syntax_problem, unknown_function
 from alphasieve.tools.formulas.registry import FUNCTIONS, QLIB_OPERATORS
-from alphasieve.tools.formulas.scope import Scope
-from alphasieve.tools.formulas.spelling import respell
 from alphasieve.tools.formulas.terms import (
     Call,
     Constant,
     Field,
     Parameter,
+    Scope,
     Supplied,
     Term,
     Text,
     walk,
 )
+from alphasieve.tools.formulas.tokens import python_source
+from alphasieve.tools.text import closest, did_you_mean
+
+MAX_LENGTH = 4_000
+"""The most characters in one formula."""
 
 _OPERATORS: Mapping[type[ast.AST], str] = {
     ast.Add: "add", ast.Sub: "sub", ast.Mult: "mul", ast.Div: "div", ast.Pow: "pow", ast.Mod: "mod",
@@ -46,7 +62,7 @@ def parse(text: str, scope: Scope, expect: ValueType | None = None) -> Term:
 
 
 def problems(text: str, scope: Scope, expect: ValueType | None = None) -> list[Problem]:
-    """All faults of this text, in order. Those of a feature that it uses belong to that text."""
+    """List the problems of this text in order, without those of the features that it uses."""
     return _read(text, scope, expect).problems
 
 
@@ -61,7 +77,7 @@ def _read(text: str, scope: Scope, expect: ValueType | None) -> "_Reading":
 
 @dataclass
 class _Reading:
-    """One text being read. A part that has a fault reads as None, and draws no second complaint."""
+    """The reading of one text. A faulty part reads as `None`, so that it is reported once."""
 
     text: str
     scope: Scope
@@ -90,7 +106,7 @@ class _Reading:
                 f"A formula of {len(self.text):,} characters is past the limit of {MAX_LENGTH:,}. "
                 "Split it into features."
             )
-        source, mistakes = respell(self.text, self.scope.names)
+        source, mistakes = python_source(self.text, self.scope.names)
         self.problems += mistakes
         self._indent = len(source) - len(source.lstrip())
         try:
@@ -196,11 +212,11 @@ class _Reading:
     def _field(self, name: str, start: int, end: int, known: Collection[str]) -> Term | None:
         if name in self.scope.fields:
             return Field(self.scope.fields[name])
-        suggestions = nearest(name, known)
-        advice = did_you_mean(suggestions, "`alphasieve fields` lists the fields.")
+        suggestions = closest(name, sorted(known))
+        advice = did_you_mean(suggestions) or " Check the list of fields for its name."
         if name in FUNCTIONS and not FUNCTIONS[name].operator:
-            advice = f"To call the function, write {FUNCTIONS[name].signature}."
-        message = f"`{name}` is not a field, parameter or feature. {advice}"
+            advice = f" To call the function, write {FUNCTIONS[name].signature}."
+        message = f"`{name}` is not a field, parameter or feature.{advice}"
         self.problems.append(Problem("unknown_field", message, start, end, name, suggestions))
         return None
 

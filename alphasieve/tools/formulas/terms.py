@@ -1,7 +1,10 @@
-"""A checked formula, as a tree. Equal terms compare and hash equal, so each is computed once."""
+"""A checked formula as a tree of terms, and the names that it may use.
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+Equal terms compare and hash as equal, so each is computed only once.
+"""
+
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 
 
@@ -86,3 +89,18 @@ def walk(term: Term) -> Iterator[Term]:
             fresh = [argument for argument in dict.fromkeys(part.arguments) if argument not in seen]
             seen.update(fresh)
             waiting += fresh
+
+
+@dataclass(frozen=True)
+class Scope:
+    """The names that a formula may use. Parameters hide features, and features hide fields."""
+
+    fields: Mapping[str, str]
+    """Maps every accepted name or alias to its canonical field."""
+    parameters: Collection[str] = ()
+    features: Mapping[str, str] = field(default_factory=dict)
+    supplied: Collection[str] = ()
+
+    @cached_property
+    def names(self) -> frozenset[str]:
+        return frozenset([*self.fields, *self.parameters, *self.features, *self.supplied])

@@ -24,6 +24,7 @@ from alphasieve.schemas.seal import Trials
 from alphasieve.schemas.strategy import StrategyConfig
 from alphasieve.schemas.timeframe import Timeframe
 from alphasieve.schemas.trace import AnyTrace, Trace
+from alphasieve.tools.brief.reader import read_brief
 from alphasieve.tools.data.market import Market
 from alphasieve.tools.evidence.assessment import Findings
 from alphasieve.tools.evidence.champion import price_of_complexity
@@ -33,10 +34,9 @@ from alphasieve.tools.evidence.split import moment_label
 from alphasieve.tools.evidence.trials import trials_of
 from alphasieve.tools.progress import Progress, unwatched
 from alphasieve.tools.scenarios.engine import Executed, ExecutionStrategy, Prepared, Trained
-from alphasieve.tools.search.brief import read_brief
 from alphasieve.tools.search.designer import next_questions, search_proposals
 from alphasieve.tools.search.environment import environment_of
-from alphasieve.tools.search.ground import SearchSpace
+from alphasieve.tools.search.space import SearchSpace
 from alphasieve.tools.strategy import CompiledStrategy, compile_strategy
 from alphasieve.tools.text import headline, listing
 from alphasieve.tools.training.fitted import Fitted, Traded

@@ -1,4 +1,4 @@
-"""Describing a market to a designer."""
+"""Summing up the research data for a designer: its symbols, fields, length and volatility."""
 
 import numpy as np
 

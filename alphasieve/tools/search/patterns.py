@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from alphasieve.tools.search.recipe import Axis, Scale
+from alphasieve.tools.search.recipe import Scale, Steps
 
 
 @dataclass(frozen=True)
@@ -19,7 +19,7 @@ class Pattern:
     up: str = "$m > $level"
     down: str | None = "$m < -$level"
     """`None` for a pattern that has no direction of its own."""
-    axes: Mapping[str, Axis] = field(default_factory=lambda: {"level": SIGMAS})
+    axes: Mapping[str, Steps] = field(default_factory=lambda: {"level": SIGMAS})
     scales: tuple[Scale, ...] = ()
     """Those of `$window`, if it has one."""
     least_window: int = 2
@@ -27,7 +27,7 @@ class Pattern:
     needs_volume: bool = False
 
 
-SIGMAS: Axis = Axis(0.0, 2.5, 0.5)
+SIGMAS: Steps = Steps(0.0, 2.5, 0.5)
 _ALL: tuple[Scale, ...] = ("short", "medium", "long")
 _NEAR: tuple[Scale, ...] = ("medium", "short")
 _MOVE = "returns(close, $window) / ($noise * sqrt($window))"
@@ -37,18 +37,18 @@ def _oscillator(name: str, event: str, measure: str, indicator: str) -> Pattern:
     """A measure from 0 to 100."""
     return Pattern(
         name, event, measure, "trend", "reversal", "$m > 50 + $level", "$m < 50 - $level",
-        {"level": Axis(5, 40, 5)}, _NEAR, indicator=indicator, needs_volume=indicator == "mfi",
+        {"level": Steps(5, 40, 5)}, _NEAR, indicator=indicator, needs_volume=indicator == "mfi",
     )  # fmt: skip
 
 
 def _crossover(name: str, event: str, measure: str, indicator: str) -> Pattern:
     return Pattern(
         name, event, measure, "trend", "reversal", "$m > 0", "$m < 0",
-        {"ratio": Axis(2, 6, 1)}, _NEAR, indicator=indicator,
+        {"ratio": Steps(2, 6, 1)}, _NEAR, indicator=indicator,
     )  # fmt: skip
 
 
-def _season(name: str, event: str, measure: str, up: str, **axes: Axis) -> Pattern:
+def _season(name: str, event: str, measure: str, up: str, **axes: Steps) -> Pattern:
     return Pattern(name, event, measure, "calendar", "calendar", up, None, axes)
 
 
@@ -56,7 +56,7 @@ def _clock(name: str, event: str, zone: str) -> Pattern:
     """In hours, which a finer grid may split."""
     return _season(
         name, event, f"hour({zone}) + minute({zone}) / 60", "($m - $start) % 24 < $length",
-        start=Axis(0.0, 23.0, 1.0), length=Axis(1.0, 6.0, 1.0),
+        start=Steps(0.0, 23.0, 1.0), length=Steps(1.0, 6.0, 1.0),
     )  # fmt: skip
 
 
@@ -69,7 +69,7 @@ _CATALOGUE = [
             "trend", "reversal", "$m >= $window", "$m <= -$window", {}, ("short",), 1),
     Pattern("finish", "a close near one end of the bar",
             "(2 * close - high - low) / (high - low)", "trend", "reversal",
-            axes={"level": Axis(0.0, 0.8, 0.2)}),
+            axes={"level": Steps(0.0, 0.8, 0.2)}),
     _crossover("sma_gap", "a crossing of simple averages",
                "sma(close, $window) - sma(close, $window * $ratio)", "sma"),
     _crossover("ema_gap", "a crossing of exponential averages",
@@ -80,10 +80,10 @@ _CATALOGUE = [
     _oscillator("stochastic", "an extreme stochastic", "stoch_k($window, 3, 3)", "stochastic"),
     _oscillator("money_flow", "an extreme money flow index", "mfi($window)", "mfi"),
     Pattern("cci_reading", "an extreme CCI", "cci($window)", "trend", "reversal",
-            axes={"level": Axis(0, 200, 50)}, scales=("medium",), indicator="cci"),
+            axes={"level": Steps(0, 200, 50)}, scales=("medium",), indicator="cci"),
     Pattern("direction", "a strong ADX",
             "sign(plus_di($window) - minus_di($window)) * adx($window)", "trend", "reversal",
-            axes={"level": Axis(15, 40, 5)}, scales=("medium",), indicator="adx"),
+            axes={"level": Steps(15, 40, 5)}, scales=("medium",), indicator="adx"),
     Pattern("channel", "a close beyond the recent range",
             "(close > lag(highest(high, $window), 1)) - (close < lag(lowest(low, $window), 1))",
             "breakout", "reversal", "$m > 0", "$m < 0", {}, ("medium", "long"),
@@ -93,36 +93,36 @@ _CATALOGUE = [
             "breakout", "reversal", "$m > 0", "$m < 0", {}, ("medium", "long")),
     Pattern("thrust", "a move of several true ranges",
             "change(close, $window) / (atr(14) * sqrt($window))", "breakout", "reversal",
-            axes={"level": Axis(0.25, 1.5, 0.25)}, scales=_NEAR, least_window=1, indicator="atr"),
+            axes={"level": Steps(0.25, 1.5, 0.25)}, scales=_NEAR, least_window=1, indicator="atr"),
     Pattern("gap", "a gap at the open", "(open / lag(close, 1) - 1) / $noise",
-            "breakout", "reversal", axes={"level": Axis(0.0, 1.25, 0.25)}),
+            "breakout", "reversal", axes={"level": Steps(0.0, 1.25, 0.25)}),
     Pattern("heavy_volume", "unusually heavy volume", "zscore(volume, $window)",
-            "volume", "volume", down=None, axes={"level": Axis(0.0, 2.0, 0.5)},
+            "volume", "volume", down=None, axes={"level": Steps(0.0, 2.0, 0.5)},
             scales=("medium",), least_window=3, needs_volume=True),
     Pattern("volume_ratio", "volume well above its average", "volume / sma(volume, $window)",
-            "volume", "volume", down=None, axes={"level": Axis(1.0, 3.5, 0.5)},
+            "volume", "volume", down=None, axes={"level": Steps(1.0, 3.5, 0.5)},
             scales=("medium",), least_window=3, needs_volume=True),
     Pattern("accumulation", "volume that leans one way",
             "sum(sign(change(close, 1)) * volume, $window) / sum(volume, $window)",
-            "volume", "volume", axes={"level": Axis(0.0, 0.6, 0.15)}, scales=("medium",),
+            "volume", "volume", axes={"level": Steps(0.0, 0.6, 0.15)}, scales=("medium",),
             needs_volume=True),
     Pattern("turbulence", "a rise in volatility",
             "std(returns(close, 1), $window) / $noise", "volatility", "volatility",
-            down=None, axes={"level": Axis(0.7, 1.5, 0.2)}, scales=("medium",), least_window=3),
+            down=None, axes={"level": Steps(0.7, 1.5, 0.2)}, scales=("medium",), least_window=3),
     Pattern("risk", "high volatility", "std(returns(close, 1), $window)",
             "cross_section", "cross_section", scales=("long",), least_window=3),
-    _season("weekday", "one day of the week", "day_of_week()", "$m == $day", day=Axis(1, 7, 1)),
+    _season("weekday", "one day of the week", "day_of_week()", "$m == $day", day=Steps(1, 7, 1)),
     _season("month_day", "one part of the month", "day_of_month()", "($m - $date) % 31 < $length",
-            date=Axis(1, 31, 2), length=Axis(2, 8, 2)),
+            date=Steps(1, 31, 2), length=Steps(2, 8, 2)),
     _season("season", "one part of the year", "month()", "($m - $first) % 12 < $length",
-            first=Axis(1, 12, 1), length=Axis(1, 6, 1)),
+            first=Steps(1, 12, 1), length=Steps(1, 6, 1)),
     _clock("clock", "one time of day", ""),
     _clock("new_york_clock", "one time of day in New York", '"New York"'),
     Pattern("peers", "a move of the whole market", f"cs_mean({_MOVE})",
-            "cross_section", "cross_section", axes={"level": Axis(0.0, 2.0, 0.5)},
+            "cross_section", "cross_section", axes={"level": Steps(0.0, 2.0, 0.5)},
             scales=("short",), least_window=1),
     Pattern("relative_move", "a move away from the other symbols", f"{_MOVE} - cs_mean({_MOVE})",
-            "cross_section", "cross_section", axes={"level": Axis(0.0, 1.0, 0.25)},
+            "cross_section", "cross_section", axes={"level": Steps(0.0, 1.0, 0.25)},
             scales=("medium", "long")),
     Pattern("leader", "a move in $operand", f"symbol($quoted, {_MOVE})",
             "cross_section", "cross_section", scales=("short",), least_window=1),
@@ -134,18 +134,18 @@ PATTERNS = {pattern.name: pattern for pattern in _CATALOGUE}
 
 # In bars, by whether those are shorter than an hour. On such fine bars a round trip costs about as
 # much as a bar moves, so only a rare signal or a long hold can pay, and the ranges say so.
-WINDOWS: dict[bool, dict[Scale, Axis]] = {
-    False: {"short": Axis(1, 5, 1), "medium": Axis(5, 40, 5), "long": Axis(40, 250, 30)},
-    True: {"short": Axis(1, 4, 1), "medium": Axis(8, 48, 8), "long": Axis(48, 288, 48)},
+WINDOWS: dict[bool, dict[Scale, Steps]] = {
+    False: {"short": Steps(1, 5, 1), "medium": Steps(5, 40, 5), "long": Steps(40, 250, 30)},
+    True: {"short": Steps(1, 4, 1), "medium": Steps(8, 48, 8), "long": Steps(48, 288, 48)},
 }
-HOLDS: dict[bool, dict[Scale, Axis]] = {
-    False: {"short": Axis(1, 9, 2), "medium": Axis(1, 21, 5), "long": Axis(1, 31, 10)},
-    True: {"short": Axis(1, 7, 2), "medium": Axis(1, 49, 12), "long": Axis(1, 73, 24)},
+HOLDS: dict[bool, dict[Scale, Steps]] = {
+    False: {"short": Steps(1, 9, 2), "medium": Steps(1, 21, 5), "long": Steps(1, 31, 10)},
+    True: {"short": Steps(1, 7, 2), "medium": Steps(1, 49, 12), "long": Steps(1, 73, 24)},
 }
-MEMORIES = {False: Axis(20, 260, 80), True: Axis(100, 1_900, 600)}
+MEMORIES = {False: Steps(20, 260, 80), True: Steps(100, 1_900, 600)}
 """Over how many bars a bar's usual move may be measured."""
-FINE_SIGMAS: dict[Scale, Axis] = {
-    "short": Axis(1.5, 5.0, 0.5),
-    "medium": Axis(1.0, 3.5, 0.5),
-    "long": Axis(0.5, 3.0, 0.5),
+FINE_SIGMAS: dict[Scale, Steps] = {
+    "short": Steps(1.5, 5.0, 0.5),
+    "medium": Steps(1.0, 3.5, 0.5),
+    "long": Steps(0.5, 3.0, 0.5),
 }

@@ -5,10 +5,9 @@ from dataclasses import dataclass
 from typing import get_args
 
 from alphasieve.schemas.model import LabelKind, ModelKind
-from alphasieve.tools.search.building import only_side, rule
-from alphasieve.tools.search.ground import SearchSpace, is_fine
 from alphasieve.tools.search.patterns import MEMORIES, PATTERNS
-from alphasieve.tools.search.recipe import Axis, Clause, Recipe, Scale
+from alphasieve.tools.search.recipe import Clause, Recipe, Scale, Steps
+from alphasieve.tools.search.space import SearchSpace, is_fine, only_side, rule_recipe
 
 _CONDITIONS = (
     Clause(pattern="volume_ratio", scale="medium"),
@@ -27,12 +26,12 @@ class Parent:
     recipe: Recipe
     chosen: Mapping[str, int | float]
     """The parameters that training picked."""
-    ground: SearchSpace
+    space: SearchSpace
     mates: Sequence[tuple[Recipe, Mapping[str, int | float]]] = ()
     """Other recipes that did well, with their parameters."""
 
     @property
-    def pinned(self) -> dict[str, Axis]:
+    def pinned(self) -> dict[str, Steps]:
         return {name: axis.pinned(self.chosen[name]) for name, axis in self.recipe.axes.items()}
 
     @property
@@ -42,23 +41,23 @@ class Parent:
     @property
     def may_grow(self) -> bool:
         """Whether the brief lets other indicators in."""
-        wishes = self.ground.wishes
-        return self.is_rule and not wishes.indicators and not wishes.simple
+        brief = self.space.brief
+        return self.is_rule and not brief.indicators and not brief.simple
 
-    def with_axes(self, axes: dict[str, Axis], **changes: object) -> Recipe:
+    def with_axes(self, axes: dict[str, Steps], **changes: object) -> Recipe:
         return self.recipe.but(
-            axes=self.ground.affordable(axes, self.recipe.timeframes[0]), **changes
+            axes=self.space.affordable(axes, self.recipe.timeframes[0]), **changes
         )
 
 
 @dataclass(frozen=True)
 class Variation:
     claim: str
-    """With `{}` for the parent's name."""
+    """The hypothesis, with `{}` for the parent's name."""
     weight: float
     make: Callable[[Parent], Iterator[Recipe]]
     wears_out: bool = True
-    """Whether putting it to one strategy again and again teaches less each time."""
+    """Whether it teaches less each time that it is tried on the same strategy."""
 
 
 def _zoom(parent: Parent) -> Iterator[Recipe]:
@@ -71,20 +70,20 @@ def _zoom(parent: Parent) -> Iterator[Recipe]:
         yield parent.with_axes(parent.pinned | {name: _around(parent, name, 6, finer=False)})
 
 
-def _around(parent: Parent, name: str, reach: int, *, finer: bool) -> Axis:
+def _around(parent: Parent, name: str, reach: int, *, finer: bool) -> Steps:
     centre, step = parent.chosen[name], parent.recipe.axes[name].step
     if finer:
         step = max(1, step // 2) if isinstance(step, int) else max(_FINEST_STEP, step / 2)
     least, most = _bounds(parent, name)
     values = [round(centre + step * k, 6) for k in range(-reach, reach + 1)]
     inside = [value for value in values if least <= value <= most or value == centre]
-    return Axis(inside[0], inside[-1], step)
+    return Steps(inside[0], inside[-1], step)
 
 
 def _bounds(parent: Parent, name: str) -> tuple[float, float]:
     kind, _, number = name.partition("_")
     pattern = PATTERNS[parent.recipe.clauses[int(number or 1) - 1].pattern]
-    longest = parent.ground.longest_window(parent.recipe.timeframes[-1])
+    longest = parent.space.longest_window(parent.recipe.timeframes[-1])
     match kind:
         case "window":
             return pattern.least_window, longest // (6 if "ratio" in pattern.axes else 1)
@@ -95,7 +94,7 @@ def _bounds(parent: Parent, name: str) -> tuple[float, float]:
         case "length":
             return _QUARTER_HOUR, pattern.axes[kind].high
         case "picks":
-            return 1, len(parent.ground.symbols) // 2
+            return 1, len(parent.space.symbols) // 2
         case "level" if parent.recipe.learner:
             return 0, 4
         case "level":
@@ -107,7 +106,7 @@ def _bounds(parent: Parent, name: str) -> tuple[float, float]:
 def _sides(parent: Parent) -> Iterator[Recipe]:
     recipe = parent.recipe
     directed = not parent.is_rule or not only_side(recipe.clauses[0])
-    if directed and not parent.ground.wishes.side:
+    if directed and not parent.space.brief.side:
         sides = ("both", "long") if recipe.rebalance else ("both", "long", "short")
         yield from (recipe.but(side=side) for side in sides if side != recipe.side)
 
@@ -117,18 +116,18 @@ def _scales(parent: Parent) -> Iterator[Recipe]:
     if recipe.rebalance:
         yield from (recipe.but(rebalance=period) for period in ("daily", "weekly", "monthly"))
     elif parent.is_rule:
-        others = parent.ground.slower_timeframes
-        for timeframe in (*others, *parent.ground.timeframes) if others else ():
+        others = parent.space.slower_timeframes
+        for timeframe in (*others, *parent.space.timeframes) if others else ():
             if timeframe != recipe.timeframes[0]:
                 yield _like(parent, first, timeframe)
         for scale in _SCALES if first.scale and "ratio" not in recipe.axes else ():
             yield _like(parent, first.but(scale=scale))
 
 
-def _siblings(parent: Parent) -> Iterator[Recipe]:
+def _other_indicators(parent: Parent) -> Iterator[Recipe]:
     """Another measure of the same thing."""
     first = parent.recipe.clauses[0]
-    if not parent.is_rule or parent.ground.wishes.indicators or first.operand:
+    if not parent.is_rule or parent.space.brief.indicators or first.operand:
         return
     if PATTERNS[first.pattern].fade == "reversal":
         for name, pattern in PATTERNS.items():
@@ -140,8 +139,8 @@ def _siblings(parent: Parent) -> Iterator[Recipe]:
                     yield _like(parent, Clause(pattern=name, fade=first.fade, scale=scale))
 
 
-def _yardsticks(parent: Parent) -> Iterator[Recipe]:
-    """The volatility of the training window, or the recent one over a choice of lengths."""
+def _volatilities(parent: Parent) -> Iterator[Recipe]:
+    """Measure moves against another volatility: the training window's, or a recent one."""
     first, *conditions = parent.recipe.clauses
     if parent.is_rule and "$noise" in PATTERNS[first.pattern].measure:
         axes = {
@@ -150,7 +149,7 @@ def _yardsticks(parent: Parent) -> Iterator[Recipe]:
             if name != "memory"
         }
         timeframe = parent.recipe.timeframes[-1]
-        memory = MEMORIES[is_fine(timeframe)].up_to(parent.ground.longest_window(timeframe))
+        memory = MEMORIES[is_fine(timeframe)].up_to(parent.space.longest_window(timeframe))
         recent = (first.but(absolute=False), *conditions)
         if memory.size > 1:
             yield parent.with_axes(axes | {"memory": memory}, clauses=recent)
@@ -162,7 +161,7 @@ def _like(parent: Parent, first: Clause, timeframe: str | None = None) -> Recipe
     recipe = parent.recipe
     if timeframe is None and len(recipe.timeframes) == 1:
         timeframe = recipe.timeframes[0]
-    fresh = rule(parent.ground, first, *recipe.clauses[1:], timeframe=timeframe)
+    fresh = rule_recipe(parent.space, first, *recipe.clauses[1:], timeframe=timeframe)
     return fresh.but(side=recipe.side, symbols=recipe.symbols)
 
 
@@ -173,7 +172,7 @@ def _conditions(parent: Parent) -> Iterator[Recipe]:
         kept = {name: axis for name, axis in parent.pinned.items() if not name.endswith("_2")}
         for clause in (c.but(fade=fade) for c in _CONDITIONS for fade in (False, True)):
             if clause not in (first, first.but(fade=not first.fade), *present):
-                axes = parent.ground.axes_of(clause, parent.recipe.timeframes[-1], position=1)
+                axes = parent.space.axes_of(clause, parent.recipe.timeframes[-1], position=1)
                 yield parent.with_axes(kept | axes, clauses=(first, clause))
 
 
@@ -193,7 +192,7 @@ def _crossings(parent: Parent) -> Iterator[Recipe]:
             if comparable and not mate.learner and clause.pattern != first.pattern:
                 axes = {
                     name: axis.pinned(chosen["window"]) if name == "window_2" else axis
-                    for name, axis in parent.ground.axes_of(clause, timeframe, position=1).items()
+                    for name, axis in parent.space.axes_of(clause, timeframe, position=1).items()
                 }
                 yield parent.with_axes(parent.pinned | axes, clauses=(first, clause), side=side)
 
@@ -208,9 +207,9 @@ def _pruned(parent: Parent) -> Iterator[Recipe]:
 def _symbols(parent: Parent) -> Iterator[Recipe]:
     """One symbol alone, where there are few. A fresh grid would let luck pick the symbol."""
     recipe = parent.recipe
-    symbols = recipe.symbols or parent.ground.symbols
+    symbols = recipe.symbols or parent.space.symbols
     alone = parent.is_rule and all("cs_" not in PATTERNS[c.pattern].measure for c in recipe.clauses)
-    if alone and not parent.ground.wishes.symbols and 1 < len(symbols) <= _MOST_TRIED_ALONE:
+    if alone and not parent.space.brief.symbols and 1 < len(symbols) <= _MOST_TRIED_ALONE:
         yield from (parent.with_axes(parent.pinned, symbols=(symbol,)) for symbol in symbols)
 
 
@@ -219,9 +218,9 @@ def _learners(parent: Parent) -> Iterator[Recipe]:
         others = [learner.but(walk_forward=True)]
         others += [learner.but(horizon=h) for h in (2 * learner.horizon, learner.horizon // 2 or 1)]
         others += [learner.but(label=label) for label in get_args(LabelKind)]
-        if not parent.ground.wishes.model_kind:
+        if not parent.space.brief.model_kind:
             others += [learner.but(kind=kind) for kind in get_args(ModelKind)]
-        longest = parent.ground.longest_window(parent.recipe.timeframes[0])
+        longest = parent.space.longest_window(parent.recipe.timeframes[0])
         yield from (parent.recipe.but(learner=o) for o in others if o.horizon <= longest)
 
 
@@ -231,8 +230,8 @@ VARIATIONS = (
     Variation("Better parameters for {} lie near the chosen ones.", 6, _zoom, wears_out=False),
     Variation("{} is better without its last addition.", 3, _pruned),
     Variation("{} trains better with another network, label or horizon.", 3, _learners),
-    Variation("Another indicator measures the effect behind {} better.", 3, _siblings),
-    Variation("{} sizes up a move better against another volatility.", 3, _yardsticks),
+    Variation("Another indicator measures the effect behind {} better.", 3, _other_indicators),
+    Variation("{} sizes up a move better against another volatility.", 3, _volatilities),
     Variation("{} earns more on a different side of the market.", 2, _sides),
     Variation("{} works better in one kind of market.", 2, _conditions),
     Variation("The effect behind {} is stronger at another horizon.", 2, _scales),

@@ -11,7 +11,7 @@ from alphasieve.schemas.errors import DataError, FormulaError
 from alphasieve.schemas.timeframe import DAILY, Timeframe
 from alphasieve.tools.data.fundamentals import DatedField
 from alphasieve.tools.formulas import Evaluator, Scope, evaluate_formulas, parse, warm_up
-from alphasieve.tools.formulas.memo import Memo
+from alphasieve.tools.formulas.evaluator import Memo
 from tests.markets import market_of, walk
 from tests.tools.formulas.examples import FIELDS, SCOPE, frame
 

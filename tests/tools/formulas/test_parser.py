@@ -107,7 +107,7 @@ def test_formulas_are_read_as_people_write_them(written, plain):
         ("volume > 1,000", "syntax", "volume > 1,000", "comma"),
         ("1 if close > 2 else 3", "syntax", "1 if close > 2 else 3", "where(close > 2, 1, 3)"),
         ("1e999", "limit", "1e999", "too large"),
-        ("本益比 > clsoe", "unknown_field", "clsoe", "Did you mean close"),
+        ("本益比 > clsoe", "unknown_field", "clsoe", "Did you mean 'close'"),
         ("本益比 > 1 and\nprice:成交量 > 1", "unknown_field", "price:成交量", "not a field"),
         ("a:去年增減(%) > 1", "unknown_field", "a:去年增減(%)", "not a field"),
         ("price:收盤價格", "unknown_field", "price:收盤價格", "price:收盤價"),

@@ -8,7 +8,7 @@ from numpy.testing import assert_allclose
 import alphasieve
 from alphasieve.schemas.errors import FieldValidationError, FormulaError
 from alphasieve.tools.formulas import Evaluator, Scope, bind, parse, problems, unparse
-from alphasieve.tools.formulas.alpha158 import FACTORS
+from alphasieve.tools.formulas.library.qlib import FACTORS
 from alphasieve.tools.formulas.registry import QLIB_OPERATORS
 from alphasieve.tools.strategy import compile_strategy
 from tests.markets import market_of, walk

@@ -16,11 +16,11 @@ from alphasieve.schemas.errors import UsageError
 from alphasieve.tools.arrays import Floats, Ints, Times
 from alphasieve.tools.data.panel import Panel
 from alphasieve.tools.data.sessions import local_times
-from alphasieve.tools.formulas.faults import did_you_mean, nearest
 from alphasieve.tools.formulas.function import (
     Function,
     Quoted,
 )
+from alphasieve.tools.text import closest, did_you_mean
 
 _MARKET = "market"
 _REGIONS = ("Africa/", "America/", "Asia/", "Australia/", "Europe/", "Pacific/")
@@ -39,9 +39,9 @@ def _zones() -> dict[str, str]:
 def _zone(text: str) -> str:
     zones, spelling = _zones(), text.strip().lower().replace(" ", "_")
     if spelling not in zones:
-        likely = [zones[name] for name in nearest(spelling, zones)[:1]]
-        advice = did_you_mean(likely, 'Write one like "Europe/London".')
-        raise UsageError(f"{text!r} is not a time zone. {advice}")
+        likely = [zones[name] for name in closest(spelling, sorted(zones))[:1]]
+        advice = did_you_mean(likely) or ' Write one like "Europe/London".'
+        raise UsageError(f"{text!r} is not a time zone.{advice}")
     return zones[spelling]
 
 

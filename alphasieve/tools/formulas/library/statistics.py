@@ -6,6 +6,7 @@ from typing import Any
 from alphasieve.tools.arrays import Floats
 from alphasieve.tools.formulas.function import (
     FRACTION,
+    MAX_SORTED_WINDOW,
     N2,
     NOT_NEGATIVE,
     SIGNED_FRACTION,
@@ -17,7 +18,6 @@ from alphasieve.tools.formulas.function import (
     full_window,
 )
 from alphasieve.tools.formulas.kernels import moments, order, recursive
-from alphasieve.tools.formulas.limits import MAX_SORTED_WINDOW
 
 _windowed = partial(Function, warm_up=full_window)
 _SORTED = Fixed("n", most=MAX_SORTED_WINDOW)

@@ -13,7 +13,6 @@ from alphasieve.schemas.competition import Rules
 from alphasieve.schemas.errors import DataError, TrainingDataError
 from alphasieve.tools.arrays import Floats, Ints
 from alphasieve.tools.evidence.rows import Keys, hashed
-from alphasieve.tools.formulas.faults import did_you_mean, nearest
 from alphasieve.tools.scenarios.competition.columns import (
     Reading,
     date_parts,
@@ -24,7 +23,7 @@ from alphasieve.tools.scenarios.competition.columns import (
 from alphasieve.tools.scenarios.competition.metrics import METRICS
 from alphasieve.tools.scenarios.competition.sheets import Sheet, find_file, read_sheet
 from alphasieve.tools.scenarios.competition.table import Table
-from alphasieve.tools.text import counted, listing
+from alphasieve.tools.text import closest, counted, did_you_mean, listing
 
 MIN_ROWS = 30
 MAX_CLASSES = 200
@@ -45,8 +44,10 @@ def read_contest(folder: Path, rules: Rules) -> "Contest":
     train, test = sheets
     for option in ("target", "group", "time"):
         if (column := getattr(rules, option)) is not None and column not in train.columns:
-            hint = did_you_mean(nearest(column, train.columns), f"It has {listing(train.columns)}.")
-            raise DataError(f"--{option}: {train.path} has no column {column!r}. {hint}")
+            hint = (
+                did_you_mean(closest(column, train.columns)) or f" It has {listing(train.columns)}."
+            )
+            raise DataError(f"--{option}: {train.path} has no column {column!r}.{hint}")
     labelled = train.cells[~train.cells[rules.target].str.strip().str.lower().isin(_NO_LABEL)]
     if len(labelled) < MIN_ROWS or labelled.size > MAX_CELLS:
         raise TrainingDataError(

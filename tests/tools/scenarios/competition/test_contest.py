@@ -89,7 +89,7 @@ def test_a_file_from_excel_on_windows_is_read_with_a_warning(tmp_path):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"target": "Price"}, "Did you mean price"),
+        ({"target": "Price"}, "Did you mean 'price'"),
         ({"target": "district"}, "row 2, column 'district'.* is no number"),
         ({"metric": "auc"}, "too many for auc"),
         ({"time": "agent"}, "is no date or number"),

@@ -1,4 +1,4 @@
-"""Writing a recipe out as a strategy file, and as a claim in words."""
+"""Rendering a recipe as a strategy file, and as a claim in words."""
 
 import json
 import math
@@ -7,10 +7,9 @@ from string import Template
 from typing import Any
 
 from alphasieve.schemas.strategy import StrategyConfig
-from alphasieve.tools.search.building import family
-from alphasieve.tools.search.ground import SearchSpace, is_fine
 from alphasieve.tools.search.patterns import PATTERNS, WINDOWS
-from alphasieve.tools.search.recipe import Axis, Clause, Learner, Recipe, numbered
+from alphasieve.tools.search.recipe import Clause, ModelChoice, Recipe, Steps, numbered
+from alphasieve.tools.search.space import SearchSpace, family, is_fine
 
 _MEMORY = 100
 _REFITS = 6
@@ -22,24 +21,24 @@ _HORIZONS = {
 }
 
 
-def strategy_of(recipe: Recipe, ground: SearchSpace) -> StrategyConfig:
+def render_strategy(recipe: Recipe, space: SearchSpace) -> StrategyConfig:
     draft: dict[str, Any] = {
-        "name": _name(recipe, ground),
+        "name": _name(recipe, space),
         "type": family(recipe),
-        "description": claim_of(recipe),
+        "description": render_claim(recipe),
         "symbols": recipe.symbols or None,
         "timeframe": recipe.timeframes[0],
         "parameters": {name: _parameter(axis) for name, axis in recipe.axes.items()},
     }
     if recipe.learner:
-        draft["model"] = _model(recipe, recipe.learner, ground)
+        draft["model"] = _model(recipe, recipe.learner, space)
     if recipe.rebalance:
-        return StrategyConfig.model_validate(draft | _portfolio(recipe, ground))
+        return StrategyConfig.model_validate(draft | _portfolio(recipe, space))
     if recipe.learner:
-        features = {"conviction": f"zscore(prediction, {_memory(recipe, ground)})"}
+        features = {"conviction": f"zscore(prediction, {_memory(recipe, space)})"}
         signals = {"long": "conviction > level", "short": "conviction < -level"}
     else:
-        features, signals = _signals(recipe, ground)
+        features, signals = _signals(recipe, space)
     logic = {}
     for side, prefix in (("long", ""), ("short", "short_")):
         if side in signals and recipe.side in (side, "both"):
@@ -47,13 +46,13 @@ def strategy_of(recipe: Recipe, ground: SearchSpace) -> StrategyConfig:
             logic[f"{prefix}entry"] = f"go_{side}"
             held = f"bars_since(go_{side}) >= hold" if "hold" in recipe.axes else f"not go_{side}"
             logic[f"{prefix}exit"] = held
-    constraints = {"stop_loss": ground.wishes.stop_loss, "take_profit": ground.wishes.take_profit}
+    constraints = {"stop_loss": space.brief.stop_loss, "take_profit": space.brief.take_profit}
     return StrategyConfig.model_validate(
         draft | {"features": features, "logic": logic, "constraints": constraints}
     )
 
 
-def claim_of(recipe: Recipe) -> str:
+def render_claim(recipe: Recipe) -> str:
     first, *conditions = recipe.clauses
     bars = f"On {' and '.join(recipe.timeframes)} bars"
     if learner := recipe.learner:
@@ -80,7 +79,7 @@ def _event(clause: Clause) -> str:
     return event + _HORIZONS[clause.scale]
 
 
-def _name(recipe: Recipe, ground: SearchSpace) -> str:
+def _name(recipe: Recipe, space: SearchSpace) -> str:
     if recipe.learner:
         words = [recipe.learner.kind, recipe.learner.label, str(recipe.learner.horizon)]
     else:
@@ -90,27 +89,27 @@ def _name(recipe: Recipe, ground: SearchSpace) -> str:
         words += [f"{'not' if clause.fade else 'with'}_{clause.pattern}" for clause in conditions]
     words += ["ranked" if recipe.rebalance else ""]
     words += ["" if recipe.side == "both" else f"{recipe.side}_only"]
-    words += recipe.symbols if len(recipe.symbols) == 1 and not ground.wishes.symbols else []
+    words += recipe.symbols if len(recipe.symbols) == 1 and not space.brief.symbols else []
     return re.sub(r"\W+", "_", " ".join(words).strip()).lower()
 
 
-def _parameter(axis: Axis) -> object:
+def _parameter(axis: Steps) -> object:
     if axis.size == 1:
         return axis.low
     default = round(axis.low + axis.step * (axis.size // 2), 6)
     return {"default": default, "range": (axis.low, axis.high), "step": axis.step}
 
 
-def _memory(recipe: Recipe, ground: SearchSpace) -> int:
-    return min(_MEMORY, ground.longest_window(recipe.timeframes[-1]))
+def _memory(recipe: Recipe, space: SearchSpace) -> int:
+    return min(_MEMORY, space.longest_window(recipe.timeframes[-1]))
 
 
-def _noise(clause: Clause, timeframe: str, recipe: Recipe, ground: SearchSpace) -> str:
-    environment = ground.environment
+def _noise(clause: Clause, timeframe: str, recipe: Recipe, space: SearchSpace) -> str:
+    environment = space.environment
     if clause.absolute and environment.bar_volatility:
-        bars = environment.bars / max(1, ground.bars(timeframe))
+        bars = environment.bars / max(1, space.bars(timeframe))
         return f"{environment.bar_volatility * math.sqrt(bars):.3g}"
-    memory = "memory" if "memory" in recipe.axes else _memory(recipe, ground)
+    memory = "memory" if "memory" in recipe.axes else _memory(recipe, space)
     return f"std(returns(close, 1), {memory})"
 
 
@@ -124,14 +123,14 @@ def _on(timeframe: str, measure: str, recipe: Recipe) -> str:
     return measure if timeframe == recipe.timeframes[0] else f'timeframe("{timeframe}", {measure})'
 
 
-def _signals(recipe: Recipe, ground: SearchSpace) -> tuple[dict[str, str], dict[str, str]]:
+def _signals(recipe: Recipe, space: SearchSpace) -> tuple[dict[str, str], dict[str, str]]:
     """The measures as features, and the condition for each side that can trade."""
     features: dict[str, str] = {}
     parts: dict[str, list[str]] = {"long": [], "short": []}
     for position, clause in enumerate(recipe.clauses):
         pattern = PATTERNS[clause.pattern]
         for timeframe in recipe.timeframes:
-            noise = _noise(clause, timeframe, recipe, ground)
+            noise = _noise(clause, timeframe, recipe, space)
             measure = _fill(pattern.measure, clause, position, noise=noise)
             name = numbered(pattern.name, position)
             name += f"_{timeframe}" if len(recipe.timeframes) > 1 else ""
@@ -150,11 +149,11 @@ def _signals(recipe: Recipe, ground: SearchSpace) -> tuple[dict[str, str], dict[
     return features, {side: " and ".join(conditions) for side, conditions in parts.items()}
 
 
-def _portfolio(recipe: Recipe, ground: SearchSpace) -> dict[str, Any]:
+def _portfolio(recipe: Recipe, space: SearchSpace) -> dict[str, Any]:
     clause, features, score = recipe.clauses[0], {}, "prediction"
     if not recipe.learner:
         measure = PATTERNS[clause.pattern].measure
-        noise = _noise(clause, recipe.timeframes[0], recipe, ground)
+        noise = _noise(clause, recipe.timeframes[0], recipe, space)
         features[clause.pattern] = _fill(measure, clause, 0, noise=noise)
         score = f"-{clause.pattern}" if clause.fade else clause.pattern
     logic = {
@@ -166,21 +165,21 @@ def _portfolio(recipe: Recipe, ground: SearchSpace) -> dict[str, Any]:
     return {"features": features, "logic": logic}
 
 
-def _model(recipe: Recipe, learner: Learner, ground: SearchSpace) -> dict[str, Any]:
+def _model(recipe: Recipe, learner: ModelChoice, space: SearchSpace) -> dict[str, Any]:
     inputs = []
     for timeframe in recipe.timeframes:
         windows = WINDOWS[is_fine(timeframe)]
         for clause in recipe.clauses:
             pattern = PATTERNS[clause.pattern]
-            noise = _noise(clause, timeframe, recipe, ground)
+            noise = _noise(clause, timeframe, recipe, space)
             low, high, _ = windows[clause.scale or "short"]
-            for window in (low, min((low + high) // 2, ground.longest_window(timeframe))):
+            for window in (low, min((low + high) // 2, space.longest_window(timeframe))):
                 measure = _fill(
                     pattern.measure, clause, 0, noise=noise, ratio=3,
                     window=max(window, pattern.least_window),
                 )  # fmt: skip
                 inputs.append(_on(timeframe, measure, recipe))
-    refit = max(1, ground.bars(recipe.timeframes[0]) // _REFITS) if learner.walk_forward else None
+    refit = max(1, space.bars(recipe.timeframes[0]) // _REFITS) if learner.walk_forward else None
     return {
         "kind": learner.kind,
         "inputs": list(dict.fromkeys(inputs)),

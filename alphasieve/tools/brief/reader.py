@@ -1,4 +1,4 @@
-"""Reading symbols, timeframes, indicators and other wishes out of a brief in plain words."""
+"""Reading symbols, timeframes, indicators and other requests out of a brief in plain words."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -7,19 +7,21 @@ from dataclasses import dataclass, field
 
 from alphasieve.schemas.design import ParsedBrief
 from alphasieve.schemas.errors import DataError, UsageError
+from alphasieve.schemas.remedies import Option, Remedy
 from alphasieve.schemas.scenario import Environment
 from alphasieve.schemas.timeframe import Timeframe
-from alphasieve.tools.search import vocabulary as words
+from alphasieve.tools.brief import phrases
 from alphasieve.tools.text import listing
 
 _PERCENT = r"(\d+(?:\.\d+)?) ?%"
 _STOP = r"stop(?:[ -]?loss)?|sl"
 _TARGET = r"take[ -]?profit|(?:profit )?target|tp"
-_PAIR = rf"(?:{words.CURRENCIES})[/_-]?(?:{words.CURRENCIES})"
+_PAIR = rf"(?:{phrases.CURRENCIES})[/_-]?(?:{phrases.CURRENCIES})"
 _WORD = r"\^?[a-z0-9]+(?:[.=&_-][a-z0-9]+)*"
 # A negation reaches over a few filler words and along a list: "don't use RSI or MACD".
 _NEGATED = re.compile(
-    rf"\b(?:{words.NEGATION})[ -](?:(?:use|using|trade|trading|train|want|need|any|an?|the|for) )*"
+    rf"\b(?:{phrases.NEGATION})[ -]"
+    r"(?:(?:use|using|trade|trading|train|want|need|any|an?|the|for) )*"
     r"(?:(?:\S+, )*\S+ (?:or|nor|and) )?$",
     re.IGNORECASE,
 )
@@ -75,17 +77,17 @@ class _Reader:
 
 
 def read_brief(brief: str | None, environment: Environment, dataset: str) -> ParsedBrief:
-    """Fails, listing what there is, when the brief names a symbol that the data lacks."""
+    """Read what a brief asks for. It is an error to name a symbol that the data lacks."""
     text = " ".join((brief or "").split())
     reader = _Reader(text, text, environment.symbols)
-    side = next(iter(reader.choose(words.SIDES)), None)
+    side = next(iter(reader.choose(phrases.SIDES)), None)
     stop_loss, take_profit = reader.fraction(_STOP), reader.fraction(_TARGET)
     timeframes = _timeframes(reader)
-    indicators, themes = reader.choose(words.INDICATORS), reader.choose(words.THEMES)
+    indicators, themes = reader.choose(phrases.INDICATORS), reader.choose(phrases.THEMES)
     fields = reader.choose({name: _spelled(name) for name in environment.fields})
-    kinds = reader.choose(words.MODEL_KINDS)
-    model = [*kinds.values(), *reader.choose({"model": words.MODEL}).values()]
-    simple = any(reader.choose({"simple": words.SIMPLE}).values())
+    kinds = reader.choose(phrases.MODEL_KINDS)
+    model = [*kinds.values(), *reader.choose({"model": phrases.MODEL}).values()]
+    simple = any(reader.choose({"simple": phrases.SIMPLE}).values())
     return ParsedBrief(
         symbols=_symbols(reader, environment, dataset),
         timeframes=timeframes,
@@ -104,7 +106,7 @@ def read_brief(brief: str | None, environment: Environment, dataset: str) -> Par
 
 
 def read_exits(text: str) -> tuple[dict[str, float], str]:
-    """The stop and the target that some words give, and the words that are left."""
+    """Return the stop and the target that a text gives, and the rest of the text."""
     reader = _Reader(text, text, ())
     exits = {"stop_loss": reader.fraction(_STOP), "take_profit": reader.fraction(_TARGET)}
     return {name: size for name, size in exits.items() if size is not None}, reader.rest
@@ -120,7 +122,7 @@ def _spelled(name: str) -> str:
 
 def _timeframes(reader: _Reader) -> tuple[str, ...]:
     found = set()
-    for match in reader.find(words.TIMEFRAME):
+    for match in reader.find(phrases.TIMEFRAME):
         if _BEFORE_NO_TIMEFRAME.search(reader.before(match)) or _AFTER_NO_TIMEFRAME.match(
             reader.brief, match.end()
         ):
@@ -140,7 +142,7 @@ def _symbols(reader: _Reader, environment: Environment, dataset: str) -> tuple[s
     # "RY" for RY.TO, and "EURUSD" for EURUSD=X.
     known = {_key(re.split("[.=]", symbol)[0]): symbol for symbol in known.values()} | known
     named: dict[str, bool] = {}
-    for nickname, symbols in words.NICKNAMES.items():
+    for nickname, symbols in phrases.NICKNAMES.items():
         if symbol := next((s for s in symbols if s in environment.symbols), None):
             named |= reader.choose({symbol: nickname})
     missing = []
@@ -153,8 +155,12 @@ def _symbols(reader: _Reader, environment: Environment, dataset: str) -> tuple[s
     if missing:
         raise DataError(
             f"The brief names {listing(missing)}, which {dataset} does not have before its "
-            f"holdout. It has {listing(environment.symbols)}. Name one of those, or pass other "
-            "data with --data. If a word in capitals is no symbol, write it in small letters."
+            f"holdout. It has {listing(environment.symbols)}.",
+            Remedy(
+                "Name one of those, or pass other data with ",
+                Option("data"),
+                ". If a word in capitals is not a symbol, write it in small letters.",
+            ),
         )
     if all(symbol in environment.references for symbol in named):
         return ()
@@ -167,10 +173,10 @@ def _key(symbol: str) -> str:
 
 
 def _stands_for(symbol: str, match: re.Match[str], reader: _Reader, among: Environment) -> bool:
-    """A large dataset has tickers that are words too: A, ALL, LOW, ON, FAST."""
+    """Whether a word means a symbol. Some tickers are words too, such as A, ALL and LOW."""
     word = match[0]
     introduced = bool(_INTRODUCED.search(reader.before(match)))
-    if word.upper() in words.NOT_TICKERS or len(word) == 1:
+    if word.upper() in phrases.NOT_TICKERS or len(word) == 1:
         next_word = reader.brief[match.end() :].split(" ")[1:2]
         ends_phrase = reader.brief[match.end() :][:1] != " " or next_word[0] in ("and", "or")
         return word == symbol and (introduced or ends_phrase)
@@ -189,7 +195,7 @@ def _is_ticker(match: re.Match[str], reader: _Reader, among: Environment) -> boo
     shouting = reader.brief.isupper() and " " in reader.brief
     return (
         bool(re.fullmatch(r"\^?[A-Z]{2,10}(?:[.=-][A-Z]{1,3})*|\d{4,6}\.[A-Z]{1,3}", word))
-        and word not in words.NOT_TICKERS
+        and word not in phrases.NOT_TICKERS
         and (introduced or (len(word) <= 5 and not shouting))
     )
 

@@ -8,7 +8,7 @@ import re
 from collections.abc import Collection
 from functools import lru_cache
 
-from alphasieve.tools.formulas.faults import Problem
+from alphasieve.tools.formulas.diagnostics import Problem
 
 _WORDS = {"and": "and", "or": "or", "not": "not", "true": "True", "false": "False"}
 _REFUSED_KEYWORDS = frozenset({"lambda", "if", "else", "for", "in", "is", "None"})
@@ -54,8 +54,8 @@ _TOKENS = rf"""
 """
 
 
-def respell(text: str, names: Collection[str]) -> tuple[str, list[Problem]]:
-    """Python source of the same length, and the mistakes that show in single tokens."""
+def python_source(text: str, names: Collection[str]) -> tuple[str, list[Problem]]:
+    """Return Python source of the same length, and the mistakes that show in single tokens."""
     found: list[Problem] = []
 
     def replace(token: re.Match[str]) -> str:
@@ -64,7 +64,7 @@ def respell(text: str, names: Collection[str]) -> tuple[str, list[Problem]]:
             return "_" * len(written)
         if token["known"] or (token["name"] and written in names and written.lower() not in _WORDS):
             return "_" * len(written)
-        stand_in, problem = _respell(token)
+        stand_in, problem = _stand_in(token)
         if problem:
             found.append(problem)
         return stand_in.ljust(len(written))
@@ -91,7 +91,7 @@ def _pattern(names: frozenset[str]) -> re.Pattern[str]:
     return re.compile(rf"(?P<known>(?:{choices})(?!(?<=\w)\w|\(%\)))|{_TOKENS}", re.VERBOSE)
 
 
-def _respell(token: re.Match[str]) -> tuple[str, Problem | None]:
+def _stand_in(token: re.Match[str]) -> tuple[str, Problem | None]:
     written = token[0]
 
     def mistake(message: str) -> Problem:

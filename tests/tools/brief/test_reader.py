@@ -3,7 +3,7 @@ import pytest
 from alphasieve.schemas.errors import DataError
 from alphasieve.schemas.scenario import Environment
 from alphasieve.schemas.venue import VENUES
-from alphasieve.tools.search.brief import read_brief
+from alphasieve.tools.brief.reader import read_brief
 
 FX = ("EURUSD", "GBPUSD", "USDJPY")
 STOCKS = (

@@ -1,11 +1,57 @@
-"""What to tell someone who writes Python, or another tool's language, that is not ours."""
+"""What can be wrong with a formula, where it is, and what to write instead."""
 
 import ast
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Literal
 
-from alphasieve.tools.formulas.faults import Problem, ProblemKind, did_you_mean, nearest
+from alphasieve.schemas.errors import FieldValidationError, FormulaError
 from alphasieve.tools.formulas.library.qlib import UNSUPPORTED
 from alphasieve.tools.formulas.registry import FUNCTIONS, QLIB_OPERATORS
+from alphasieve.tools.text import closest, did_you_mean
+
+ProblemKind = Literal[
+    "syntax",
+    "forbidden",
+    "unknown_field",
+    "unknown_function",
+    "arguments",
+    "type",
+    "window",
+    "limit",
+    "circular",
+]
+
+_QUOTED_CHARACTERS = 120
+_LISTED_PROBLEMS = 10
+
+
+@dataclass(frozen=True)
+class Problem:
+    kind: ProblemKind
+    message: str
+    start: int
+    end: int
+    """`text[start:end]` is at fault."""
+    name: str | None = None
+    """The field, function or feature concerned."""
+    suggestions: tuple[str, ...] = ()
+    """Names that could stand in its place, likeliest first."""
+
+
+def error_for(text: str, problems: Sequence[Problem]) -> FormulaError:
+    """One error that lists the problems of a text."""
+    quoted = " ".join(text.split())
+    if len(quoted) > _QUOTED_CHARACTERS:
+        quoted = f"{quoted[:_QUOTED_CHARACTERS]}..."
+    lines = [f"at character {p.start + 1}: {p.message}" for p in problems[:_LISTED_PROBLEMS]]
+    if len(problems) > _LISTED_PROBLEMS:
+        lines.append(f"and {len(problems) - _LISTED_PROBLEMS} more.")
+    message = f"In `{quoted}`," + ("\n  " if len(lines) > 1 else " ") + "\n  ".join(lines)
+    if any(problem.kind == "unknown_field" for problem in problems):
+        return FieldValidationError(message)
+    return FormulaError(message)
+
 
 # Other tools' names, where spelling alone would suggest nothing or the wrong thing.
 _KNOWN_AS = {
@@ -64,17 +110,17 @@ def unknown_function(name: str, start: int, end: int) -> Problem:
         return Problem("forbidden", "Imports are not allowed in a formula.", start, end, name)
     suggestions: tuple[str, ...] = ()
     if name in FUNCTIONS:
-        advice = f"Write `{FUNCTIONS[name].signature}`."
+        advice = f" Write `{FUNCTIONS[name].signature}`."
     elif name in UNSUPPORTED:
-        advice = UNSUPPORTED[name]
+        advice = f" {UNSUPPORTED[name]}"
     else:
         functions = {**FUNCTIONS, **QLIB_OPERATORS} if name.istitle() else FUNCTIONS
         named = [function.name for function in functions.values() if not function.operator]
         usual = _KNOWN_AS.get(name.lower())
-        suggestions = (usual,) if usual else nearest(name, named)
+        suggestions = (usual,) if usual else closest(name, sorted(named))
         signatures = [functions[suggestion].signature for suggestion in suggestions]
-        advice = did_you_mean(signatures, "docs/functions.md lists the functions.")
-    message = f"`{name}` is not a function. {advice}"
+        advice = did_you_mean(signatures) or " docs/functions.md lists the functions."
+    message = f"`{name}` is not a function.{advice}"
     return Problem("unknown_function", message, start, end, name, suggestions)
 
 

@@ -1,0 +1,1 @@
+"""Reading a brief, which is a research request in plain words."""
