@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 from alphasieve.schemas.backtest import Costs, Metrics, Trade
 from alphasieve.schemas.errors import UsageError
 from alphasieve.schemas.gates import GateConfig
+from alphasieve.schemas.remedies import for_python
 from alphasieve.schemas.settings import read_settings
 from alphasieve.schemas.strategy import StrategyConfig
 from alphasieve.services.datasets import open_data
@@ -89,7 +90,7 @@ def load_data(source: Data, **reading: Any) -> Market:
                 "market, an exchange or references, store the data with `alphasieve data add`."
             )
         options = ReadOptions(**reading)
-    market = open_data(source, read_settings(), options)
+    market = open_data(source, read_settings(), options, wording=for_python)
     for warning in market.warnings:
         _tell(warning)
     return market

@@ -37,7 +37,7 @@ class Subscription(Record):
 
     vendor: VendorName
     symbols: tuple[str, ...] = ()
-    """As the vendor spells them. None at all asks finlab for every stock."""
+    """As the vendor spells them. An empty list asks finlab for every stock."""
     timeframe: str = "1d"
     start: date | None = None
     fields: tuple[str, ...] = ()
@@ -85,9 +85,9 @@ class Manifest(Record):
     profiles: dict[str, Profile]
     subscriptions: tuple[Subscription, ...]
     warnings: tuple[str, ...]
-    """From reading and cleaning the sources."""
+    """What was assumed or left out while the sources were read and cleaned."""
     suspicions: tuple[str, ...]
-    """From looking at this version as a whole."""
+    """The quality warnings about this version as a whole."""
 
     @property
     def files(self) -> set[str]:
@@ -113,7 +113,7 @@ class DatasetEntry(Record):
     market: MarketKind
     simulated: bool = False
     symbols: tuple[str, ...]
-    """All that have bars, the references among them."""
+    """Every symbol that has bars, including the references."""
     timeframes: tuple[str, ...]
     rows: int
 

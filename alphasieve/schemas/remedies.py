@@ -1,7 +1,8 @@
 """What the user can do about a fault, as data. Each way in words it for its own user."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from typing import Self, TypeAlias
 
 
 @dataclass(frozen=True)
@@ -9,7 +10,12 @@ class Option:
     """An option by its Python name, such as `fee_bps`, and perhaps a value for it."""
 
     name: str
-    value: str | None = None
+    value: str | Mapping[str, str | int] | None = None
+
+
+@dataclass(frozen=True)
+class ReadingOption(Option):
+    """An option that says how to read a file. Other commands and functions do not take it."""
 
 
 @dataclass(frozen=True)
@@ -22,37 +28,71 @@ class Command:
 Wording = Callable[[Option | Command], str]
 """How one way in names an option or a command."""
 
+Part: TypeAlias = "str | Option | Command | Remedy"
+
 
 @dataclass(frozen=True, init=False)
 class Remedy:
     """A sentence or two, in which options and commands are not yet words."""
 
-    parts: tuple[str | Option | Command, ...]
+    parts: tuple[Part, ...]
 
-    def __init__(self, *parts: str | Option | Command) -> None:
+    def __init__(self, *parts: Part) -> None:
         object.__setattr__(self, "parts", parts)
 
     def worded(self, wording: Wording) -> str:
-        return "".join(part if isinstance(part, str) else wording(part) for part in self.parts)
+        return "".join(worded(part, wording) for part in self.parts)
+
+
+class Notice(str):
+    """A warning that names options or commands, and can be worded again for another way in.
+
+    It is a string, so it goes wherever warnings go. Once stored or joined to other text, it keeps
+    the terminal's wording.
+    """
+
+    remedy: Remedy
+
+    def __new__(cls, *parts: Part) -> Self:
+        remedy = Remedy(*parts)
+        notice = super().__new__(cls, remedy.worded(for_terminal))
+        notice.remedy = remedy
+        return notice
+
+
+def worded(part: Part, wording: Wording) -> str:
+    """A warning or a part of a remedy, in the words of one way in."""
+    if isinstance(part, Notice):
+        return part.remedy.worded(wording)
+    if isinstance(part, Remedy):
+        return part.worded(wording)
+    return part if isinstance(part, str) else wording(part)
 
 
 def for_terminal(part: Option | Command) -> str:
     """Also the wording of stored messages, since commands are what shows them."""
     if isinstance(part, Command):
         return f"`alphasieve {part.line}`"
-    flag = f"--{part.name.replace('_', '-')}"
-    return f"{flag} {part.value}" if part.value else flag
+    value = part.value
+    if isinstance(value, Mapping):
+        value = ",".join(f"{key}={item}" for key, item in value.items())
+    flag = f"--{part.name.replace('_', '-')}{f' {value}' if value else ''}"
+    is_reading = isinstance(part, ReadingOption)
+    return f"{flag} (an option of `alphasieve data add`)" if is_reading else flag
 
 
 def for_python(part: Option | Command) -> str:
     if isinstance(part, Command):
         return f"the command {for_terminal(part)}"
-    return f"`{part.name}={part.value!r}`" if part.value else f"`{part.name}=`"
+    keyword = f"`{part.name}={part.value!r}`" if part.value else f"`{part.name}=`"
+    return f"{keyword} (an option of `load_data`)" if isinstance(part, ReadingOption) else keyword
 
 
 def for_chat(part: Option | Command) -> str:
-    """A chat sets options through a request in JSON."""
+    """A chat sets options through a request in JSON, but cannot say how a file is read."""
     if isinstance(part, Command):
         return f"the terminal command {for_terminal(part)}"
+    if isinstance(part, ReadingOption):
+        return for_terminal(part)
     value = f': "{part.value}"' if part.value else ""
     return f'`"{part.name}"{value}` in a JSON request'

@@ -75,11 +75,11 @@ class MarketRegimeState(Record):
     time_of_day_state: TimeOfDayState
     regime_code: str
     timestamp: Instant
-    """The moment of which all this was known."""
+    """The time as of which these readings were taken."""
     proxy: str | None
     """The symbol whose ADX it is."""
     note: str | None = None
-    """By a language model."""
+    """Written by a language model, if one was used."""
 
 
 class PipelineScore(Record):
@@ -102,14 +102,14 @@ class StockCandidateObject(Record):
     sector: str | None
     industry: str | None
     adjusted_close: float
-    """The latest close, as written: nothing known by then had adjusted it."""
+    """The latest close as the data has it. No split or dividend had adjusted it by that time."""
     market_capitalization: float | None
     pre_market_high: float | None
     pre_market_low: float | None
     pre_market_volume: float | None
     last_price: float
     gap: float
-    """Without pre-market bars, the previous session's change from close to close."""
+    """The change since the last close. Without pre-market bars, the previous session's change."""
     adjusted_gap: float | None
     """That change by `adj_close`, which a split or a dividend does not enter."""
     relative_volume: float | None
@@ -122,7 +122,7 @@ class StockCandidateObject(Record):
     catalyst_details: tuple[CatalystDetail, ...]
     recent_closes: tuple[float, ...]
     explanation: str | None = None
-    """By a language model."""
+    """Written by a language model, if one was used."""
 
     @property
     def moved_in(self) -> str:
@@ -161,15 +161,35 @@ class ExchangeFailure(Record):
 
 
 class DailyWatchlistDocument(Keyed):
+    """One day's watchlist for one dataset, with a list of candidates for each exchange.
+
+    A later run on the same day adds its exchanges to the stored document.
+
+    Attributes:
+        id: The key under which the document is stored.
+        dataset: The name or the path of the data that was scanned.
+        simulated: Whether the data is made up, so that no stock in the list is real.
+        day: The first day that was not yet over when the list was made.
+        replay: Whether it was made for a past time. It is stored apart from that day's live list.
+        analysis_timestamp_utc: The time as of which the latest run looked at the data.
+        exchanges_scanned: Every exchange that was asked for, including those that failed.
+        analysis_results: The market regime and the ranked candidates of each exchange.
+        errors: The exchanges that could not be scanned, and why.
+
+    Example:
+        >>> import asyncio
+        >>> import alphasieve
+        >>> document = asyncio.run(alphasieve.build_watchlist(["NASDAQ"], data="simulated"))
+        >>> for result in document.analysis_results:
+        ...     codes = [stock.code for stock in result.candidate_list]
+    """
+
     dataset: str
     simulated: bool
     day: date
     replay: bool
-    """Made with `as_of`, and kept apart from the day's live list."""
     analysis_timestamp_utc: Instant
-    """The moment that the latest run looked from. Each regime has its own."""
     exchanges_scanned: tuple[str, ...]
-    """Those that failed among them."""
     analysis_results: tuple[ExchangeAnalysisResult, ...]
     errors: tuple[ExchangeFailure, ...]
 
@@ -178,15 +198,15 @@ class Movement(Record):
     """How far a group of stocks moved in a session, on average."""
 
     range: float
-    """High less low, over the open."""
+    """The high minus the low, as a share of the open."""
     range_in_atrs: float | None
-    """High less low, over the stock's own ATR of that morning."""
+    """The high minus the low, divided by the stock's ATR of that morning."""
     open_to_close: float
-    """Either way, over the open."""
+    """The size of the move from open to close, up or down, as a share of the open."""
 
 
 class ListScore(Record):
-    """One exchange's list against what followed."""
+    """How the stocks of one exchange's list moved in the session that it was made for."""
 
     watchlist: str
     exchange: str
@@ -197,7 +217,7 @@ class ListScore(Record):
 
 
 class GroupComparison(Record):
-    """The picks against another group, list by list."""
+    """The picks compared with another group of stocks, over all the scored lists."""
 
     measure: str
     against: Literal["rest", "gap_ranking"]

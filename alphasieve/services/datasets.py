@@ -1,16 +1,15 @@
 """Where datasets are: in the home, or in the bucket if one is set.
 
-The functions of `tools.data` work on a folder. These give them the right one.
+The functions of `tools.datasets` work on a folder. These give them the right one.
 """
 
 import os
-import re
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
-from alphasieve.schemas.errors import DataError
+from alphasieve.schemas.remedies import Wording, for_terminal, worded
 from alphasieve.schemas.settings import Settings
 from alphasieve.tools.data.market import Market
 from alphasieve.tools.datasets.built_in import BUILT_IN
@@ -22,40 +21,22 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-_READING_OPTION = re.compile(
-    r"--(?:symbol|timezone|available-at|date-order|stamped|columns|decimal)\b"
-)
-_WHERE_OPTIONS_GO = (
-    "Give reading options to `alphasieve data add PATH --name NAME`, then use --data NAME. "
-    "In Python they are keywords of `load_data`."
-)
-
 
 def open_data(
     source: Source,
     settings: Settings,
     options: "ReadOptions | None" = None,
     progress: Progress = unwatched,
+    wording: Wording = for_terminal,
 ) -> Market:
-    """Whatever `--data` names. Its commands take no reading option, so advice says which do."""
-    if isinstance(source, Market):
-        return open_market(source, settings.home)
-    try:
-        market = open_market(source, data_home(settings, source), options, progress)
-    except DataError as error:
-        if _READING_OPTION.search(str(error)):
-            raise DataError(f"{error}\n{_WHERE_OPTIONS_GO}") from error
-        raise
-    warnings = list(market.warnings)
-    advising = [at for at, warning in enumerate(warnings) if _READING_OPTION.search(warning)]
-    if not advising:
-        return market
-    warnings[advising[-1]] += f" {_WHERE_OPTIONS_GO}"
-    return replace(market, warnings=tuple(warnings))
+    """Open a dataset, a path or a DataFrame. Its warnings name options as `wording` does."""
+    market = open_market(source, data_home(settings, source), options, progress)
+    warnings = tuple(worded(warning, wording) for warning in market.warnings)
+    return market if warnings == market.warnings else replace(market, warnings=warnings)
 
 
 def anchored(source: str, settings: Settings) -> str:
-    """What `--data` names, spelled so that it means the same from any folder."""
+    """The name or path of some data, spelled so that it means the same from any folder."""
     is_path = os.path.exists(source) and source not in BUILT_IN  # noqa: PTH110 - never raises
     if not is_path or stored_as(source, data_home(settings, source)):
         return source

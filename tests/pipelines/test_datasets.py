@@ -8,7 +8,7 @@ from tests.studies import CROSSOVER, converse, prices, saved
 from tests.tools.datasets.vendors.conftest import loopback  # noqa: F401
 from tests.tools.datasets.vendors.test_eodhd import api  # noqa: F401
 
-WHERE = "Give reading options to `alphasieve data add"
+WHERE = "(an option of `alphasieve data add`)"
 
 
 def test_a_warning_that_names_a_reading_option_leads_to_a_command_that_takes_it(cli, tmp_path):
@@ -19,10 +19,28 @@ def test_a_warning_that_names_a_reading_option_leads_to_a_command_that_takes_it(
     assert (outcome.code, "--timezone" in outcome.err) == (0, False)
 
 
-def test_so_does_an_error(tmp_path):
+@pytest.mark.filterwarnings("ignore:a.csv")
+def test_in_python_that_warning_names_the_keyword_of_load_data(cli, tmp_path):
+    for name in ("a.csv", "b.csv"):
+        (tmp_path / "folder").mkdir(exist_ok=True)
+        walk([name[0]], freq="h").to_csv(tmp_path / "folder" / name, index=False)
+    [warning] = alphasieve.load_data(tmp_path / "folder").warnings
+    assert "give `timezone=` (an option of `load_data`)" in warning
+    assert warning.endswith("The same goes for 1 more file.")
+    assert "give --timezone " in cli("data", "show", tmp_path / "folder").out
+    # A stored dataset is not read again, so only adding it anew can change its clock.
+    cli("data", "add", tmp_path / "folder", "--name", "mine")
+    assert f"--timezone {WHERE}" in alphasieve.load_data("mine").warnings[0]
+
+
+def test_an_error_is_worded_for_each_way_in(cli, tmp_path):
     data = prices(tmp_path, walk().rename(columns={"close": "x", "open": "y"}))
-    with pytest.raises(alphasieve.DataError, match=f"(?s)--columns.*{WHERE}"):
+    with pytest.raises(alphasieve.DataError) as raised:
         alphasieve.load_data(data)
+    assert "`columns={'open': 'NAME'}` (an option of `load_data`)" in str(raised.value)
+    shown = cli("backtest", saved(tmp_path, CROSSOVER), "--data", data).err
+    assert f"--columns open=NAME {WHERE}" in shown
+    assert alphasieve.load_data(data, columns={"open": "y", "close": "x"}).symbols == ("AAA",)
 
 
 def test_load_data_names_the_options_that_it_takes(tmp_path):

@@ -99,7 +99,7 @@ async def test_a_document_is_bounded():
     usual = await build_watchlist("NASDAQ", data=data, as_of=MORNING)
     assert len(usual.model_dump_json().encode()) < 100_000
     alike = {"exchanges": {"NYSE": {"aliases": "NASDAQ"}}}
-    with pytest.raises(UsageError, match="Lower --top"):
+    with pytest.raises(UsageError, match="Lower `top=`"):
         await build_watchlist("NASDAQ,NYSE", data=data, as_of=MORNING, top=100, settings=alike)
     assert stored() == [usual]
 

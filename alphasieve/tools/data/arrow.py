@@ -1,6 +1,7 @@
 """Arrow columns as NumPy arrays, and back.
 
-Arrow's own conversions import pandas, which takes longer than opening most datasets does.
+Arrow's `to_numpy` imports pandas, which takes longer than opening most datasets, so it is used only
+where there are nulls.
 """
 
 from collections.abc import Sequence
@@ -12,17 +13,16 @@ from numpy.typing import NDArray
 
 from alphasieve.tools.arrays import Floats, Ints, Times
 
-_NOT_A_TIME = np.iinfo(np.int64).min
-
 
 def floats_of(column: pa.ChunkedArray) -> Floats:
     """Null becomes NaN."""
-    return _numbers(column.cast(pa.float64()), np.float64, np.nan)
+    return _as_numpy(column.cast(pa.float64()))
 
 
 def times_of(column: pa.ChunkedArray) -> Times:
     """Null becomes NaT."""
-    return _numbers(column.cast(pa.timestamp("s")), np.int64, _NOT_A_TIME).view("datetime64[s]")
+    seconds = column.cast(pa.timestamp("s"))
+    return _as_numpy(seconds if column.null_count else seconds.cast(pa.int64())).view("M8[s]")
 
 
 def symbols_of(column: pa.ChunkedArray) -> tuple[tuple[str, ...], Ints]:
@@ -30,14 +30,14 @@ def symbols_of(column: pa.ChunkedArray) -> tuple[tuple[str, ...], Ints]:
     coded = column if pa.types.is_dictionary(column.type) else column.dictionary_encode()
     joined = coded.combine_chunks()
     names = joined.dictionary.to_pylist()
-    codes = _numbers(pa.chunked_array([joined.indices.cast(pa.int64())]), np.int64, -1)
+    codes = _as_numpy(pa.chunked_array([joined.indices]))
     used = np.flatnonzero(np.bincount(codes, minlength=len(names)))
     symbols = tuple(sorted({names[code] for code in used}))
     return symbols, positions(names, symbols)[codes]
 
 
 def positions(symbols: Sequence[str], among: Sequence[str]) -> Ints:
-    """-1 for a symbol that is not among the others."""
+    """The position of each symbol in `among`, or -1 if it is not there."""
     position = {symbol: index for index, symbol in enumerate(among)}
     return np.array([position.get(symbol, -1) for symbol in symbols], np.int64)
 
@@ -51,14 +51,8 @@ def header_of(field: pa.Field) -> str:
     return str((field.metadata or {}).get(b"written", field.name.encode()).decode())
 
 
-def _numbers(column: pa.ChunkedArray, kind: type[np.generic], null: float) -> NDArray[Any]:
-    parts = []
-    for chunk in filter(len, column.chunks):
-        valid, content = chunk.buffers()
-        rows = slice(chunk.offset, chunk.offset + len(chunk))
-        values = np.frombuffer(content, kind, rows.stop)[rows]
-        if chunk.null_count:
-            given = np.unpackbits(np.frombuffer(valid, np.uint8), bitorder="little")[rows]
-            values = np.where(given, values, null)
-        parts.append(values)
-    return parts[0] if len(parts) == 1 else np.concatenate([np.empty(0, kind), *parts])
+def _as_numpy(column: pa.ChunkedArray) -> NDArray[Any]:
+    """Shares the memory of a column that has no nulls."""
+    if column.null_count:
+        return np.asarray(column.to_numpy())
+    return np.from_dlpack(column.chunk(0) if column.num_chunks == 1 else column.combine_chunks())

@@ -17,7 +17,10 @@ RAW_PRICES = tuple(f"raw_{name}" for name in PRICES)
 
 @dataclass(frozen=True, eq=False)
 class Bars:
-    """Sorted by symbol, then time. Every symbol has at least one bar, and no time twice."""
+    """Bars of one timeframe, sorted by symbol and then by time.
+
+    Every symbol has at least one bar, and no symbol has two bars at the same time.
+    """
 
     timeframe: Timeframe
     symbols: tuple[str, ...]
@@ -38,7 +41,7 @@ class Bars:
         return digest_of(labels, self.starts, self.times, *(self.columns[n] for n in names))
 
     def rows_of(self, symbol: str) -> slice:
-        """Empty for a symbol that is not here."""
+        """The rows of one symbol. The slice is empty if the symbol is not here."""
         first, after = bisect_left(self.symbols, symbol), bisect_right(self.symbols, symbol)
         return slice(int(self.starts[first]), int(self.starts[after]))
 
@@ -46,7 +49,7 @@ class Bars:
         return self.symbols[int(np.searchsorted(self.starts, row, "right")) - 1]
 
     def place_of(self, row: int) -> str:
-        """A bar, for a message."""
+        """A bar's symbol and time, as a message names it."""
         return (
             f"{self.owner_of(row)} at {time_labels(self.times[row : row + 1], self.timeframe)[0]}"
         )
@@ -75,7 +78,10 @@ class Bars:
         return self.where(np.repeat(marks, np.diff(self.starts)))
 
     def adjusted(self) -> Self:
-        """Prices scaled by `adj_close / close`, and as written under `raw_open` and so on."""
+        """The bars with prices scaled by `adj_close / close`.
+
+        The prices as written are kept under `raw_open`, `raw_high`, `raw_low` and `raw_close`.
+        """
         columns = dict(self.columns) | {f"raw_{name}": self.columns[name] for name in PRICES}
         if "adj_close" in columns:
             scale = self._bridged(columns["adj_close"] / columns["close"])

@@ -1,4 +1,4 @@
-"""Rows as files have them, made into sorted bars. Whatever is left out or replaced is said."""
+"""Turning a table's rows into sorted bars, with a warning for each row that is left out."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -6,9 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from alphasieve.schemas.errors import DataError
+from alphasieve.schemas.remedies import Option, ReadingOption, Remedy
 from alphasieve.schemas.timeframe import Timeframe
 from alphasieve.tools.arrays import Bools, Floats, Ints, Times
-from alphasieve.tools.data.arrow import floats_of, symbols_of, times_of
+from alphasieve.tools.data.arrow import floats_of, positions, symbols_of, times_of
 from alphasieve.tools.data.bars import PRICES, RAW_PRICES, Bars, time_labels
 from alphasieve.tools.data.reading import DataTable
 from alphasieve.tools.text import counted, listing
@@ -22,7 +23,7 @@ _MIXED_SHARE = 0.4  # of one file's rows: two series under one symbol give a hal
 
 @dataclass(frozen=True)
 class Duplicates:
-    """Rows whose symbol and time had come before."""
+    """A count of the rows that repeat the symbol and time of another row."""
 
     count: int = 0
     disagreeing: int = 0
@@ -40,7 +41,7 @@ class Duplicates:
 
 
 def differs(earlier: Floats, later: Floats, within: float = _SAME_WITHIN) -> Bools:
-    """Where both have a value, and not the same one."""
+    """Mark the places where both arrays have a value, and the values differ."""
     return np.abs(earlier - later) > within * np.abs(later)
 
 
@@ -63,8 +64,8 @@ def bars_from(table: DataTable, timeframe: Timeframe) -> tuple[Bars, list[str]]:
     usable = np.logical_and.reduce([_is_price(columns[name]) for name in PRICES])
     if not usable.any():
         raise DataError(
-            f"{table.source} has no bar whose open, high, low and close are all above zero. "
-            "Check the file, or name its columns with --columns."
+            f"{table.source} has no bar whose open, high, low and close are all above zero.",
+            Remedy("Check the file, or name its columns with ", ReadingOption("columns"), "."),
         )
     if not usable.all():
         notes.append(
@@ -91,20 +92,24 @@ def bars_from(table: DataTable, timeframe: Timeframe) -> tuple[Bars, list[str]]:
     if repeats.disagreeing >= max(_CONFLICT_BARS, _MIXED_SHARE * len(times)):
         raise DataError(
             f"{table.source} holds several series as one: {repeats.disagreeing:,} of its "
-            f"{len(times):,} rows repeat a time with other values, such as {repeats.example}. "
-            "Name the column that tells them apart, with --columns symbol=NAME or, for a time of "
-            "day, --columns clock=NAME. If there is none, keep one series."
+            f"{len(times):,} rows repeat a time with other values, such as {repeats.example}.",
+            Remedy(
+                "Name the column that tells them apart, with ",
+                ReadingOption("columns", {"symbol": "NAME"}),
+                " or, for a time of day, ",
+                Option("columns", {"clock": "NAME"}),
+                ". If there is none, keep one series.",
+            ),
         )
     return bars, notes + repeats.notes(table.source)
 
 
 def joined(parts: Sequence[Bars]) -> tuple[Bars, Duplicates]:
-    """Bars of one timeframe as one. Where they overlap, the later part stands."""
+    """Join bars of one timeframe. Where parts overlap, the later part wins."""
     if len(parts) == 1:
         return parts[0], Duplicates()
     symbols = tuple(sorted({symbol for part in parts for symbol in part.symbols}))
-    position = {symbol: index for index, symbol in enumerate(symbols)}
-    owners = [np.repeat([position[s] for s in p.symbols], np.diff(p.starts)) for p in parts]
+    owners = [positions(part.symbols, symbols)[part.owners] for part in parts]
     columns = {
         name: np.concatenate(
             [p.columns[name] if name in p.columns else np.full(len(p.times), np.nan) for p in parts]

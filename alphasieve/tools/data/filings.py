@@ -10,6 +10,7 @@ from typing import get_args
 import numpy as np
 
 from alphasieve.schemas.dataset import ReportFrequency
+from alphasieve.schemas.remedies import Notice, ReadingOption
 from alphasieve.tools.arrays import Bools, Ints
 from alphasieve.tools.data.arrow import floats_of, header_of, positions, symbols_of, times_of
 from alphasieve.tools.data.cleaning import differs
@@ -23,7 +24,7 @@ _CONFLICT_FIGURES = 8
 
 
 def dated_fields_from(table: DataTable) -> Iterator[tuple[str, DatedField]]:
-    """Each column's figures, apart for each frequency that the table has."""
+    """Split a dated table into one field for each column and frequency."""
     symbols, owners = symbols_of(table.rows["symbol"])
     periods, available = times_of(table.rows["period_end"]), times_of(table.rows["available"])
     frequencies, frequency_of = symbols_of(table.rows["frequency"])
@@ -43,7 +44,10 @@ def dated_fields_from(table: DataTable) -> Iterator[tuple[str, DatedField]]:
 def add_dated_field(
     fields: Mapping[str, DatedField], name: str, new: DatedField, taken: Collection[str]
 ) -> tuple[dict[str, DatedField], list[str]]:
-    """The fields with a column added: to the one that it continues, or under a name of its own."""
+    """Add a column to the dated fields, and return them with notes on what was done.
+
+    The column extends the field of the same name. If their figures conflict, it gets a new name.
+    """
     for candidate in (c for c in _names(name, new) if c not in taken):
         old = fields.get(candidate)
         if old is not None and old.frequency != new.frequency:
@@ -65,11 +69,16 @@ def add_dated_field(
         first = int(clashing.argmax())
         row = repeated[first]
         notes.append(
-            f"{new.source}: {counted(int(clashing.sum()), 'overlapping figure')} of {candidate} "
-            f"with values that disagree, such as {ordered.symbols[ordered.owners[row]]} for "
-            f"{ordered.periods[row].astype('datetime64[D]')} ({earlier[first]:.10g}, then "
-            f"{later[first]:.10g}). The later one is kept. Give a restatement its own date, with "
-            "--available-at, to keep both."
+            Notice(
+                f"{new.source}: {counted(int(clashing.sum()), 'overlapping figure')} of "
+                f"{candidate} with values that disagree, such as "
+                f"{ordered.symbols[ordered.owners[row]]} for "
+                f"{ordered.periods[row].astype('datetime64[D]')} ({earlier[first]:.10g}, then "
+                f"{later[first]:.10g}). The later one is kept. Give a restatement its own date, "
+                "with ",
+                ReadingOption("available_at"),
+                ", to keep both.",
+            )
         )
     return {**fields, candidate: _last_of_each(ordered, repeated)}, notes
 
@@ -98,7 +107,7 @@ def _both(old: DatedField, new: DatedField) -> DatedField:
 
 
 def _in_order(reports: DatedField) -> tuple[DatedField, Ints]:
-    """Sorted, undated first, with the rows whose next row is the same filing again."""
+    """Sort the figures, with undated ones first, and find the rows that the next row repeats."""
     keys = (reports.available.view(np.int64), reports.periods.view(np.int64), reports.owners)
     ordered = reports.take(np.lexsort(keys))
     same_day = np.diff(ordered.available.view(np.int64)) == 0

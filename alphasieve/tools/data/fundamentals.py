@@ -63,7 +63,7 @@ class DatedField:
         )
 
     def known(self, venue: Venue) -> Times:
-        """The day on which each figure became known, or else its filing deadline."""
+        """The day on which each figure became known. Without a date, it is the filing deadline."""
         days = np.full(len(self.periods), DEADLINE_DAYS[self.frequency])
         if self.frequency == "quarterly":
             if venue.market in _CALENDAR_YEAR_MARKETS:

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from datetime import UTC, datetime
+from datetime import datetime
 from functools import cached_property
 
 import numpy as np
 
 from alphasieve.schemas.dataset import FieldInfo, Profile
 from alphasieve.schemas.errors import DataError
+from alphasieve.schemas.remedies import Option, Remedy
 from alphasieve.schemas.timeframe import WEEKLY, Timeframe
 from alphasieve.schemas.venue import MarketKind, Venue
 from alphasieve.tools.arrays import digest_of
@@ -17,7 +18,7 @@ from alphasieve.tools.data.fundamentals import DatedField
 from alphasieve.tools.data.news import News
 from alphasieve.tools.data.panel import Panel
 from alphasieve.tools.data.resampling import period_starts, resample
-from alphasieve.tools.data.sessions import ONE_DAY, session_of
+from alphasieve.tools.data.sessions import ONE_DAY, session_of, utc_time
 from alphasieve.tools.text import listing
 
 _KEPT_PANELS = 16
@@ -26,26 +27,48 @@ _KEPT_CUTS = 3
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Market:
-    """What `load_data` returns. It never changes: `until` gives a new one that ends earlier."""
+    """A dataset in memory: its bars, fundamentals, profiles and news.
+
+    Get one from `load_data`. A market never changes, so `until` returns a new one that ends
+    earlier.
+
+    Attributes:
+        name: The name of the dataset, or the path that it was read from.
+        venue: The market, calendar and time zone of most of the tradable symbols.
+        stored: The bars of each timeframe, finest first, with prices as the source wrote them.
+        references: The symbols that formulas can read but no strategy trades.
+        warnings: What was assumed in reading the data, and what looks wrong with it.
+        simulated: Whether the prices are made up.
+        reports: The dated fields, such as fundamentals, by the names that formulas use.
+        profiles: What is known of each company, such as its name and its sector.
+        news: The headlines, with the time at which each became known.
+        markets: The market of each symbol, which may differ from that of `venue`.
+        inferred: Whether the venue was inferred from symbols and times, rather than stated.
+        headers: The source's own name for each column of the bars that was renamed.
+
+    Example:
+        >>> from datetime import UTC, datetime
+        >>> import alphasieve
+        >>> market = alphasieve.load_data("sample")
+        >>> market.symbols
+        ('COMP', 'SPX')
+        >>> early = market.until(datetime(2000, 1, 2, tzinfo=UTC))
+        >>> early.panel(market.timeframes[0], ["SPX"]).field("close").shape
+        (252, 1)
+    """
 
     name: str
     venue: Venue
     stored: tuple[Bars, ...]
-    """One entry per timeframe, finest first, with prices as written."""
     references: frozenset[str] = frozenset()
-    """Symbols that formulas can read and nothing trades."""
     warnings: tuple[str, ...] = ()
     simulated: bool = False
     reports: Mapping[str, DatedField] = field(default_factory=dict)
-    """The dated fields, by the names that formulas use."""
     profiles: Mapping[str, Profile] = field(default_factory=dict)
     news: News = field(default_factory=News)
     markets: Mapping[str, MarketKind] = field(default_factory=dict)
-    """Where each symbol trades. `venue` is that of most of the tradable ones."""
     inferred: bool = False
-    """Whether the venue was told from symbols and times, and not stated."""
     headers: Mapping[str, str] = field(default_factory=dict)
-    """How the sources wrote those columns of the bars that have another name here."""
     _panels: dict[tuple[Timeframe, tuple[str, ...]], Panel] = field(
         default_factory=dict, init=False
     )
@@ -58,11 +81,12 @@ class Market:
 
     @cached_property
     def all_symbols(self) -> tuple[str, ...]:
-        """The references too."""
+        """The symbols that have bars, sorted. The references are among them."""
         return tuple(sorted({symbol for bars in self.stored for symbol in bars.symbols}))
 
     @property
     def rows(self) -> int:
+        """The number of bars, over all symbols and timeframes."""
         return sum(len(bars.times) for bars in self.stored)
 
     @cached_property
@@ -77,6 +101,7 @@ class Market:
 
     @cached_property
     def field_info(self) -> Mapping[str, FieldInfo]:
+        """Each field's frequency, and its name in the source."""
         columns = [name for bars in self.stored for name in bars.columns]
         return {
             name: FieldInfo(frequency="bar", written=self.headers.get(name, name))
@@ -88,11 +113,12 @@ class Market:
 
     @cached_property
     def fingerprint(self) -> str:
-        """A hash of all that formulas can read, whatever its name and wherever it came from."""
+        """A hash of the bars and dated fields. The name and the source do not enter it."""
         dated = sorted((name, reports.digest) for name, reports in self.reports.items())
         return digest_of(([bars.digest for bars in self.stored], dated))[:16]
 
     def stored_at(self, timeframe: Timeframe) -> Bars | None:
+        """The stored bars of a timeframe, or None if the data has none of that length."""
         return next((bars for bars in self.stored if bars.timeframe == timeframe), None)
 
     def symbols_at(self, timeframe: Timeframe) -> tuple[str, ...]:
@@ -103,7 +129,16 @@ class Market:
         return tuple(sorted(found - self.references))
 
     def panel(self, timeframe: Timeframe, symbols: Sequence[str]) -> Panel:
-        """Adjusted bars, each symbol's built from the slowest stored timeframe that fits."""
+        """The adjusted bars of some symbols, as arrays with a row per time and a column per symbol.
+
+        Args:
+            timeframe: The length of a bar. Each symbol's bars are built from the slowest stored
+                timeframe that adds up to it.
+            symbols: The symbols, in any order. The panel's columns are sorted.
+
+        Raises:
+            DataError: If a symbol is missing, or has no bars that are fine enough.
+        """
         key = (timeframe, tuple(sorted(set(symbols))))
         panel = self._panels.get(key)
         if panel is None:
@@ -114,7 +149,11 @@ class Market:
         return panel
 
     def until(self, end: datetime) -> "Market":
-        """Only what was complete by an instant. A day counts once the next one has begun."""
+        """The same market without anything that was not yet complete at an instant.
+
+        Args:
+            end: The instant, with a time zone. A day is complete once the next one has begun.
+        """
         # Every cycle cuts at the same few dates, and a cut that is kept keeps its panels.
         cut = self._cuts.get(end)
         if cut is None:
@@ -125,16 +164,16 @@ class Market:
         return cut
 
     def require(self, symbols: Iterable[str]) -> None:
-        """Fail, listing what there is, unless the data has all of these."""
+        """Raise a `DataError` that lists the symbols here, unless all of these are among them."""
         missing = sorted(set(symbols) - set(self.symbols) - self.references)
         if missing:
             raise DataError(
-                f"{self.name} has no {listing(missing)}. It has {listing(self.symbols)}. "
-                "Choose among those, or pass other data with --data."
+                f"{self.name} has no {listing(missing)}. It has {listing(self.symbols)}.",
+                Remedy("Choose among those, or pass other data with ", Option("data"), "."),
             )
 
     def _cut(self, end: datetime) -> "Market":
-        instant = np.datetime64(end.astimezone(UTC).replace(tzinfo=None), "s")
+        instant = utc_time(end)
         today = np.datetime64(session_of(end, self.venue), "s")
 
         def complete(bars: Bars) -> Bars:

@@ -1,7 +1,7 @@
 """Bars laid out for computing: one row per time, one column per symbol."""
 
 from collections.abc import Mapping, Sequence
-from datetime import UTC, datetime
+from datetime import datetime
 from functools import cached_property
 
 import numpy as np
@@ -13,7 +13,7 @@ from alphasieve.tools.arrays import Bools, Floats, Ints, Times
 from alphasieve.tools.data.bars import Bars, time_labels
 from alphasieve.tools.data.fundamentals import DatedField
 from alphasieve.tools.data.resampling import closing_times, period_ends
-from alphasieve.tools.data.sessions import last_session_before, session_of, sessions_of
+from alphasieve.tools.data.sessions import last_session_before, session_of, sessions_of, utc_time
 
 
 class Panel:
@@ -82,7 +82,7 @@ class Panel:
     def row_at(self, instant: datetime) -> int:
         """The first row that does not start before an instant."""
         if self.timeframe.is_intraday:
-            moment = np.datetime64(instant.astimezone(UTC).replace(tzinfo=None), "s")
+            moment = utc_time(instant)
         else:
             moment = np.datetime64(session_of(instant, self.venue), "s")
         return int(np.searchsorted(self.times, moment))
@@ -128,7 +128,7 @@ def _distinct(times: Sequence[Times]) -> tuple[Times, list[Ints]]:
 
 
 def _distinct_days(times: Sequence[Times]) -> tuple[Times, list[Ints]]:
-    """The same for midnights, which are few enough to tick off in a calendar."""
+    """The same as `_distinct` for daily bars, by marking days in a calendar, which is faster."""
     days = [own.view(np.int64) // DAILY.seconds for own in times]
     first = min(own.min(initial=0) for own in days)
     used = np.zeros(max(own.max(initial=0) for own in days) - first + 1, np.bool_)

@@ -6,6 +6,7 @@ from itertools import combinations, compress
 
 import numpy as np
 
+from alphasieve.schemas.remedies import Notice, ReadingOption
 from alphasieve.schemas.timeframe import DAILY, MONTHLY, WEEKLY
 from alphasieve.schemas.venue import VENUES, Venue
 from alphasieve.tools.arrays import Bools, Ints, Times
@@ -26,7 +27,7 @@ _HOLIDAY = 4 * ONE_DAY
 
 
 def quality_warnings(market: Market) -> list[str]:
-    """Faults that could bend a result. They are quick to find, and go wherever the market goes."""
+    """Warn of faults that could distort a result. These are quick to find, unlike `gaps`."""
     found = []
     for bars in market.stored:
         found += [*_inconsistent(bars), *_stale(bars), *_splits(bars, market)]
@@ -44,7 +45,7 @@ def quality_warnings(market: Market) -> list[str]:
 
 
 def gaps(market: Market) -> list[str]:
-    """Bars that each symbol's own calendar expects between its first and its last."""
+    """Warn of bars that a symbol's calendar expects between its first bar and its last."""
     found: list[str] = []
     for bars in market.stored:
         kinds = {s: market.markets.get(s, market.venue.market) for s in bars.symbols}
@@ -121,15 +122,19 @@ def _mismatched(finer: Bars, slower: Bars, venue: Venue) -> Iterator[str]:
                 found.append(symbol)
     if found:
         yield (
-            f"The {finer.timeframe} and the {slower.timeframe} bars of {listing(found, 5)} close "
-            "at different prices. They are adjusted differently, or end at different times, so "
-            f'timeframe("{slower.timeframe}", x) can mislead or show the future. Check --timezone '
-            f"and adj_close, or leave out the {slower.timeframe} bars to have them resampled."
+            Notice(
+                f"The {finer.timeframe} and the {slower.timeframe} bars of {listing(found, 5)} "
+                "close at different prices. They are adjusted differently, or end at different "
+                f'times, so timeframe("{slower.timeframe}", x) can mislead or show the future. '
+                "Check ",
+                ReadingOption("timezone"),
+                f" and adj_close, or leave out the {slower.timeframe} bars to have them resampled.",
+            )
         )
 
 
 def _ended_early(finer: Bars, slower: Bars) -> Iterator[str]:
-    """Symbols whose slower bars stop while the finer ones go on."""
+    """Warn of symbols whose slower bars stop while their finer bars go on."""
     last_fine, last_slow = (bars.times[bars.starts[1:] - 1] for bars in (finer, slower))
     behind = last_fine - last_slow > np.timedelta64(2 * slower.timeframe.seconds, "s") + _HOLIDAY
     if behind.any():
@@ -183,18 +188,26 @@ def _publication_dates(market: Market) -> Iterator[str]:
             early.append(name)
     for (frequency, rule), names in assumed.items():
         yield (
-            f"The {frequency} figures of {listing(names, 8)} have no date of publication. They "
-            f"count as known {rule}. If a column has the true dates, name it with --available-at."
+            Notice(
+                f"The {frequency} figures of {listing(names, 8)} have no date of publication. "
+                f"They count as known {rule}. If a column has the true dates, name it with ",
+                ReadingOption("available_at"),
+                ".",
+            )
         )
     if early:
         yield (
-            f"Some figures of {listing(early, 8)} are dated before their period ends. Unless they "
-            "are forecasts, that shows the future: check the column given to --available-at."
+            Notice(
+                f"Some figures of {listing(early, 8)} are dated before their period ends. Unless "
+                "they are forecasts, that shows the future: check the column given to ",
+                ReadingOption("available_at"),
+                ".",
+            )
         )
 
 
 def _unmatched_symbols(market: Market) -> Iterator[str]:
-    """Tables that spell every symbol otherwise than the bars do, and so would never be read."""
+    """Warn of a table that shares no symbol with the bars, since nothing would ever read it."""
     tables = {name: reports.symbols for name, reports in market.reports.items()}
     tables["the news"] = tuple(dict.fromkeys(market.news.symbols))
     priced = set(market.all_symbols)
@@ -243,7 +256,7 @@ def _expected(days: Times, bars: Bars, venue: Venue) -> Times:
 
 
 def _holes(bars: Bars, same_session: Bools, venue: Venue) -> Ints:
-    """The bars that a long silence follows, but for a break that comes at one time most days."""
+    """The bars that a long silence follows. A break at the same time on most days is no hole."""
     long = np.diff(bars.times.view(np.int64)) >= bars.timeframe.seconds + _LONG_HOLE_SECONDS
     rows = np.flatnonzero(_within_symbols(long & same_session, bars))
     clock = local_times(bars.times[rows], venue).view(np.int64) % 86_400
@@ -253,6 +266,6 @@ def _holes(bars: Bars, same_session: Bools, venue: Venue) -> Ints:
 
 
 def _within_symbols(steps: Bools, bars: Bars) -> Bools:
-    """Marks on the steps from each row to the next, less those from one symbol to another."""
+    """Clear the marks on those steps between rows that go from one symbol to the next."""
     steps[bars.starts[1:-1] - 1] = False
     return steps

@@ -12,7 +12,7 @@ _SUMMED = ("volume", "turnover", "trades", "tick_volume", "taker_buy_volume", "t
 
 
 def resample(bars: Bars, timeframe: Timeframe, venue: Venue) -> Bars:
-    """Slower bars. A stock's day, week and month hold its regular hours alone."""
+    """Join bars into slower ones. A stock's days, weeks and months use regular hours only."""
     if timeframe == bars.timeframe:
         return bars
     if bars.timeframe.is_intraday and not timeframe.is_intraday and venue.calendar:
@@ -50,7 +50,10 @@ def closing_times(times: Times, timeframe: Timeframe, venue: Venue) -> Times:
 
 
 def latest_closing_times(times: Times, timeframe: Timeframe, venue: Venue) -> Times:
-    """When other bars may see these. MetaTrader dates a week by the Sunday before it."""
+    """The instant from which other timeframes may read each bar.
+
+    This allows for MetaTrader, which dates a week by the Sunday before it.
+    """
     return closing_times(times + ONE_DAY if timeframe == WEEKLY else times, timeframe, venue)
 
 

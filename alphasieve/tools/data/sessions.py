@@ -13,6 +13,11 @@ from alphasieve.tools.arrays import Times
 ONE_DAY = np.timedelta64(1, "D")
 
 
+def utc_time(instant: datetime) -> np.datetime64:
+    """An instant in the form that arrays hold it: whole seconds in UTC, without a zone."""
+    return np.datetime64(instant.astimezone(UTC).replace(tzinfo=None), "s")
+
+
 def session_of(instant: datetime, venue: Venue) -> date:
     """The trading day of one instant."""
     local = instant.astimezone(ZoneInfo(venue.timezone)).replace(tzinfo=None)

@@ -30,7 +30,11 @@ _SAMPLED_BARS = 5_000
 
 
 def market_of(bars: Bars, symbol: str, hint: MarketKind | None) -> MarketKind:
-    """The layout's own hint, else the spelling, else US for a plain ticker that keeps US hours."""
+    """Infer a symbol's market.
+
+    The hint from the file's layout comes first, and then the symbol's spelling. A plain ticker that
+    trades in US hours is a US stock.
+    """
     if hint:
         return hint
     # A file's name stands in for a missing symbol, and may hold one: `broker_EURUSD_1h`.

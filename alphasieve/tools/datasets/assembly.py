@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from alphasieve.schemas.dataset import Profile
+from alphasieve.schemas.remedies import Notice
 from alphasieve.schemas.timeframe import Timeframe
 from alphasieve.schemas.venue import EXCHANGE_MARKETS, VENUES, MarketKind
 from alphasieve.tools.data.arrow import header_of
@@ -48,7 +49,7 @@ def empty_market(name: str) -> Market:
 def add_tables(
     market: Market, tables: Sequence[DataTable], stated: Listing | None = None
 ) -> Change:
-    """The market with the tables in it. Where they overlap what it has, they stand."""
+    """Add tables to a market. Where they overlap what it has, the new values win."""
     warnings = [(table.source, warning) for table in tables for warning in table.warnings]
     parts: dict[Timeframe, list[tuple[str, Bars]]] = {}
     guessed: dict[str, MarketKind] = {}
@@ -90,7 +91,7 @@ def _once_each(warnings: Sequence[tuple[str, str]]) -> list[str]:
     for source, warning in warnings:
         alike.setdefault(warning.replace(source, ""), []).append(warning)
     return [
-        f"{first} The same goes for {counted(len(rest), 'more file')}." if rest else first
+        Notice(first, f" The same goes for {counted(len(rest), 'more file')}.") if rest else first
         for first, *rest in map(dict.fromkeys, alike.values())
     ]
 

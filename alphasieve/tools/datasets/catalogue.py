@@ -8,6 +8,7 @@ from pathlib import Path
 
 from alphasieve.schemas.dataset import Addition, Bar, DatasetEntry, DatasetSummary, Subscription
 from alphasieve.schemas.errors import UsageError
+from alphasieve.schemas.remedies import Command, Remedy
 from alphasieve.tools.data.bars import PRICES, Bars, time_labels
 from alphasieve.tools.data.market import Market
 from alphasieve.tools.data.quality import gaps
@@ -34,7 +35,7 @@ def add_files(
     stated: Listing | None = None,
     progress: Progress = unwatched,
 ) -> Addition:
-    """Add files, archives and folders to a dataset, new or not: all of them or none."""
+    """Add files, archives and folders to a new or stored dataset. If one fails, none is added."""
     dataset = Dataset(home, name)
     # Reading is about half of the work, and storing is the rest.
     tables = read_paths(paths, options or ReadOptions(), lambda done, of: progress(done, 2 * of))
@@ -85,7 +86,14 @@ def describe(
     if has_options and (dataset or source in BUILT_IN):
         raise UsageError(
             f"{source} is a dataset, so it has been read already. The reading options are for "
-            "files: give them to `data add`, or to `data show` with a path."
+            "files.",
+            Remedy(
+                "Give them to ",
+                Command("data add"),
+                ", or to ",
+                Command("data show"),
+                " with a path.",
+            ),
         )
     market = open_any(source, home, options, progress, stated)
     version = dataset.manifest().version if dataset else None

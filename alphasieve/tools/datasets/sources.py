@@ -1,4 +1,4 @@
-"""Opening whatever `--data` names.
+"""Opening data by its name, by its path, or from a DataFrame.
 
 Reading and storage are imported where they are used: they bring in pyarrow, which the built-in
 data does without.
@@ -12,6 +12,7 @@ from threading import Lock
 from typing import TYPE_CHECKING, TypeAlias
 
 from alphasieve.schemas.errors import DataError
+from alphasieve.schemas.remedies import Command, Remedy
 from alphasieve.tools.data.market import Market
 from alphasieve.tools.datasets.built_in import BUILT_IN
 from alphasieve.tools.progress import Progress, unwatched
@@ -41,8 +42,12 @@ def open_market(
     market = open_any(source, home, options, progress)
     if not market.symbols:
         raise DataError(
-            f"{market.name} has no bars to trade. Put it in one dataset with some prices: "
-            "alphasieve data add PRICES OTHER_TABLES --name NAME"
+            f"{market.name} has no bars to trade.",
+            Remedy(
+                "Put it in one dataset with some prices, with ",
+                Command("data add PRICES OTHER_TABLES --name NAME"),
+                ".",
+            ),
         )
     return market
 
@@ -54,7 +59,10 @@ def open_any(
     progress: Progress = unwatched,
     stated: "Listing | None" = None,
 ) -> Market:
-    """Also data with nothing to trade. A stored name comes before a path: `./name` is the path."""
+    """Open data, even if it has nothing to trade.
+
+    A stored name is preferred to a path, so `./name` is how to mean the path.
+    """
     if isinstance(source, Market):
         return source
     if isinstance(source, str) and source in BUILT_IN:
@@ -100,13 +108,14 @@ def _existing(source: str | Path, home: Path) -> Path:
         names = [*BUILT_IN, *(dataset.name for dataset in stored_datasets(home))]
         raise DataError(
             f"There is no dataset, file or folder called {str(source)!r}. The datasets are "
-            f"{listing(names)}. Add one with `alphasieve data add PATH --name NAME`."
+            f"{listing(names)}.",
+            Remedy("Add one with ", Command("data add PATH --name NAME"), "."),
         )
     return Path(path)
 
 
 def _state_of(path: "Path | os.DirEntry[str]") -> Iterator[tuple[str, int, int, int, int]]:
-    """Differs once anything under a path has been written to."""
+    """Facts about the files under a path, which change whenever one of them is written."""
     if path.is_file():
         s = path.stat()
         yield os.fspath(path), s.st_ino, s.st_size, s.st_mtime_ns, s.st_ctime_ns

@@ -27,6 +27,7 @@ from alphasieve.schemas.dataset import (
     Subscription,
 )
 from alphasieve.schemas.errors import NotFoundError, StoreError, UsageError
+from alphasieve.schemas.remedies import Command, Remedy
 from alphasieve.schemas.timeframe import Timeframe
 from alphasieve.tools.data.arrow import floats_of, symbol_column, symbols_of, times_of
 from alphasieve.tools.data.bars import Bars
@@ -127,7 +128,9 @@ class Dataset:
             warnings=market.warnings,
             suspicions=tuple(quality_warnings(market)),
         )
-        if previous and manifest.model_copy(update={"warnings": previous.warnings}) == previous:
+        # Warnings that are only worded differently make no new version.
+        advice = {"warnings", "suspicions"}
+        if previous and manifest.model_dump(exclude=advice) == previous.model_dump(exclude=advice):
             return previous
         manifest = manifest.model_copy(update={"version": manifest.version + 1})
         self._publish(manifest, previous)
@@ -215,10 +218,7 @@ def read_manifest(content: bytes, name: str, place: str) -> Manifest:
             )
         return Manifest.model_validate(document)
     except ValueError as error:
-        raise StoreError(
-            f"{place} is damaged. Restore it from a backup, or remove the dataset with "
-            f"`alphasieve data remove {name}` and add it again."
-        ) from error
+        raise _damaged(f"{place} is damaged.", name) from error
 
 
 def stored_datasets(home: Path) -> list[Dataset]:
@@ -297,7 +297,13 @@ def _read(path: Path) -> pa.Table:
         with pq.ParquetFile(path, memory_map=True, page_checksum_verification=True) as file:
             return file.read()
     except (pa.ArrowException, OSError) as error:
-        raise StoreError(
-            f"The stored file {path} cannot be read: {error}. Restore it from a backup, or remove "
-            f"the dataset with `alphasieve data remove {path.parent.name}` and add it again."
+        raise _damaged(
+            f"The stored file {path} cannot be read: {error}.", path.parent.name
         ) from error
+
+
+def _damaged(cause: str, name: str) -> StoreError:
+    remove = Command(f"data remove {name}")
+    return StoreError(
+        cause, Remedy("Restore it from a backup, or run ", remove, " and add the data again.")
+    )

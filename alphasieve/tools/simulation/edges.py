@@ -143,7 +143,7 @@ def traded(rule: Rule) -> slice:
 
 
 def armed(rule: Rule, noise: Noise) -> Bools:
-    """Where the trigger may fire, by all that does not depend on prices."""
+    """Mark the bars and symbols where volume and the calendar allow the trigger to fire."""
     allowed = np.zeros(noise.volume.shape, np.bool_)
     allowed[:, traded(rule)] = True
     if rule.surge:

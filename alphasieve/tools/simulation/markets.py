@@ -14,21 +14,6 @@ from alphasieve.tools.simulation.edges import rule_of
 from alphasieve.tools.simulation.noise import Noise, draw_noise
 from alphasieve.tools.simulation.spec import MarketSpec
 
-
-def simulate(spec: MarketSpec) -> Market:
-    """The same spec gives the same market. An edge is added to the noise of the same seed."""
-    noise = draw_noise(spec, np.random.default_rng(spec.seed))
-    if spec.edge is None:
-        return noise.market()
-
-    # This loads the engine and numba, which a market without an edge does not need.
-    from alphasieve.tools.simulation.planting import drift_for, drift_sides
-
-    rule = rule_of(spec)
-    drift = drift_for(rule, spec)
-    return noise.market(drift * drift_sides(rule, noise, drift))
-
-
 _COMPANIES = {
     "SIMA": ("Imaginary Chips", "NASDAQ", "Technology", "Semiconductors"),
     "SIMB": ("Pretend Software", "NASDAQ", "Technology", "Software"),
@@ -46,6 +31,20 @@ _COMPANIES = {
 _INDICES = {"QQQ": "NASDAQ", "SPY": "NYSE", "XIU.TO": "TSX"}
 _SPEC = MarketSpec(years=12, symbols=len(_COMPANIES), drift=0.1, volatility=0.3, correlation=0.4)
 _DAYS_TO_TURN_OVER = 150  # shares in issue, over a day's volume
+
+
+def simulate(spec: MarketSpec) -> Market:
+    """The same spec gives the same market. An edge is added to the noise of the same seed."""
+    noise = draw_noise(spec, np.random.default_rng(spec.seed))
+    if spec.edge is None:
+        return noise.market()
+
+    # This loads the engine and numba, which a market without an edge does not need.
+    from alphasieve.tools.simulation.planting import drift_for, drift_sides
+
+    rule = rule_of(spec)
+    drift = drift_for(rule, spec)
+    return noise.market(drift * drift_sides(rule, noise, drift))
 
 
 @cache

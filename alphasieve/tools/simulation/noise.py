@@ -50,7 +50,7 @@ class Noise:
     volume: Floats
 
     def columns(self, planted: Floats | float = 0.0) -> dict[str, Floats]:
-        """Bars with something added to their bodies.
+        """The prices and volumes, with `planted` added to each move from open to close.
 
         The high and the low are each drawn as the extreme of a Brownian bridge from the open to
         the close, so that a stop or a target is a fair bet.
@@ -123,7 +123,7 @@ def _times(spec: MarketSpec) -> Times:
 
 
 def _activity(spec: MarketSpec, rng: Generator, typical: bool) -> Floats:
-    """Slow and fast clusters, and within a day the round of the trading centres."""
+    """Each bar's variance as a multiple of the usual: slow and fast clusters, and a daily cycle."""
     regime = _persistent(rng, spec.days, _SLOW_HALF_LIFE_DAYS)
     if typical:
         shares = (np.arange(spec.days) + 0.5) / spec.days

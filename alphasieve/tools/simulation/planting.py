@@ -26,7 +26,7 @@ _MOST_STEPS = 12
 
 
 def drift_for(rule: Rule, spec: MarketSpec) -> float:
-    """The log return to add to a bar. It owes nothing to the spec's own sample or its length."""
+    """The log return to add to a bar. It does not depend on the spec's own prices or length."""
     years = _INTRADAY_PILOT_YEARS if spec.intraday else _DAILY_PILOT_YEARS
     return _solve(rule, replace(spec, seed=0, years=years))
 
@@ -57,9 +57,9 @@ def _solve(rule: Rule, pilot: MarketSpec) -> float:
 
 
 def _alpha_sharpe(rule: Rule, noise: Noise, drift: float) -> float:
-    """The oracle's, less the luck of the pilot.
+    """The oracle's alpha Sharpe on the pilot market, with the pilot's luck taken out.
 
-    The same positions on the same prices without the drift have no alpha but by luck, and nearly
+    The same positions on the same prices without the drift have no alpha except by luck, and nearly
     the same luck. They are a control variate, worth a pilot many times as long.
     """
     spec, sides = noise.spec, drift_sides(rule, noise, drift)

@@ -21,7 +21,7 @@ _MOST_PLANTED = 50
 
 @dataclass(frozen=True)
 class MarketSpec:
-    """Daily bars are of US stocks, and 5-minute bars of currency pairs."""
+    """What to simulate. Daily bars are of US stocks, and 5-minute bars are of currency pairs."""
 
     seed: int = 0
     years: float = 20

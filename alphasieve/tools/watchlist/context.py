@@ -10,13 +10,14 @@ import numpy as np
 
 from alphasieve.schemas.errors import DataError, UsageError
 from alphasieve.schemas.record import now
+from alphasieve.schemas.remedies import Notice, Option
 from alphasieve.schemas.timeframe import DAILY
 from alphasieve.schemas.venue import Venue
 from alphasieve.schemas.watchlist import read_as_of
 from alphasieve.schemas.watchlist_settings import Exchange, WatchlistSettings
 from alphasieve.tools.arrays import Times
 from alphasieve.tools.data.market import Market
-from alphasieve.tools.data.sessions import ONE_DAY, exchange_calendar, hours, session_of
+from alphasieve.tools.data.sessions import ONE_DAY, exchange_calendar, hours, session_of, utc_time
 from alphasieve.tools.text import counted
 
 _LEAD = timedelta(minutes=30)  # a bare date means this long before the open
@@ -25,7 +26,10 @@ _building = Lock()
 
 @dataclass(frozen=True, eq=False)
 class ExchangeClock:
-    """The arrays end with the session that is under way or, if none is, the next."""
+    """An instant on one exchange's calendar, which decides what was known.
+
+    The arrays end with the session that is under way or, if none is, with the next one.
+    """
 
     instant: datetime
     venue: Venue
@@ -35,7 +39,7 @@ class ExchangeClock:
 
     @cached_property
     def now(self) -> np.datetime64:
-        return _naive(self.instant)
+        return utc_time(self.instant)
 
     @cached_property
     def today(self) -> np.datetime64:
@@ -61,14 +65,14 @@ class ExchangeClock:
         return len(self.sessions) - 1 - int(np.searchsorted(self.sessions[:-1], day, "right"))
 
     def age_of(self, day: np.datetime64) -> str:
-        """For a message."""
+        """How long ago a day was, in words for a message."""
         days = counted(int((self.today - day) // ONE_DAY), "day")
         missing = counted(self.sessions_since(day), "session")
         return f"{day_of(day)}, {days} before {day_of(self.today)} ({missing} missing)"
 
 
 def clock_at(calendar: str, as_of: date | datetime) -> ExchangeClock:
-    """A time with no offset is the exchange's own."""
+    """The clock of an exchange at a time. A time without an offset is the exchange's own."""
     # Branches start together, and two that share a calendar should not both build it.
     with _building:
         venue, sessions, opens, closes = _schedule(calendar)
@@ -83,7 +87,7 @@ def clock_at(calendar: str, as_of: date | datetime) -> ExchangeClock:
     else:
         [opening], _ = hours(np.array([as_of], "datetime64[s]"), venue)
         instant = opening.item().replace(tzinfo=UTC) - _LEAD
-    end = int(np.searchsorted(closes, _naive(instant), "right")) + 1
+    end = int(np.searchsorted(closes, utc_time(instant), "right")) + 1
     return ExchangeClock(instant, venue, sessions[:end], opens[:end], closes[:end])
 
 
@@ -104,13 +108,9 @@ def _schedule(calendar: str) -> tuple[Venue, Times, Times, Times]:
     return venue, sessions, *hours(sessions, venue)
 
 
-def _naive(instant: datetime) -> np.datetime64:
-    return np.datetime64(instant.astimezone(UTC).replace(tzinfo=None), "s")
-
-
 @dataclass(frozen=True)
 class ExchangeView:
-    """One exchange, as it could be seen at one clock."""
+    """The data and the settings for one exchange, as they could be seen at one time."""
 
     name: str
     exchange: Exchange
@@ -122,6 +122,8 @@ class ExchangeView:
 
 @dataclass(frozen=True)
 class WatchlistRun:
+    """What one run scans: the data, the time and the settings that all its exchanges share."""
+
     market: Market
     as_of: date | datetime
     replay: bool
@@ -135,7 +137,7 @@ class WatchlistRun:
 
 
 def watchlist_run(market: Market, as_of: str | None, settings: WatchlistSettings) -> WatchlistRun:
-    """With no time given it is now, unless the data is simulated and so has no present."""
+    """Plan a run for a time, or for now. Simulated data replays its last busy morning."""
     if as_of is not None:
         return WatchlistRun(market, read_as_of(as_of), True, settings)
     if not market.simulated:
@@ -144,8 +146,12 @@ def watchlist_run(market: Market, as_of: str | None, settings: WatchlistSettings
     closes = panel.field("raw_close")
     movers = np.mean(np.abs(closes[1:-1] / closes[:-2] - 1) >= settings.min_gap, axis=1)
     morning = day_of(panel.times[2:][movers >= min(movers.max(), 0.5)][-1])
-    warning = (
-        f"The simulated bars end on {day_of(panel.times[-1])}, so this replays {morning}, their "
-        "last busy morning. Choose another with --as-of, or real prices with --data."
+    warning = Notice(
+        f"The simulated bars end on {day_of(panel.times[-1])}, so this replays {morning}, "
+        "their last busy morning. Choose another with ",
+        Option("as_of"),
+        ", or real prices with ",
+        Option("data"),
+        ".",
     )
     return WatchlistRun(market, morning, True, settings, (warning,))

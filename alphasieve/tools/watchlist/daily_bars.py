@@ -19,7 +19,7 @@ QUIET_MINUTES = 30  # with no new bar in any stock for this long, the feed is pr
 
 @dataclass(frozen=True, eq=False)
 class DailyBars:
-    """One symbol's daily bars, at least one. It copies nothing."""
+    """One symbol's daily bars, as a view of the stored ones. There is at least one."""
 
     bars: Bars
     rows: slice
@@ -47,7 +47,11 @@ class DailyBars:
 def daily_bars_of(
     market: Market, symbols: Iterable[str], clock: ExchangeClock
 ) -> dict[str, DailyBars]:
-    """From the daily bars or, where intraday ones reach later, from those. Never from both."""
+    """Each symbol's finished days.
+
+    They come from the daily bars, or from the intraday bars if those reach later, but never from
+    both.
+    """
     behind, histories = set(symbols), dict[str, DailyBars]()
     for bars in reversed(market.stored):
         if bars.timeframe > DAILY or behind.isdisjoint(bars.symbols):
@@ -62,7 +66,7 @@ def daily_bars_of(
 
 
 def minutes_missing(histories: Mapping[str, DailyBars], close: np.datetime64) -> int:
-    """By how much the days that were built from intraday bars all miss a session's close."""
+    """How many minutes before a session's close the intraday bars stop. A short lag is 0."""
     ends = []
     for symbol, history in histories.items():
         if (bars := history.source).timeframe.is_intraday:
@@ -130,7 +134,10 @@ class Liquidity:
 
 
 def liquidity_of(history: DailyBars, settings: WatchlistSettings) -> Liquidity:
-    """A history too short for the ATR is judged by the mean true range of the days it has."""
+    """Judge whether a stock trades in size and moves enough.
+
+    If its history is too short for the ATR, the mean true range of the days that it has is used.
+    """
     high, low, close = history["high"], history["low"], history["close"]
     recent = slice(-settings.volume_days, None)
     traded = mean_of_known(close[recent] * history["volume"][recent])

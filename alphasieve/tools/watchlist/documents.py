@@ -6,6 +6,7 @@ from pathlib import Path
 
 from alphasieve.schemas.errors import UsageError
 from alphasieve.schemas.keys import digest
+from alphasieve.schemas.remedies import Option, Remedy
 from alphasieve.schemas.watchlist import (
     DailyWatchlistDocument,
     ExchangeAnalysisResult,
@@ -27,7 +28,11 @@ def document_of(
     causes: Mapping[str, str],
     home: Path,
 ) -> DailyWatchlistDocument:
-    """Its day is the first that is not over, so an evening's run leaves that morning's alone."""
+    """Build a run's document.
+
+    It is dated by the first day that is not over, so a run in the evening does not replace that
+    morning's list.
+    """
     day = min(run.view_of(result.exchange).clock.day for result in results)
     dataset = source_of(run.market.name, home)
     kind = "replay" if run.replay else "live"
@@ -46,7 +51,7 @@ def document_of(
 
 
 def merged(stored: DailyWatchlistDocument, new: DailyWatchlistDocument) -> DailyWatchlistDocument:
-    """A list gives way only to a newer run's for the same exchange and session."""
+    """Add a new run to a stored document, replacing lists for the same exchange and session."""
     results = {(r.exchange, r.session): r for r in stored.analysis_results + new.analysis_results}
     errors = [error for error in stored.errors if error.exchange not in new.exchanges_scanned]
     return _bounded(
@@ -77,6 +82,7 @@ def _bounded(document: DailyWatchlistDocument) -> DailyWatchlistDocument:
     if (size := len(document.model_dump_json().encode())) > _MOST_BYTES:
         raise UsageError(
             f"The watchlist {document.id} would take {size // 1024:,} KiB, and the most is "
-            f"{_MOST_BYTES // 1024} KiB. Lower --top, or scan fewer exchanges."
+            f"{_MOST_BYTES // 1024} KiB.",
+            Remedy("Lower ", Option("top"), ", or scan fewer exchanges."),
         )
     return document

@@ -8,6 +8,7 @@ from itertools import compress
 import numpy as np
 
 from alphasieve.schemas.errors import DataError
+from alphasieve.schemas.remedies import Command, Notice, Option, Remedy
 from alphasieve.schemas.timeframe import DAILY
 from alphasieve.schemas.watchlist import Basis
 from alphasieve.tools.data.bars import Bars
@@ -22,11 +23,13 @@ from alphasieve.tools.watchlist.daily_bars import (
     minutes_missing,
 )
 
-_REMEDY = "State it with `alphasieve data add --exchange`, or in a table of profiles."
+_STATE_EXCHANGE = Remedy(
+    "State it with ", Command("data add --exchange"), ", or in a table of profiles."
+)
 
 
 def stocks_of(view: ExchangeView) -> tuple[list[str], list[str]]:
-    """The symbols, and a warning for whatever was assumed."""
+    """The symbols that are listed on an exchange, and a warning for whatever was assumed."""
     market, name, exchange = view.market, view.name, view.exchange
     gauges = {s for e in view.settings.exchanges.values() for s in (*e.proxy, *e.volatility)}
     begun = _begun(view)
@@ -45,22 +48,29 @@ def stocks_of(view: ExchangeView) -> tuple[list[str], list[str]]:
         return sorted(listed + by_suffix), [f"Assumed to be on {name}: {taken}."]
     if listed:
         left_out = f"Not scanned, as their exchange is not stated: {listing(by_market, 5)}."
-        return listed, [f"{left_out} {_REMEDY}"] if by_market else []
+        return listed, [Notice(left_out, " ", _STATE_EXCHANGE)] if by_market else []
     if by_market:
         taken = f"{counted(len(by_market), 'symbol')} of the {exchange.market} market"
-        return by_market, [f"Assumed to be on {name}: {taken} with no exchange. {_REMEDY}"]
+        return by_market, [
+            Notice(f"Assumed to be on {name}: {taken} with no exchange. ", _STATE_EXCHANGE)
+        ]
     if not listings:
         raise DataError(
-            f"{market.name} has no stock with daily or intraday bars before "
-            f"{view.clock.day}. Choose a later --as-of, or add earlier bars."
+            f"{market.name} has no stock with daily or intraday bars before {view.clock.day}.",
+            Remedy("Choose a later ", Option("as_of"), ", or add earlier bars."),
         )
     stated = sorted({listed_on for listed_on in listings.values() if listed_on})
     has = f"Its exchanges are {listing(stated, 10)}." if stated else "It states no exchange."
-    raise DataError(f"{market.name} has no stock that is known to be on {name}. {has} {_REMEDY}")
+    raise DataError(
+        f"{market.name} has no stock that is known to be on {name}. {has}", _STATE_EXCHANGE
+    )
 
 
 def _begun(view: ExchangeView) -> set[str]:
-    """The symbols that had a finished day. Later ones must not show, even in a count."""
+    """The symbols that had a finished day by then.
+
+    Later listings must not show, even in a count.
+    """
     clock = view.clock
     return {
         symbol
@@ -76,21 +86,24 @@ def _begun(view: ExchangeView) -> set[str]:
 
 @dataclass(frozen=True)
 class Move:
-    """All of it comes from one series of bars: another may be adjusted differently."""
+    """One stock's move.
+
+    All figures come from one series of bars, because another series may be adjusted differently.
+    """
 
     symbol: str
     close: float
-    """The latest session's."""
+    """The close of the latest finished session."""
     last_price: float
     gap: float
     volume: float | None
     usual_volume: float | None
-    """Over the same part of earlier days."""
+    """The mean volume over the same part of earlier days."""
     adjusted_gap: float | None = None
     high: float | None = None
     low: float | None = None
     ended: np.datetime64 | None = None
-    """When its last pre-market bar did."""
+    """When its last pre-market bar ended."""
 
     @property
     def relative_volume(self) -> float | None:
@@ -120,7 +133,7 @@ def _pre_market(view: ExchangeView, symbols: Sequence[str]) -> Moves | None:
     warnings = []
     if silent := [symbol for symbol in symbols if symbol not in moves]:
         warnings.append(
-            f"Not scanned, for want of intraday bars in this pre-market or the previous session: "
+            "Not scanned, having no intraday bars in this pre-market or the previous session: "
             f"{len(silent):,} of {len(symbols):,} symbols ({listing(silent, 5)})."
         )
     latest = max(move.ended for move in moves.values() if move.ended)
@@ -179,14 +192,22 @@ def _previous_session(view: ExchangeView, symbols: Sequence[str]) -> Moves:
     if not histories:
         raise DataError(
             f"{view.market.name} has no stock on {view.name} with two days of daily or "
-            f"intraday bars before {clock.session}. Choose a later --as-of, or add history."
+            f"intraday bars before {clock.session}.",
+            Remedy("Choose a later ", Option("as_of"), ", or add history."),
         )
     latest = max(history.last_day for history in histories.values())
     if clock.sessions_since(latest) > settings.max_stale_sessions:
         raise DataError(
-            f"The data is too old: the last {view.name} bar is from {clock.age_of(latest)}. "
-            "Bring it up to date with `alphasieve data fetch` or `data add`, replay an earlier "
-            "morning with --as-of, or raise the setting max_stale_sessions."
+            f"The data is too old: the last {view.name} bar is from {clock.age_of(latest)}.",
+            Remedy(
+                "Bring it up to date with ",
+                Command("data fetch"),
+                " or ",
+                Command("data add"),
+                ", replay an earlier morning with ",
+                Option("as_of"),
+                ", or raise the setting max_stale_sessions.",
+            ),
         )
     current = min(latest, clock.sessions[-2])
     scanned = {symbol: days for symbol, days in histories.items() if days.last_day >= current}

@@ -1,4 +1,4 @@
-"""ScoreParts, order, clusters and status. Code decides them, whoever classified the headlines."""
+"""Scores, order, clusters and status. Code decides them, whoever classified the headlines."""
 
 from collections.abc import Iterable, Mapping, Sequence
 
@@ -16,6 +16,7 @@ from alphasieve.tools.arrays import Floats
 from alphasieve.tools.watchlist.daily_bars import DailyBars
 
 ScoreParts = Mapping[str, float | None]
+MIN_RETURNS = 10
 
 
 def scores_of(
@@ -25,7 +26,7 @@ def scores_of(
     clarity: float | None,
     settings: WatchlistSettings,
 ) -> ScoreParts:
-    """Each from 0 to 1. The total weighs those that are known."""
+    """Score each part from 0 to 1. The total is the weighted mean of the parts that are known."""
     rvol = None if relative_volume is None else min(relative_volume / settings.full_score_rvol, 1)
     parts = {
         "catalyst_score": max((settings.catalyst_scores[c.type] for c in catalysts), default=0),
@@ -52,13 +53,14 @@ def chart_clarity(closes: Floats, gap: float) -> float | None:
 
 
 def precedence(symbol: str, gap: float, total: float | None) -> tuple[float, float, str]:
+    """The key that sorts the best candidate first."""
     return -(total or 0), -abs(gap), symbol
 
 
 def ranked(
     candidates: Iterable[StockCandidateObject], settings: WatchlistSettings
 ) -> tuple[StockCandidateObject, ...]:
-    """Scored by their headlines as now classified, best first, each with its status."""
+    """Score the candidates by their headlines as now classified, sort them, and set statuses."""
     scored = [_scored(candidate, settings) for candidate in candidates]
     scored.sort(key=lambda c: precedence(c.code, c.gap, c.score()))
     judged: list[StockCandidateObject] = []
@@ -102,9 +104,6 @@ def _status(
             return "Same_Bet", f"{facts} It moves with {other.code}, which ranks higher."
     is_busy = rvol is not None and rvol >= settings.in_play_rvol
     return "In_Play" if has_catalyst or is_busy else "Watch", facts
-
-
-MIN_RETURNS = 10
 
 
 def clusters_of(histories: Mapping[str, DailyBars], settings: WatchlistSettings) -> dict[str, int]:

@@ -9,6 +9,7 @@ import numpy as np
 import talib
 
 from alphasieve.schemas.record import Record
+from alphasieve.schemas.remedies import Command, Notice
 from alphasieve.schemas.watchlist import AdxState, MarketRegimeState, TimeOfDayState, VixState
 from alphasieve.tools.text import counted
 from alphasieve.tools.watchlist.context import ExchangeClock, ExchangeView, clock_at, day_of
@@ -126,9 +127,10 @@ def _current(
         return f"the last bar of {found[0][0]} is from {clock.age_of(found[0][1].last_day)}."
     if not symbols:
         return f"the settings of {view.name} name no symbol for it."
-    return (
-        f"the data has no earlier bars of {' or '.join(symbols)}. "
-        "Add them with `alphasieve data add --reference`."
+    return Notice(
+        f"the data has no earlier bars of {' or '.join(symbols)}. Add them with ",
+        Command("data add --reference"),
+        ".",
     )
 
 

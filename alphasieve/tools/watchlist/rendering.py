@@ -22,6 +22,18 @@ _MEASURES = {
     "range_in_atrs": ("Range in ATRs", ".2f"),
     "open_to_close": ("Open to close", ".2%"),
 }
+_NESTED = {"pipeline_scores", "catalyst_details", "recent_closes"}
+_COLUMNS = (
+    "session",
+    "basis",
+    "regime_code",
+    *(name for name in StockCandidateObject.model_fields if name not in _NESTED),
+    "total_score",
+    *Weights.model_fields,
+    "catalyst_type",
+    "headline",
+    "simulated",
+)
 
 
 def watchlist_summary(document: DailyWatchlistDocument) -> str:
@@ -130,20 +142,6 @@ def _words(state: str) -> str:
 
 def _cell(words: str) -> str:
     return text(words).replace("|", "\\|")
-
-
-_NESTED = {"pipeline_scores", "catalyst_details", "recent_closes"}
-_COLUMNS = (
-    "session",
-    "basis",
-    "regime_code",
-    *(name for name in StockCandidateObject.model_fields if name not in _NESTED),
-    "total_score",
-    *Weights.model_fields,
-    "catalyst_type",
-    "headline",
-    "simulated",
-)
 
 
 def csv_of(document: DailyWatchlistDocument) -> str:

@@ -99,7 +99,7 @@ def _liquid_movers(
 def _candidate(
     view: ExchangeView, mover: _LiquidMover, cluster: int | None
 ) -> StockCandidateObject:
-    """All but the status, which depends on its place among the others."""
+    """Build a candidate. Its status is set later, because it depends on the others."""
     move, liquidity = mover.move, mover.liquidity
     profile = view.market.profiles.get(move.symbol, Profile())
     return StockCandidateObject(
@@ -131,7 +131,7 @@ def _candidate(
 def _missing_data(
     view: ExchangeView, best: Sequence[_LiquidMover], histories: Mapping[str, DailyBars]
 ) -> Iterator[str]:
-    """What the data could not tell about the movers."""
+    """Warn of what the data could not tell about the movers."""
     settings = view.settings
     lacking = {
         f"No ATR, with under {settings.atr_days + 1} days of history": [

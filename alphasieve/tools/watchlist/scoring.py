@@ -9,7 +9,7 @@ from typing import Literal
 
 import numpy as np
 
-from alphasieve.schemas.errors import DataError
+from alphasieve.schemas.errors import DataError, explain
 from alphasieve.schemas.record import now
 from alphasieve.schemas.watchlist import (
     DailyWatchlistDocument,
@@ -32,14 +32,14 @@ _FEWEST_DAYS = 10  # for a t statistic
 def score_watchlists(
     documents: Iterable[DailyWatchlistDocument], market: Market, top: int
 ) -> WatchlistScore:
-    """Each list's first few candidates, against as many by gap and all other liquid stocks."""
+    """Compare each list's top candidates with the largest gaps, and with other liquid stocks."""
     lists, unscored = [], []
     for document in documents:
         for result in document.analysis_results:
             try:
                 lists.append(_score(document.id, result, market, top))
             except DataError as error:
-                unscored.append(f"{document.id}, {result.exchange}: {error}")
+                unscored.append(f"{document.id}, {result.exchange}: {explain(error)}")
     if not lists:
         raise DataError("\n".join(["No list can be scored.", *unscored[:10]]))
     # A list made at the weekend and one made on Monday morning are for the same session.
@@ -134,7 +134,7 @@ def _comparisons(lists: Sequence[ListScore]) -> Iterator[GroupComparison]:
 
 
 def _t_statistic(sessions: Sequence[date], leads: Floats) -> float | None:
-    """Of the mean lead. Exchanges move together, so the lists of one day count as one."""
+    """The t statistic of the mean lead. Exchanges move together, so a day counts once."""
     _, day = np.unique(np.array(sessions, "datetime64[D]"), return_inverse=True)
     daily = np.bincount(day, leads) / np.bincount(day)
     if len(daily) < _FEWEST_DAYS or not daily.std():

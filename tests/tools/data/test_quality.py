@@ -54,7 +54,7 @@ def test_an_unusable_adjusted_close_invents_no_jump(home, value):
 
 
 def test_symbols_under_an_unknown_header_are_not_merged(home):
-    with pytest.raises(DataError, match=r"several series as one: 40 of its 80 rows.*symbol=NAME"):
+    with pytest.raises(DataError, match=r"several series as one: 40 of its 80 rows.*'symbol':"):
         open_market(walk(["A", "B"], 40).rename(columns={"symbol": "Papier"}), home)
 
 

@@ -164,7 +164,7 @@ def test_data_that_is_too_old_or_too_new():
     with pytest.raises(DataError, match=r"2024-03-07, 5 days before 2024-03-12 \(2 sessions"):
         analyse(data)
     assert warned(analyse(data, max_stale_sessions=2), "The data is old")
-    with pytest.raises(DataError, match="later --as-of"):
+    with pytest.raises(DataError, match="later `as_of=`"):
         analyse(data, "2020-03-12")
 
 

@@ -8,7 +8,7 @@ from alphasieve.tools.data.reading.raw_table import RawTable
 from alphasieve.tools.data.reading.symbols import read_symbols
 from alphasieve.tools.data.reading.table import DataTable
 from alphasieve.tools.data.reading.times import is_midnight, read_instants
-from alphasieve.tools.data.reading.timestamps import UNREADABLE, read_timestamps
+from alphasieve.tools.data.reading.timestamps import CORRECT_TIMES, NOT_A_TIME, read_timestamps
 
 DESCRIPTIONS = ("name", "exchange", "sector", "industry")
 SIZES = ("shares", "market_cap")
@@ -31,7 +31,8 @@ def read_news(raw: RawTable, when: list[int]) -> DataTable:
     headline = raw.roles["headline"]
     stamps = read_timestamps(raw, *when)
     keep = stamps.readable & raw.filled(headline)
-    raw, stamps = raw.without_notes(keep, when[0], UNREADABLE, headline), stamps.where(keep)
+    raw = raw.without_notes(keep, when[0], NOT_A_TIME, headline, CORRECT_TIMES)
+    stamps = stamps.where(keep)
     symbols = read_symbols(raw)
     date_only = is_midnight(stamps.shown)
     if stamps.instants is not None and not date_only.all():

@@ -28,7 +28,7 @@ from alphasieve.tools.data.reading.raw_table import NoTableError, RawTable, tidy
 from alphasieve.tools.data.reading.table import ReadOptions
 from alphasieve.tools.progress import Progress, unwatched
 
-Part = Callable[[], Iterator[RawTable]]
+PartReader = Callable[[], Iterator[RawTable]]
 """Reads one file or sheet. Parts are read one at a time, and one may prove to hold no table."""
 
 TextReader = Callable[[str, str, Content, ReadOptions, Progress], Iterator[RawTable]]
@@ -41,7 +41,7 @@ MAX_EXPANSION = 200
 
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_32", "cp950", "gb18030", "cp932", "cp1252"]
 _ENCODING_SAMPLE = 1 << 20
-_MESS = 3  # to the library, a stray control code is a mess of 1, and UTF-16 read as UTF-8 one of 4
+_MESS = 3  # the library rates a stray control code as 1, and UTF-16 read as UTF-8 as 4
 _ALWAYS_ALLOWED = 64 << 20
 _PIECE_BYTES = 8 << 20
 _MAX_SHEET_CELLS = 20_000_000
@@ -66,7 +66,7 @@ class Unpacker:
     packed: int = 0
     unpacked: int = 0
 
-    def parts(self, source: str, content: Content, depth: int = 0) -> Iterator[Part]:
+    def parts(self, source: str, content: Content, depth: int = 0) -> Iterator[PartReader]:
         name, start = _SUFFIX.sub("", PurePosixPath(source).name), content[:8]
         opener = next((o for magic, o in _COMPRESSIONS.items() if start.startswith(magic)), None)
         try:
@@ -105,7 +105,9 @@ class Unpacker:
                 f"{MAX_BYTES >> 30} GiB at most. Unpack it, or split it."
             )
 
-    def _members(self, source: str, name: str, content: Content, depth: int) -> Iterator[Part]:
+    def _members(
+        self, source: str, name: str, content: Content, depth: int
+    ) -> Iterator[PartReader]:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             size = sum(member.file_size for member in archive.infolist())  # zipfile holds to these
             is_workbook = not {"[Content_Types].xml", "mimetype"}.isdisjoint(archive.namelist())
@@ -121,7 +123,7 @@ class Unpacker:
                 if has_data_suffix(member):
                     yield from self.parts(inner, archive.read(member), depth + 1)
                 else:
-                    yield partial(passed_over, inner)
+                    yield partial(refuse_suffix, inner)
 
     def _text(self, source: str, name: str, content: Content) -> Iterator[RawTable]:
         # An even offset beside a zero is between characters in every one of the encodings.
@@ -129,7 +131,7 @@ class Unpacker:
         end = content.rfind(b"0", 0, _ENCODING_SAMPLE) if is_long else len(content)
         sample = content[: end + end % 2 or _ENCODING_SAMPLE]
         matches = charset_normalizer.from_bytes(sample, threshold=_MESS, cp_isolation=_ENCODINGS)
-        # They come best first, but a table has too few words to outweigh being valid UTF-8.
+        # The library's own best match garbles UTF-8 tables that have few words, such as one "€".
         match = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
         if match is None:
             raise NoTableError(f"{source} is not CSV, Parquet, a workbook or an archive of them.")
@@ -156,7 +158,7 @@ class Unpacker:
         partition = re.search(r"(?:^|/)(?:symbol|ticker)=([^/]+)/", source)
         yield replace(raw, symbol=partition[1] if partition else None)
 
-    def _sheets(self, source: str, name: str, content: Content, size: int) -> Iterator[Part]:
+    def _sheets(self, source: str, name: str, content: Content, size: int) -> Iterator[PartReader]:
         if size > MAX_WORKBOOK_BYTES:
             raise too_large(source, size, MAX_WORKBOOK_BYTES)
         workbook = python_calamine.load_workbook(io.BytesIO(content))
@@ -229,7 +231,7 @@ def is_hidden(path: PurePath) -> bool:
     return any(part.startswith((".", "~$", "__MACOSX", "_SUCCESS")) for part in path.parts)
 
 
-def passed_over(source: str) -> Iterator[RawTable]:
+def refuse_suffix(source: str) -> Iterator[RawTable]:
     raise NoTableError(f"{source} is not named as CSV, Parquet, a workbook or an archive.")
 
 

@@ -8,6 +8,7 @@ import pyarrow as pa
 
 from alphasieve.schemas.dataset import ReportFrequency
 from alphasieve.schemas.errors import DataError
+from alphasieve.schemas.remedies import ReadingOption, Remedy
 from alphasieve.tools.arrays import Bools, Times
 from alphasieve.tools.data.bars import PRICES
 from alphasieve.tools.data.reading.dates import period_of
@@ -21,7 +22,9 @@ from alphasieve.tools.data.reading.timestamps import DAY, read_timestamps
 PERIOD_ROLES = ("period_end", "quarter", "month", "period", "year")
 _RESERVED = ("symbol", "time", "period_end", "frequency", "available", "volume", *PRICES)
 _UNREADABLE = "is not a date or a period such as 2022-Q1, 2022-03 or 2022. Correct it."
-_OR_SAY = "If another column has that day, name it with --available-at."
+_OR_SAY = Remedy(
+    "If another column has that day, name it with ", ReadingOption("available_at"), "."
+)
 # The most days between rows, and the months that a row covers.
 _FREQUENCIES: dict[ReportFrequency, tuple[float, int]] = {
     "daily": (20, 0), "monthly": (60, 1), "quarterly": (270, 3), "annual": (np.inf, 12),
@@ -52,7 +55,7 @@ def read_dated(raw: RawTable, when: list[int]) -> DataTable:
         days = _read_days(raw, when[0])
         if available is None and (days > ends).all():
             available = days
-            raw.warn(f"each row counts as known on its {raw.label(when[0])}. {_OR_SAY}")
+            raw.warn(f"each row counts as known on its {raw.label(when[0])}. ", _OR_SAY)
         if _repeats(ends, symbols) and not _repeats(days, symbols) and not np.isnat(days).any():
             # Several rows for one report, as for a ratio to the price: each is its own day's.
             ends, frequencies = days, np.full(len(days), "")
@@ -65,14 +68,18 @@ def read_dated(raw: RawTable, when: list[int]) -> DataTable:
         available = np.full(len(ends), np.datetime64("NaT", "s"))
         if (frequencies != "daily").any() or raw.options.available_at:
             wanted = f" {raw.options.available_at!r}" if raw.options.available_at else ""
-            raw.warn(f"no column{wanted} says when the figures became known. {_OR_SAY}")
+            raw.warn(f"no column{wanted} says when the figures became known. ", _OR_SAY)
     elif (early := available < ends).any():
         place = raw.place(int(np.argmax(early)), known[0])
         raw.warn(f"{early.sum()} row(s) are known before their period ends, as at {place}.")
     if _repeats(ends, symbols, share=0.45) and np.isnat(available).all():
         raise DataError(
-            f"{raw.source} has several rows for each symbol and {raw.label(key)}. Give each "
-            "figure a column of its own, or say when each row was known with --available-at."
+            f"{raw.source} has several rows for each symbol and {raw.label(key)}.",
+            Remedy(
+                "Give each figure a column of its own, or say when each row was known with ",
+                ReadingOption("available_at"),
+                ".",
+            ),
         )
     fields = _fields(raw, [*dates, *when, raw.roles.get("symbol", key)])
     rows = pa.table(
@@ -124,7 +131,7 @@ def _read_available(raw: RawTable) -> Times | None:
     if (column := raw.roles.get("available")) is None:
         return None
     if not raw.options.available_at:
-        raw.warn(f"each row counts as known on its {raw.label(column)}. {_OR_SAY}")
+        raw.warn(f"each row counts as known on its {raw.label(column)}. ", _OR_SAY)
     return _read_days(raw, column)
 
 
@@ -151,7 +158,7 @@ def _frequency(raw: RawTable, ends: Times, symbols: Symbols) -> ReportFrequency:
 
 
 def _period_ends(raw: RawTable, days: Times, frequency: ReportFrequency) -> Times:
-    """Periods that are dated by their first day are not known any sooner for it."""
+    """Move dates that name the first day of a period to its last day."""
     months = days.astype("datetime64[M]")
     length = _FREQUENCIES[frequency][1]
     if length == 0 or (months != days).any():
@@ -164,8 +171,9 @@ def _fields(raw: RawTable, used: list[int]) -> dict[str, int]:
     fields = raw.other_fields(used, _RESERVED)
     if not fields:
         raise NoTableError(
-            f"{raw.source} has dates, but no prices, headlines or other numbers; its columns are "
-            f"{quoted(raw.headers)}. If they are there, name them with --columns."
+            f"{raw.source} has dates, but no prices, headlines or other numbers; its columns "
+            f"are {quoted(raw.headers)}.",
+            Remedy("If they are there, name them with ", ReadingOption("columns"), "."),
         )
     first = [raw.numbers(column).to_numpy() for column in list(fields.values())[: len(PRICES)]]
     if (
@@ -175,6 +183,9 @@ def _fields(raw: RawTable, used: list[int]) -> dict[str, int]:
     ):
         raise DataError(
             f"{raw.source} seems to hold prices under headers that are not known: "
-            f"{quoted(raw.headers)}. Name them, as in --columns open=NAME,high=NAME."
+            f"{quoted(raw.headers)}.",
+            Remedy(
+                "Name them, as in ", ReadingOption("columns", {"open": "NAME", "high": "NAME"}), "."
+            ),
         )
     return fields

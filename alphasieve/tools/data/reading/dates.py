@@ -51,6 +51,13 @@ _PERIODS: tuple[tuple[str, ReportFrequency], ...] = (
     (r"(?P<part>\d\d?|[^\W\d]{3,10})[-/. ]+(?P<year>\d{4})", "monthly"),
 )
 _LENGTHS: dict[ReportFrequency, int] = {"monthly": 1, "quarterly": 3, "annual": 12}
+# CST, IST and BST are left out: each names several zones.
+_ABBREVIATIONS = {
+    "": "UTC", "Z": "UTC", "GMT": "UTC", "UTC": "UTC", "ET": "America/New_York", "EDT": "UTC-4",
+    "CDT": "UTC-5", "PST": "UTC-8", "PDT": "UTC-7", "CEST": "UTC+2", "EEST": "UTC+3",
+    "JST": "UTC+9", "HKT": "UTC+8",
+}  # fmt: skip
+_SHIFTED = re.compile(r"(.*?) ?([-+])([01]?\d|2[0-3])(?::?([0-5]\d))?")
 
 
 def day_of(text: str, order: DateOrder, *, roc: bool = False) -> date | None:
@@ -119,15 +126,6 @@ def _month(text: str) -> int:
     """1 to 12 for a month's number or name; anything else is out of that range."""
     name = folded(text)
     return int(text) if text.isdecimal() else _MONTHS.get(name[:4], _MONTHS.get(name[:3], 0))
-
-
-# CST, IST and BST are left out: each names several zones.
-_ABBREVIATIONS = {
-    "": "UTC", "Z": "UTC", "GMT": "UTC", "UTC": "UTC", "ET": "America/New_York", "EDT": "UTC-4",
-    "CDT": "UTC-5", "PST": "UTC-8", "PDT": "UTC-7", "CEST": "UTC+2", "EEST": "UTC+3",
-    "JST": "UTC+9", "HKT": "UTC+8",
-}  # fmt: skip
-_SHIFTED = re.compile(r"(.*?) ?([-+])([01]?\d|2[0-3])(?::?([0-5]\d))?")
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ import pyarrow as pa
 import pyarrow.csv
 
 from alphasieve.schemas.errors import DataError
+from alphasieve.schemas.remedies import ReadingOption, Remedy
 from alphasieve.tools.data.bars import PRICES
 from alphasieve.tools.data.reading.dates import CLOCK, looks_like_time
 from alphasieve.tools.data.reading.headers import ROLES, columns_by_role, folded, is_known
@@ -29,6 +30,20 @@ _TWSE_TITLE = re.compile(r"\d+年\d+月\s+(\d\w{3,5})\s")
 _AFTER_CLOSE = {
     3: ["<TICKVOL>", "<VOL>", "<SPREAD>"],  # MetaTrader 5, after a date and a time of day
     7: ["volume", "close_time", "turnover", "trades", "taker_buy_volume", "taker_buy_turnover", ""],
+}
+Content = bytes | mmap.mmap
+_SEPARATORS = "\t;|, "  # on a tie the earlier wins, since commas and spaces also occur in values
+_HEAD_BYTES = 1 << 20
+_HEAD_LINES = 120
+_MISFIT_CHARACTERS = 10_000
+_SLICE_BYTES = 32 << 20
+_TEXT_ROLES = ("symbol", "clock", "period_end", "period", "year", "quarter", "month", "available")
+_NULLS = [case(blank) for blank in BLANKS for case in (str.lower, str.upper, str.title)]
+_ISO = r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d{1,9})?)?)?"
+_TIME_TYPES = {
+    _ISO: pa.timestamp("ns"),
+    _ISO + r"(?:Z|\+00:?00)": pa.timestamp("ns", "UTC"),
+    r"\d{9,19}": pa.int64(),
 }
 
 
@@ -64,11 +79,15 @@ def _find_layout(source: str, rows: Rows, options: ReadOptions) -> _Layout:
         if score and len(rows[at]) == _usual_width(rows) and sum(map(bool, rows[at])) > 1:
             return _headed(source, rows, at)
     shown = next((" ".join(row)[:60] for row in rows if any(row)), None)
+    if shown is None:
+        raise NoTableError(f"{source} is empty.")
     raise NoTableError(
-        f"{source} is empty."
-        if shown is None
-        else f"{source} starts with {shown!r} and has no table that can be recognised. Give it a "
-        "header such as time,open,high,low,close,volume, or name its columns with --columns."
+        f"{source} starts with {shown!r} and has no table that can be recognised.",
+        Remedy(
+            "Give it a header such as time,open,high,low,close,volume, or name its columns with ",
+            ReadingOption("columns"),
+            ".",
+        ),
     )
 
 
@@ -120,7 +139,7 @@ def _counts_rows(cells: Sequence[str]) -> bool:
 
 
 def _customary_headers(row: Sequence[str]) -> list[str]:
-    """The order that platforms use when they write no header. `bars` checks it on the prices."""
+    """The order that platforms use when they write no header. It is checked on the prices."""
     headers = ["date"] if looks_like_time(row[0]) else ["symbol", "date"]
     after = row[len(headers)]
     has_clock = bool(CLOCK.fullmatch(after)) and (":" in after or after.startswith("0"))
@@ -141,22 +160,6 @@ def _titled_symbol(titles: Rows) -> str | None:
         if folded(label) in ROLES["symbol"] and values and re.fullmatch(r"[\w.^=/-]+", values[0]):
             return str(values[0])
     return None
-
-
-Content = bytes | mmap.mmap
-_SEPARATORS = "\t;|, "  # on a tie the earlier wins, since commas and spaces also occur in values
-_HEAD_BYTES = 1 << 20
-_HEAD_LINES = 120
-_MISFIT_CHARACTERS = 10_000
-_SLICE_BYTES = 32 << 20
-_TEXT_ROLES = ("symbol", "clock", "period_end", "period", "year", "quarter", "month", "available")
-_NULLS = [case(blank) for blank in BLANKS for case in (str.lower, str.upper, str.title)]
-_ISO = r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d{1,9})?)?)?"
-_TIME_TYPES = {
-    _ISO: pa.timestamp("ns"),
-    _ISO + r"(?:Z|\+00:?00)": pa.timestamp("ns", "UTC"),
-    r"\d{9,19}": pa.int64(),
-}
 
 
 class Head(NamedTuple):
@@ -185,7 +188,11 @@ def read_delimited(
     )  # fmt: skip
     dotted = (cell for row in sample for cell in row if "." in cell and is_number(cell))
     if mark is None and separator == ";" and (cell := next(dotted, None)):
-        raw.warn(f"the point in {cell} was read as decimal. For thousands, give --decimal ,")
+        raw.warn(
+            f"the point in {cell} was read as decimal. If it marks thousands, give ",
+            ReadingOption("decimal", ","),
+            ".",
+        )
     if layout.headerless:
         raw.note_skipped(
             [(ends[at], row[0]) for at, row in enumerate(rows[: layout.start]) if any(row)]
@@ -195,12 +202,12 @@ def read_delimited(
         cells = _read_typed(content, offset, separator, types, mark or ".", progress)
         raw = replace(raw, columns=cells.columns, lines=np.arange(len(cells)) + skipped + 1)
     except pa.ArrowInvalid:  # some line is unlike the first ones: look at every cell as text
-        raw = read_text(raw, pa.py_buffer(content)[offset:], separator, skipped)
+        raw = _read_text(raw, pa.py_buffer(content)[offset:], separator, skipped)
     yield from raw.per_symbol(layout.owners) if layout.owners else [raw]
 
 
-def first_rows(source: str, content: Content) -> Head:
-    """Split by the separator that gives most of them one width."""
+def first_rows(source: str, content: Content, separators: str = _SEPARATORS) -> Head:
+    """Split the first lines by the separator that gives most of them the same number of cells."""
     lines = content[:_HEAD_BYTES].splitlines(keepends=True)
     lines = lines[: min(_HEAD_LINES, len(lines) - (len(content) > _HEAD_BYTES))]
     texts = [line.decode(errors="replace").lstrip("\ufeff") for line in lines]
@@ -214,7 +221,7 @@ def first_rows(source: str, content: Content) -> Head:
         return max(widths.values(), default=0) / (_HEAD_LINES if separator == " " else 1)
 
     try:
-        separator = max(_SEPARATORS, key=agreement)
+        separator = max(separators, key=agreement)
     except csv.Error as error:
         raise NoTableError(f"{source} is not a table ({error}). Check its quotes.") from error
     rows = split(separator)
@@ -266,7 +273,7 @@ def _read_typed(
     return pa.concat_tables(slices)
 
 
-def read_text(raw: RawTable, body: pa.Buffer, separator: str, skipped: int) -> RawTable:
+def _read_text(raw: RawTable, body: pa.Buffer, separator: str, skipped: int) -> RawTable:
     """Fill a table with every cell as text. `skipped` lines come before the body."""
     misfits: list[tuple[int, str]] = []
 

@@ -48,7 +48,7 @@ def number(text: str, mark: DecimalMark) -> float | None:
 
 
 def evident_mark(cells: Iterable[str]) -> DecimalMark | None:
-    """The decimal mark, by the cells that are numbers under one mark only. `1,234` is no guide."""
+    """Tell the decimal mark from the cells that are numbers under only one of the two marks."""
     votes: Counter[DecimalMark] = Counter()
     for cell in cells:
         if "," in cell or "." in cell:

@@ -9,12 +9,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from alphasieve.schemas.errors import DataError
+from alphasieve.schemas.remedies import Notice, ReadingOption, Remedy
 from alphasieve.schemas.timeframe import DAILY, Timeframe
 from alphasieve.schemas.venue import MarketKind
 from alphasieve.tools.arrays import Floats, Times
 from alphasieve.tools.data.bars import PRICES
 from alphasieve.tools.data.reading.headers import folded
-from alphasieve.tools.data.reading.raw_table import RawTable, quoted
+from alphasieve.tools.data.reading.raw_table import RawTable, notice_of, quoted
 from alphasieve.tools.data.reading.symbols import Symbols, read_symbols
 from alphasieve.tools.data.reading.table import DataTable, with_headers
 from alphasieve.tools.data.reading.times import (
@@ -25,24 +26,36 @@ from alphasieve.tools.data.reading.times import (
     steps_by_symbol,
 )
 from alphasieve.tools.data.reading.timestamps import (
-    UNREADABLE,
+    CORRECT_TIMES,
+    NOT_A_TIME,
     Timestamps,
     is_taiwanese,
     read_timestamps,
 )
 
+Columns = dict[str, pa.ChunkedArray]
+_MEASURES = (*PRICES, "volume", "adj_close", "spread", "turnover", "trades", "tick_volume")
+_RESERVED = ("symbol", "time", "raw_close", *_MEASURES)
+_MOST_DIGITS = 8
+_ENOUGH_BARS = 10
+
 
 def read_bars(raw: RawTable, when: list[int]) -> Iterator[DataTable]:
-    """One table for each timeframe in the raw."""
+    """Read a table of prices into one table of bars for each timeframe that it holds."""
     missing = [role for role in PRICES if role not in raw.roles] + ["time"] * (not when)
     if missing:
         raise DataError(
-            f"{raw.source} has no column for {', '.join(missing)}; it has {quoted(raw.headers)}."
-            f" Name them by header or position, as in --columns {missing[0]}=NAME."
+            f"{raw.source} has no column for {', '.join(missing)}; it has {quoted(raw.headers)}.",
+            Remedy(
+                "Name them by header or position, as in ",
+                ReadingOption("columns", {missing[0]: "NAME"}),
+                ".",
+            ),
         )
     stamps = read_timestamps(raw, *when)
     readable = stamps.readable
-    raw, stamps = raw.without_notes(readable, when[0], UNREADABLE), stamps.where(readable)
+    raw = raw.without_notes(readable, when[0], NOT_A_TIME, remedy=CORRECT_TIMES)
+    stamps = stamps.where(readable)
     symbols = read_symbols(raw)
     columns, headers = _read_numbers(raw, when, symbols)
     if raw.headerless:
@@ -81,8 +94,10 @@ def _opens(raw: RawTable, instants: Times, timeframe: Timeframe, hint: MarketKin
     is_ninjatrader = re.search(r"\.(Last|Bid|Ask)$", raw.name)
     if raw.options.stamped is None and (is_ninjatrader or hint == "china"):
         raw.warn(
-            "times were read as each bar's open, but this source usually stamps the close. If it "
-            "does here, give --stamped close."
+            "times were read as each bar's open, but this source usually stamps the close. "
+            "If it does here, give ",
+            ReadingOption("stamped", "close"),
+            ".",
         )
     return instants
 
@@ -94,15 +109,6 @@ def _market_hint(raw: RawTable, stamps: Timestamps, symbols: Symbols) -> MarketK
     if spellings & {"tscode", "成交额"} and re.search(r"(?<!\d)\d{6}(?!\d)", symbols.names[0]):
         return "china"
     return "crypto" if "takerbuyvolume" in spellings else None
-
-
-Columns = dict[str, pa.ChunkedArray]
-
-_MEASURES = (*PRICES, "volume", "adj_close", "spread", "turnover", "trades", "tick_volume")
-_RESERVED = ("symbol", "time", "raw_close", *_MEASURES)
-_COLUMN_MAP = "--columns time=1,open=2,high=3,low=4,close=5,volume=6"
-_MOST_DIGITS = 8
-_ENOUGH_BARS = 10
 
 
 def are_prices(opens: Floats, highs: Floats, lows: Floats, closes: Floats) -> bool:
@@ -130,7 +136,7 @@ def _read_numbers(
         try:
             columns[name], headers[name] = raw.numbers(column), raw.headers[column]
         except DataError as error:  # the prices are whole without it
-            raw.warnings.append(f"{error} Until then that column is left out.")
+            raw.warnings.append(Notice(notice_of(error), " Until then that column is left out."))
     if "volume" not in raw.options.columns:
         _settle_volume(raw, columns, headers)
     if "spread" in columns:
@@ -152,13 +158,21 @@ def _settle_volume(raw: RawTable, columns: Columns, extras: dict[str, str]) -> N
         raw.warn("volume is the sum of 'Up' and 'Down'.")
     elif units := _volume_in_units(columns, extras):
         columns["volume"] = columns.pop(units)
-        raw.warn(f"{extras.pop(units)!r} was read as the volume. --columns changes that.")
+        raw.warn(
+            f"{extras.pop(units)!r} was read as the volume. To change that, give ",
+            ReadingOption("columns"),
+            ".",
+        )
     else:
-        raw.warn("no column is known as the volume. If one is, give --columns volume=NAME.")
+        raw.warn(
+            "no column is known as the volume. If one is, give ",
+            ReadingOption("columns", {"volume": "NAME"}),
+            ".",
+        )
 
 
 def _volume_in_units(columns: Columns, extras: dict[str, str]) -> str | None:
-    """Of two such as `Volume BTC` and `Volume USD`, the one that the price turns into the other."""
+    """Of two columns such as `Volume BTC` and `Volume USD`, find the one that counts units."""
     closes = columns["close"].to_numpy()
     volumes = [name for name in extras if name.lower().startswith("volume")]
     for units, money in permutations(volumes, 2):
@@ -169,7 +183,7 @@ def _volume_in_units(columns: Columns, extras: dict[str, str]) -> str | None:
 
 
 def _settle_spread(raw: RawTable, columns: Columns, symbols: Symbols) -> None:
-    """Leave `spread` as a bid-ask spread in price units, or not at all."""
+    """Convert `spread` to a bid-ask spread in price units, or rename it if it is not one."""
     spreads, closes = columns["spread"].to_numpy(), columns["close"].to_numpy()
     if is_taiwanese(raw) or np.mean(spreads < 0) > 0.05:
         columns["price_change"] = columns.pop("spread")
@@ -190,7 +204,7 @@ def _settle_spread(raw: RawTable, columns: Columns, symbols: Symbols) -> None:
 
 
 def _check_order(raw: RawTable, columns: Columns, shown: Times) -> None:
-    """Hold the customary order of columns against the prices, where no header vouches for it."""
+    """Check that the prices of a file without a header fit the usual order of columns."""
     if all(role in raw.options.columns for role in PRICES):
         return
     order = np.argsort(shown, kind="stable")
@@ -200,18 +214,33 @@ def _check_order(raw: RawTable, columns: Columns, shown: Times) -> None:
     swapped = "symbol" not in raw.roles and is_swapped.sum() > max(10, 0.65 * len(is_swapped))
     if swapped or not are_prices(opens, highs, lows, closes):
         raise DataError(
-            f"{raw.source} has no header, and its prices are not in the order open, high, low, "
-            f"close. Give each column's position, as in {_COLUMN_MAP}."
+            f"{raw.source} has no header, and its prices are not in the order open, high, "
+            "low, close.",
+            Remedy(
+                "Give each column's position, as in ",
+                ReadingOption(
+                    "columns", {"time": 1, "open": 2, "high": 3, "low": 4, "close": 5, "volume": 6}
+                ),
+                ".",
+            ),
         )
     may_be_later = "" in raw.headers and "volume" in columns.keys() - raw.options.columns
     if may_be_later and _is_another_price(columns["volume"].to_numpy()[order], closes):
         raise DataError(
-            f"{raw.source} has no header, and the column after the close follows the price, so "
-            f"it is no volume. Give the volume's position, as in --columns volume="
-            f"{raw.roles['volume'] + 2}."
+            f"{raw.source} has no header, and the column after the close follows the price, "
+            "so it is no volume.",
+            Remedy(
+                "Give the volume's position, as in ",
+                ReadingOption("columns", {"volume": raw.roles["volume"] + 2}),
+                ".",
+            ),
         )
     names = ", ".join(filter(None, raw.headers))
-    raw.warn(f"there is no header, so the columns were read as {names}. --columns changes that.")
+    raw.warn(
+        f"there is no header, so the columns were read as {names}. To change that, give ",
+        ReadingOption("columns"),
+        ".",
+    )
 
 
 def _is_another_price(values: Floats, closes: Floats) -> bool:

@@ -16,6 +16,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from alphasieve.schemas.errors import DataError, UsageError
+from alphasieve.schemas.remedies import Command, Notice, Option, ReadingOption, Remedy
 from alphasieve.schemas.timeframe import Timeframe
 from alphasieve.tools.arrays import Ints, Times
 from alphasieve.tools.data.arrow import symbol_column
@@ -73,8 +74,8 @@ class QlibFolder:
         """One for each frequency."""
         if options.symbol or options.columns:
             raise UsageError(
-                f"{self._folder} is a Qlib folder, which names its own symbols and fields. "
-                "Leave out --symbol and --columns."
+                f"{self._folder} is a Qlib folder, which names its own symbols and fields.",
+                Remedy("Leave out ", ReadingOption("symbol"), " and ", Option("columns"), "."),
             )
         files: dict[str, dict[str, dict[str, Path]]] = {}
         for symbol, own in self._files.items():
@@ -126,7 +127,11 @@ class QlibFolder:
                 "`close / factor`, and the shares traded are `volume * factor`."
             )
         if (self._folder / "financial").is_dir():
-            yield "financial/ is not read. Add its figures as a dated table with `data add`."
+            yield Notice(
+                "financial/ is not read. Add its figures as a dated table with ",
+                Command("data add"),
+                ".",
+            )
 
 
 def _members(universe: Path) -> dict[str, Spans]:
@@ -208,8 +213,14 @@ def _opens(calendar: Times, timeframe: Timeframe, options: ReadOptions, file: Pa
     instants = clock.to_utc(calendar) if clock else None
     if instants is None or np.isnat(instants).any():
         raise DataError(
-            f"{file} has the exchange's local times. Give their zone with --timezone, such as "
-            "Asia/Shanghai, to `data add`; and --stamped close if a time is its bar's end."
+            f"{file} has the exchange's local times.",
+            Remedy(
+                "Give their zone with ",
+                ReadingOption("timezone"),
+                ", such as Asia/Shanghai. Give ",
+                Option("stamped", "close"),
+                " too if a time is its bar's end.",
+            ),
         )
     return instants - np.timedelta64(timeframe.seconds * (options.stamped == "close"), "s")
 

@@ -1,4 +1,4 @@
-"""A file's cells under their headers, before anything is made of them."""
+"""A file's cells under their headers, before they are read as prices, news or anything else."""
 
 import re
 import unicodedata
@@ -14,6 +14,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from alphasieve.schemas.errors import DataError, UsageError
+from alphasieve.schemas.remedies import Notice, Part, ReadingOption, Remedy
 from alphasieve.tools.arrays import Bools
 from alphasieve.tools.data.reading.headers import ROLES, columns_by_role, field_name, folded
 from alphasieve.tools.data.reading.numerals import evident_mark, is_blank, is_number, number
@@ -22,13 +23,14 @@ from alphasieve.tools.data.reading.table import DecimalMark, ReadOptions
 Codes = NDArray[np.integer]
 
 _SAMPLE = 500  # cells of a column that show what it holds
+_DECIMAL = ReadingOption("decimal")
 SUMMARY = re.compile(
     r"(grand |sub)?(totals?|sum|summe|average|mean)\W*|[合总總小][计計]|平均", re.I
 )
 
 
 class NoTableError(DataError):
-    """There is no table here at all, so a folder or a workbook may pass it over."""
+    """A file or sheet holds no table. In a folder or a workbook, it is skipped with a warning."""
 
 
 @dataclass(frozen=True)
@@ -55,22 +57,24 @@ class RawTable:
         taken = {column for role, column in chosen.items() if role != "available"}
         free = ["" if at in taken else header for at, header in enumerate(self.headers)]
         roles = {}
-        for role, (first, *rivals) in columns_by_role(free).items():
+        for role, (first, *others) in columns_by_role(free).items():
             if role in chosen or (role == "available" and self.options.available_at):
                 continue
-            if any(not self.columns[first].equals(self.columns[rival]) for rival in rivals):
+            if any(not self.columns[first].equals(self.columns[other]) for other in others):
                 raise DataError(
-                    f"{self.source}: columns {first + 1} and {rivals[0] + 1} could each be the "
-                    f"{role}. Choose one, as in --columns {role}={first + 1}."
+                    f"{self.source}: columns {first + 1} and {others[0] + 1} could each be "
+                    f"the {role}.",
+                    Remedy("Choose one, as in ", ReadingOption("columns", {role: first + 1}), "."),
                 )
             roles[role] = first
         return roles | chosen
 
-    def warn(self, message: str) -> None:
-        self.warnings.append(f"{self.source}: {message}")
+    def warn(self, *parts: Part) -> None:
+        self.warnings.append(Notice(f"{self.source}: ", *parts))
 
-    def error(self, row: int, column: int, problem: str) -> DataError:
-        return DataError(f"{self.source}, {self.place(row, column)} {problem}")
+    def error(self, row: int, column: int, problem: str, remedy: Remedy | None = None) -> DataError:
+        """An error about one cell. `problem` continues the sentence that names the cell."""
+        return DataError(f"{self.source}, {self.place(row, column)} {problem}", remedy)
 
     def place(self, row: int, column: int) -> str:
         value = self.cell(row, column)[:60]
@@ -107,14 +111,15 @@ class RawTable:
         parsed = [number(text, self._mark or ".") for text in texts]
         for code, (text, value) in enumerate(zip(texts, parsed, strict=True)):
             if value is None and not is_blank(text):
-                problem = "is not a number. Correct or clear it"
-                problem += ", or give the decimal mark with --decimal." if is_number(text) else "."
+                problem, remedy = "is not a number.", Remedy("Correct or clear it.")
+                if is_number(text):  # under the other decimal mark
+                    remedy = Remedy(remedy, " Or give the decimal mark with ", _DECIMAL, ".")
             elif self._mark is None and "," in text:
-                problem = "may have a decimal comma or a thousands comma. Give the decimal mark: "
-                problem += "--decimal , or --decimal ."
+                problem = "may have a decimal comma or a thousands comma."
+                remedy = Remedy("Give the decimal mark, a comma or a point, with ", _DECIMAL, ".")
             else:
                 continue
-            raise self.error(int(np.argmax(codes == code)), column, problem)
+            raise self.error(int(np.argmax(codes == code)), column, problem, remedy)
         return pa.chunked_array([pa.array(parsed, pa.float64()).take(codes)])
 
     def holds_numbers(self, column: int) -> bool:
@@ -139,7 +144,12 @@ class RawTable:
         return fields
 
     def without_notes(
-        self, readable: Bools, column: int, problem: str, content: int | None = None
+        self,
+        readable: Bools,
+        column: int,
+        problem: str,
+        content: int | None = None,
+        remedy: Remedy | None = None,
     ) -> Self:
         """Keep the rows whose key, in `column`, is readable. The rest must not be data.
 
@@ -160,12 +170,15 @@ class RawTable:
             else:
                 is_data = cells[content] in filled and cells[content] != self.headers[content]
             if is_data and not any(map(SUMMARY.fullmatch, filled)):
-                raise others.error(row, column, problem)
+                raise others.error(row, column, problem, remedy)
             notes.append((int(line), filled[0]))
         if not readable.any():
             raise NoTableError(
-                f"{self.source} has no row of data: no cell of column {self.label(column)} can be "
-                "read. Check the file, or choose another column with --columns."
+                f"{self.source} has no row of data: no cell of column {self.label(column)} "
+                "can be read.",
+                Remedy(
+                    "Check the file, or choose another column with ", ReadingOption("columns"), "."
+                ),
             )
         self.note_skipped(notes)
         return self.where(readable)
@@ -185,7 +198,10 @@ class RawTable:
         return replace(self, columns=columns, lines=self.lines[keep])
 
     def per_symbol(self, owners: Sequence[str]) -> Iterator[Self]:
-        """Split a table whose columns each have an owner, but for those that hold the time."""
+        """Split a table in which symbols stand side by side.
+
+        `owners` gives the symbol of each column, and is empty for the column of times.
+        """
         time = next((at for at in range(1, len(owners)) if not owners[at]), 0)
         symbols = dict.fromkeys(filter(None, owners[1:]))
         options = self.options if len(symbols) == 1 else replace(self.options, symbol=None)
@@ -223,7 +239,7 @@ class RawTable:
 
 
 def chosen_columns(source: str, headers: Sequence[str], options: ReadOptions) -> dict[str, int]:
-    """The columns that `--columns` and `--available-at` point to."""
+    """The columns that the user has named with the options `columns` and `available_at`."""
     spellings = [folded(header) for header in headers]
     chosen = {}
     if options.available_at and folded(options.available_at) in spellings:
@@ -231,7 +247,10 @@ def chosen_columns(source: str, headers: Sequence[str], options: ReadOptions) ->
     for role, wanted in options.columns.items():
         text = str(wanted)
         if role not in ROLES:
-            raise UsageError(f"--columns cannot name {role!r}. It takes {', '.join(ROLES)}.")
+            raise UsageError(
+                f"{role!r} is not a kind of column.",
+                Remedy("The names for ", ReadingOption("columns"), f" are {', '.join(ROLES)}."),
+            )
         if text in headers:
             chosen[role] = headers.index(text)
         elif text.isdecimal() and 1 <= int(text) <= len(headers):
@@ -240,10 +259,19 @@ def chosen_columns(source: str, headers: Sequence[str], options: ReadOptions) ->
             chosen[role] = spellings.index(folded(text))
         else:
             raise NoTableError(
-                f"{source} has no column {text!r} for --columns {role}. Give a position from 1 to "
-                f"{len(headers)}, or one of: {quoted(headers)}."
+                f"{source} has no column {text!r} to read as the {role}.",
+                Remedy(
+                    "In ",
+                    ReadingOption("columns"),
+                    f", give a position from 1 to {len(headers)}, or one of: {quoted(headers)}.",
+                ),
             )
     return chosen
+
+
+def notice_of(error: DataError) -> Notice:
+    """An error as a warning, or as a part of another message, with its remedy kept as data."""
+    return Notice(error.cause, " ", error.remedy) if error.remedy else Notice(error.cause)
 
 
 def distinct(cells: pa.ChunkedArray) -> tuple[list[str], Codes]:
@@ -267,7 +295,7 @@ def distinct(cells: pa.ChunkedArray) -> tuple[list[str], Codes]:
 
 
 def tidy(text: str) -> str:
-    """Without padding, odd spaces, or the `="0050"` that keeps zeros in a spreadsheet."""
+    """A cell without padding, odd spaces, or the `="0050"` that keeps zeros in a spreadsheet."""
     text = " ".join(unicodedata.normalize("NFC", text).split()).strip("\ufeff\u200b\x1a\0")
     return text[2:-1] if text.startswith('="') and text.endswith('"') else text
 

@@ -10,23 +10,24 @@ from typing import TYPE_CHECKING, Any
 import pyarrow as pa
 
 from alphasieve.schemas.errors import DataError
+from alphasieve.schemas.remedies import Notice, Option, Part, ReadingOption, Remedy
 from alphasieve.tools.data.bars import PRICES
 from alphasieve.tools.data.reading.companies import DESCRIPTIONS, SIZES, read_news, read_profiles
 from alphasieve.tools.data.reading.containers import (
     MAX_BYTES,
-    Part,
+    PartReader,
     Unpacker,
     from_arrow,
     has_data_suffix,
     is_hidden,
-    passed_over,
+    refuse_suffix,
     too_large,
 )
 from alphasieve.tools.data.reading.dated import PERIOD_ROLES, read_dated
 from alphasieve.tools.data.reading.headers import is_known
 from alphasieve.tools.data.reading.prices import read_bars
 from alphasieve.tools.data.reading.qlib import QlibFolder, qlib_folder
-from alphasieve.tools.data.reading.raw_table import NoTableError, RawTable, quoted
+from alphasieve.tools.data.reading.raw_table import NoTableError, RawTable, notice_of, quoted
 from alphasieve.tools.data.reading.table import DataTable, ReadOptions
 from alphasieve.tools.data.reading.times import chosen_clock
 from alphasieve.tools.data.reading.timestamps import time_columns
@@ -50,7 +51,10 @@ def read_paths(
     options: ReadOptions = _AS_WRITTEN,
     progress: Progress = unwatched,
 ) -> list[DataTable]:
-    """The tables in several paths. Each must have one, and only one need have `available_at`."""
+    """The tables in several paths.
+
+    Every path must hold a table. The column that `available_at` names need only be in one of them.
+    """
     try:
         qlib = {path: QlibFolder.at(Path(path).expanduser()) for path in paths}
         listed = [(Path(p), _files(Path(p).expanduser())) for p in paths if not qlib[p]]
@@ -107,14 +111,14 @@ def _files(path: Path) -> dict[str, Path]:
 
 def _parts(
     path: Path, files: dict[str, Path], options: ReadOptions, meter: _Meter
-) -> Iterator[Part]:
+) -> Iterator[PartReader]:
     for source, file in files.items():
         size = file.stat().st_size
         meter.start(size)
         if has_data_suffix(source) or not path.expanduser().is_dir():
             yield from Unpacker(options, meter).parts(source, _mapped(file) if size else b"")
         else:
-            yield partial(passed_over, source)
+            yield partial(refuse_suffix, source)
         meter(1, 1)
 
 
@@ -123,7 +127,9 @@ def _mapped(file: Path) -> mmap.mmap:
         return mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ)
 
 
-def _read(groups: Iterable[tuple[str, Iterable[Part]]], options: ReadOptions) -> list[DataTable]:
+def _read(
+    groups: Iterable[tuple[str, Iterable[PartReader]]], options: ReadOptions
+) -> list[DataTable]:
     tables: list[DataTable] = []
     dated: list[tuple[bool, str]] = []
     for path, parts in groups:
@@ -138,18 +144,20 @@ def _read(groups: Iterable[tuple[str, Iterable[Part]]], options: ReadOptions) ->
             if found[-1].kind == "dated":
                 dated.append(("available" in raw.roles, f"{raw.source}: {quoted(raw.headers)}"))
         if not found:
-            causes = " ".join(map(str, empty[:3]))
-            raise DataError(causes or f"{path} has no files in it. Check the path.")
-        passed = tuple(f"Passed over: {error}" for error in empty)
+            if not empty:
+                raise DataError(f"{path} has no files in it. Check the path.")
+            raise _extended(empty[0], map(notice_of, empty[1:3]))
+        passed = tuple(Notice("Passed over: ", notice_of(error)) for error in empty)
         tables += [replace(found[0], warnings=found[0].warnings + passed), *found[1:]]
     if options.available_at and dated and not any(has_column for has_column, _ in dated):
         raise DataError(
-            f"--available-at {options.available_at!r} is not a column. Choose from {dated[0][1]}."
+            f"{options.available_at!r} is not a column.",
+            Remedy("For ", ReadingOption("available_at"), f", choose from {dated[0][1]}."),
         )
     return tables
 
 
-def _raw_tables(parts: Iterable[Part], empty: list[NoTableError]) -> Iterator[RawTable]:
+def _raw_tables(parts: Iterable[PartReader], empty: list[NoTableError]) -> Iterator[RawTable]:
     for part in parts:
         try:
             yield from part()
@@ -181,12 +189,19 @@ def _arrow(values: Any) -> pa.ChunkedArray:
 
 
 def _interpret(raw: RawTable) -> list[DataTable]:
-    """What was assumed in finding the raw, such as its encoding, may be the cause of a failure."""
+    """A failure lists what was assumed so far, such as the encoding, which may be its cause."""
     assumed = list(raw.warnings)
     try:
         return _tables(raw)
     except DataError as error:
-        raise type(error)("\n".join([str(error), *assumed])) from error
+        raise _extended(error, assumed) from error
+
+
+def _extended(error: DataError, notes: Iterable[str]) -> DataError:
+    """The same error, with more said on the lines below it."""
+    parts: list[Part] = [error.remedy] if error.remedy else []
+    parts += [Remedy("\n", note) for note in notes]
+    return type(error)(error.cause, Remedy(*parts) if parts else None)
 
 
 def _tables(raw: RawTable) -> list[DataTable]:
@@ -215,7 +230,13 @@ def _tables(raw: RawTable) -> list[DataTable]:
         return [read_dated(raw, when)]
     raise NoTableError(
         f"{raw.source} has the columns {quoted(raw.headers)}, which are not bars (time, open, "
-        "high, low, close), profiles (symbol, name, sector), news (symbol, time, headline) or "
-        "dated fields (symbol, a date or period, numbers). Name them with --columns, as in "
-        "--columns time=1,open=2, or give --symbol if that is all that is missing."
+        "high, low, close), profiles (symbol, name, sector), news (symbol, time, headline) "
+        "or dated fields (symbol, a date or period, numbers).",
+        Remedy(
+            "Name them, as in ",
+            ReadingOption("columns", {"time": 1, "open": 2}),
+            ", or give ",
+            Option("symbol"),
+            " if that is all that is missing.",
+        ),
     )

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 
+from alphasieve.schemas.remedies import ReadingOption
 from alphasieve.tools.data.reading.raw_table import Codes, RawTable
 
 _PERIOD = "M[1-6]|M1[025]|M[23]0|H[1-468]|H12"
@@ -49,7 +50,11 @@ def read_symbols(raw: RawTable) -> Symbols:
     given, column = raw.options.symbol, raw.roles.get("symbol")
     if column is None and "name" in raw.roles and len(raw.texts(raw.roles["name"])[0]) > 1:
         column = raw.roles["name"]
-        raw.warn(f"column {raw.label(column)} was read as the symbol. --columns changes that.")
+        raw.warn(
+            f"column {raw.label(column)} was read as the symbol. To change that, give ",
+            ReadingOption("columns"),
+            ".",
+        )
     if column is None:
         name = given or raw.symbol or _from_name(raw)
         return Symbols([name], np.zeros(len(raw.lines), np.int32))
@@ -67,7 +72,9 @@ def read_symbols(raw: RawTable) -> Symbols:
         if (other := alike.setdefault(name.upper().rstrip("."), name)) != name:
             raw.warn(f"{other} and {name} were kept as two symbols. If they are one, respell it.")
     if given and len(names) > 1:
-        raw.warn(f"--symbol {given} was not used, since the rows name {len(names)} symbols.")
+        raw.warn(
+            f"the given symbol {given} was not used, since the rows name {len(names)} symbols."
+        )
     return Symbols([given] if given and len(names) == 1 else names, codes)
 
 
@@ -75,6 +82,10 @@ def _from_name(raw: RawTable) -> str:
     for scheme in _SCHEMES:
         if match := re.search(rf"(?:^|(?<=_)){scheme}{_COPY}", raw.name):
             symbol = match[1].upper() if raw.name.islower() else match[1]
-            raw.warn(f"the symbol {symbol} was taken from the name. To change it, give --symbol.")
+            raw.warn(
+                f"the symbol {symbol} was taken from the name. To change it, give ",
+                ReadingOption("symbol"),
+                ".",
+            )
             return symbol
     return raw.name

@@ -1,4 +1,4 @@
-"""What reading takes and what it gives."""
+"""The options for reading a file, and the tables that come out."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field

@@ -6,15 +6,21 @@ import numpy as np
 from numpy.typing import NDArray
 
 from alphasieve.schemas.errors import UsageError
+from alphasieve.schemas.remedies import ReadingOption, Remedy
 from alphasieve.schemas.timeframe import DAILY, MONTHLY, WEEKLY, Timeframe
 from alphasieve.tools.arrays import Bools, Times
 from alphasieve.tools.data.reading.dates import FileClock
 from alphasieve.tools.data.reading.raw_table import Codes, RawTable
 from alphasieve.tools.data.reading.timestamps import DAY, Timestamps
 
+Steps = NDArray[np.int64]
+_SAMPLE = 2_000  # steps of one symbol
+_ENOUGH = 8  # steps, for a symbol to have a timeframe unlike the rest of its file
+_HOUR = 3_600
+
 
 def read_days(raw: RawTable, stamps: Timestamps) -> Times:
-    """The day of each stamp, by `--timezone` if the stamps are instants and it is given."""
+    """The day of each stamp, in the time zone that the user gave, if the stamps are instants."""
     return _on_clock(raw, stamps).astype("datetime64[D]").astype("datetime64[s]")
 
 
@@ -32,7 +38,11 @@ def read_sessions(raw: RawTable, stamps: Timestamps) -> Times:
         raw.warn("the bars are stamped from Sunday to Thursday evening, so each is the next day's.")
         return np.where(is_late, days + np.timedelta64(DAY, "s"), days)
     if is_late.any() and stamps.instants is stamps.shown and not raw.options.timezone:
-        raw.warn("each bar was given its date in UTC. If the market's differs, give --timezone.")
+        raw.warn(
+            "each bar was given its date in UTC. If the market's differs, give ",
+            ReadingOption("timezone"),
+            ".",
+        )
     return days
 
 
@@ -43,8 +53,9 @@ def read_instants(raw: RawTable, stamps: Timestamps, symbols: Codes) -> Times:
     clock = chosen_clock(raw) or _headed_clock(raw.headers[stamps.column])
     if clock is None:
         raw.warn(
-            "the times have no zone and were read as UTC. If they are not, give --timezone, such "
-            "as America/New_York, UTC-5, or America/New_York+7 for a MetaTrader broker."
+            "the times have no zone and were read as UTC. If they are not, give ",
+            ReadingOption("timezone"),
+            ", such as America/New_York, UTC-5, or America/New_York+7 for a MetaTrader broker.",
         )
     instants = stamps.shown if clock is None else clock.to_utc(stamps.shown)
     if stamps.instants is not None:
@@ -59,8 +70,13 @@ def chosen_clock(raw: RawTable) -> FileClock | None:
     clock = FileClock.parse(name) if name else None
     if name and clock is None:
         raise UsageError(
-            f"--timezone {name!r} is not a time zone. Use a name such as Europe/Athens, an offset "
-            "such as UTC-5, or both, as in America/New_York+7."
+            f"{name!r} is not a time zone.",
+            Remedy(
+                "For ",
+                ReadingOption("timezone"),
+                ", use a name such as Europe/Athens, an offset such as UTC-5, or both, as in "
+                "America/New_York+7.",
+            ),
         )
     return clock
 
@@ -96,8 +112,12 @@ def _settle_clock_changes(
     for row in map(int, rows if own[0] <= own[-1] else rows[::-1]):
         first, second = clock.instants(stamps.shown[row])
         if second < first:
-            problem = f"never came in {clock.zone}: the clocks skipped it. Check --timezone."
-            raise raw.error(row, stamps.column, problem)
+            raise raw.error(
+                row,
+                stamps.column,
+                f"does not exist in {clock.zone}, because the clocks skipped it.",
+                Remedy("Check ", ReadingOption("timezone"), "."),
+            )
         before = latest.get(symbols[row])
         is_repeat = before is not None and first <= before <= second
         instants[row] = latest[symbols[row]] = second if is_repeat else first
@@ -105,13 +125,6 @@ def _settle_clock_changes(
         f"{len(rows)} time(s), from {raw.unit} {raw.lines[rows[0]]}, are in an hour that the "
         "clocks repeated. The order of the rows decided which pass each belongs to."
     )
-
-
-Steps = NDArray[np.int64]
-
-_SAMPLE = 2_000  # steps of one symbol
-_ENOUGH = 8  # steps, for a symbol to have a timeframe unlike the rest of its file
-_HOUR = 3_600
 
 
 def steps_by_symbol(times: Times, symbols: Codes, count: int) -> list[Steps]:
@@ -132,7 +145,7 @@ def steps_by_symbol(times: Times, symbols: Codes, count: int) -> list[Steps]:
 
 
 def infer_timeframes(steps: list[Steps]) -> list[Timeframe] | None:
-    """Each symbol's timeframe. One that trades too seldom to show its own has the file's."""
+    """Each symbol's timeframe. A symbol with too few bars gets that of the whole file."""
     lengths = [_nominal(own) for own in steps]
     pooled = np.concatenate(lengths)
     if len(pooled) == 0:

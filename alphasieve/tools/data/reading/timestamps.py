@@ -12,6 +12,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from alphasieve.schemas.remedies import Option, ReadingOption, Remedy
 from alphasieve.tools.arrays import Bools, Floats, Times
 from alphasieve.tools.data.bars import PRICES
 from alphasieve.tools.data.reading.dates import (
@@ -26,9 +27,13 @@ from alphasieve.tools.data.reading.headers import folded
 from alphasieve.tools.data.reading.raw_table import Codes, RawTable, distinct, is_index, is_numeric
 from alphasieve.tools.data.reading.table import DateOrder
 
-UNREADABLE = (
-    "is not a date or a time. Correct it, or use --date-order if day and month are the other way "
-    "round, or --columns time=NAME if the times are in another column."
+NOT_A_TIME = "is not a date or a time."
+CORRECT_TIMES = Remedy(
+    "Correct it, or use ",
+    ReadingOption("date_order"),
+    " if day and month are the other way round, or ",
+    Option("columns", {"time": "NAME"}),
+    " if the times are in another column.",
 )
 DAY = 86_400
 _NAT = np.datetime64("NaT", "s")
@@ -79,7 +84,11 @@ def _unnamed_times(raw: RawTable) -> list[int]:
     if not (is_index(raw.headers[0]) or is_unknown) or not read_timestamps(raw, 0).readable.any():
         return []
     if not is_index(raw.headers[0]):
-        raw.warn(f"column {raw.label(0)} was read as the time. --columns changes that.")
+        raw.warn(
+            f"column {raw.label(0)} was read as the time. To change that, give ",
+            ReadingOption("columns"),
+            ".",
+        )
     return [0]
 
 
@@ -152,7 +161,7 @@ def _from_counts(column: int, counts: Floats) -> Timestamps | None:
 
 
 def _halves(cells: pa.ChunkedArray) -> tuple[pa.ChunkedArray, pa.ChunkedArray]:
-    """Each cell's day and its time of day. Apart, they repeat, so there are few to _interpret."""
+    """Each cell's day and its time of day. Apart, they repeat, so there are few to interpret."""
     first = re.match(DAY_AND_CLOCK, cells[0].as_py())
     is_aligned = len(pc.unique(pc.binary_length(cells))) == 1
     if first and first["clock"] and is_aligned and pc.all(pc.string_is_ascii(cells)).as_py():
@@ -186,8 +195,12 @@ def _from_text(raw: RawTable, column: int, cells: pa.ChunkedArray, clock: int | 
     for zone in filter(None, dict.fromkeys(zones.tolist())):
         zoned = (zones == zone)[clock_codes]
         if (named := FileClock.parse(zone)) is None or instants is None:
-            problem = f"is in {zone!r}, which is no single zone. Remove it and give --timezone."
-            raise raw.error(int(np.argmax(zoned)), column if clock is None else clock, problem)
+            raise raw.error(
+                int(np.argmax(zoned)),
+                column if clock is None else clock,
+                f"is in {zone!r}, which can mean several zones.",
+                Remedy("Remove it and give ", ReadingOption("timezone"), "."),
+            )
         instants[zoned] = named.to_utc(shown[zoned])
     return Timestamps(column, shown, instants, roc)
 
@@ -202,7 +215,7 @@ def _padded(clocks: list[str]) -> list[str]:
 def _read_days(
     raw: RawTable, column: int, texts: list[str], codes: Codes, roc: bool, is_intraday: bool
 ) -> list[date | None]:
-    """Read all of a column's days in one order: the one that the evidence leaves."""
+    """Read all of a column's dates in one order of day, month and year: the one that fits."""
     given = raw.options.date_order
     orders: tuple[DateOrder, ...] = (given,) if given else ("ymd", "dmy", "mdy")
     readings = {order: [day_of(text, order, roc=roc) for text in texts] for order in orders}
@@ -217,16 +230,20 @@ def _read_days(
         return list(days)
     if len(regular) == 1:
         raw.warn(
-            f"dates were read as {possible[regular[0]]}, the only order in which they are evenly "
-            "spaced. If that is wrong, give --date-order."
+            f"dates were read as {possible[regular[0]]}, the only order in which they are "
+            "evenly spaced. If that is wrong, give ",
+            ReadingOption("date_order"),
+            ".",
         )
         return list(regular[0])
     code = next(at for at, days in enumerate(zip(*possible, strict=True)) if len(set(days)) > 1)
-    choices = " or ".join(
-        f"--date-order {order} ({days[code]})" for days, order in possible.items()
+    choices = " or ".join(f"{order} ({days[code]})" for days, order in possible.items())
+    raise raw.error(
+        int(np.argmax(codes == code)),
+        column,
+        "is ambiguous, and no other date tells the day from the month.",
+        Remedy("Give ", ReadingOption("date_order"), f" as {choices}."),
     )
-    problem = f"is ambiguous, and no other date tells the day from the month. Give {choices}."
-    raise raw.error(int(np.argmax(codes == code)), column, problem)
 
 
 def _check_not_half_swapped(
@@ -244,7 +261,7 @@ def _check_not_half_swapped(
 
 
 def _is_regular(days: list[date], is_intraday: bool) -> bool:
-    """In order, and either from one session to the next or a steady week, month or more apart."""
+    """Whether days are sorted, and follow each other closely or at a steady interval."""
     steps = [(later - earlier).days for earlier, later in pairwise(days)]
     if not steps or min(steps) < 0 < max(steps):
         return False

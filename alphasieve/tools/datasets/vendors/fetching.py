@@ -7,10 +7,9 @@ from dataclasses import dataclass, field, replace
 from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
 
-import numpy as np
-
 from alphasieve.schemas.dataset import Addition, Subscription, VendorName
-from alphasieve.schemas.errors import DataError, UsageError, VendorError
+from alphasieve.schemas.errors import DataError, UsageError, VendorError, explain
+from alphasieve.schemas.remedies import Command, Option, Remedy
 from alphasieve.schemas.timeframe import Timeframe
 from alphasieve.schemas.venue import VENUES
 from alphasieve.tools.data.arrow import times_of
@@ -18,6 +17,7 @@ from alphasieve.tools.data.cleaning import bars_from
 from alphasieve.tools.data.market import Market
 from alphasieve.tools.data.reading import DataTable
 from alphasieve.tools.data.resampling import closing_times
+from alphasieve.tools.data.sessions import utc_time
 from alphasieve.tools.data.venues import market_of
 from alphasieve.tools.datasets.assembly import Change, Listing, add_tables, empty_market
 from alphasieve.tools.datasets.catalogue import Subscriptions, change_dataset
@@ -35,6 +35,8 @@ _FIRST_NEWS = timedelta(days=30)
 _AT_ONCE = 4
 # Once this many requests have run out of retries, the vendor is down and is left alone.
 _OUTAGES = 3
+_SYMBOL = re.compile(r"[\^A-Z0-9][A-Z0-9=&._-]{0,31}")
+_TIMEFRAMES = {"yahoo": Yahoo.timeframes, "eodhd": Eodhd.timeframes, "finlab": Finlab.timeframes}
 
 
 def fetch(
@@ -65,8 +67,10 @@ def refresh(name: str, home: Path, progress: Progress = unwatched) -> Addition:
     subscriptions = dataset.manifest().subscriptions
     if not subscriptions:
         raise UsageError(
-            f"{name} came from files, so it has no vendor to refresh it from. Name one: "
-            f"alphasieve data fetch {name} --vendor yahoo --symbols A,B"
+            f"{name} came from files, so it has no vendor to refresh it from.",
+            Remedy(
+                "Name one with ", Command(f"data fetch {name} --vendor yahoo --symbols A,B"), "."
+            ),
         )
     download = _Download(dataset, progress, is_refresh=True)
     for wanted in subscriptions:
@@ -75,7 +79,7 @@ def refresh(name: str, home: Path, progress: Progress = unwatched) -> Addition:
 
 
 def usual_vendor(name: str, home: Path) -> VendorName:
-    """The last one that a dataset fetched from, or else Yahoo, which needs no key."""
+    """The vendor that a dataset last fetched from, or else Yahoo, which needs no key."""
     dataset = Dataset(home, name)
     subscriptions = dataset.manifest().subscriptions if dataset.exists() else ()
     return subscriptions[-1].vendor if subscriptions else "yahoo"
@@ -143,7 +147,7 @@ class _Download:
         with ThreadPoolExecutor(_AT_ONCE) as pool:
             for done, answer in enumerate(pool.map(attempt, names)):
                 if isinstance(answer, DataError):
-                    self.failed[names[done] + what] = str(answer)
+                    self.failed[names[done] + what] = explain(answer)
                 elif len(answer.rows):
                     self.tables.append(answer)
                 self.progress(done + 1, len(names))
@@ -189,11 +193,11 @@ class _Download:
         return self._complete(vendor.bars(symbol, timeframe, wanted.start), timeframe)
 
     def _complete(self, table: DataTable, timeframe: Timeframe) -> DataTable:
-        """Without the bar that is still forming."""
+        """Drop the bar that has not closed yet."""
         bars, _ = bars_from(table, timeframe)
         symbol = bars.symbols[0]
         venue = VENUES[self.known.markets.get(symbol) or market_of(bars, symbol, None)]
-        now = np.datetime64(datetime.now(UTC).replace(tzinfo=None), "s")
+        now = utc_time(datetime.now(UTC))
         closed = closing_times(times_of(table.rows["time"]), timeframe, venue) <= now
         if not closed.any():
             raise VendorError(f"No {timeframe} bar of {symbol} has closed yet.")
@@ -231,10 +235,6 @@ class _Download:
         return replace(change, notes=(*notes, *change.notes))
 
 
-_SYMBOL = re.compile(r"[\^A-Z0-9][A-Z0-9=&._-]{0,31}")
-_TIMEFRAMES = {"yahoo": Yahoo.timeframes, "eodhd": Eodhd.timeframes, "finlab": Finlab.timeframes}
-
-
 def _checked(wanted: Subscription) -> Subscription:
     symbols = tuple(sorted({symbol.upper() for symbol in wanted.symbols}))
     timeframe = str(Timeframe.parse(wanted.timeframe))
@@ -247,16 +247,28 @@ def _checked(wanted: Subscription) -> Subscription:
             "timeframes are built from those."
         )
     if wanted.vendor != "finlab" and not symbols:
-        raise UsageError("Say which symbols to fetch: --symbols A,B")
+        raise UsageError(
+            "No symbol was named.",
+            Remedy("Say which symbols to fetch, as in ", Option("symbols", "A,B"), "."),
+        )
     if wanted.vendor != "finlab" and wanted.fields:
-        raise UsageError("--fields is for --vendor finlab.")
+        raise UsageError(
+            f"{wanted.vendor} has no fields to choose.",
+            Remedy("Use ", Option("fields"), " only with ", Option("vendor", "finlab"), "."),
+        )
     if wanted.vendor != "eodhd" and (wanted.profiles or wanted.news):
-        raise UsageError("--profiles and --news are for --vendor eodhd.")
+        raise UsageError(
+            f"{wanted.vendor} has no profiles or news.",
+            Remedy("Those are for ", Option("vendor", "eodhd"), "."),
+        )
     return wanted.model_copy(update={"symbols": symbols, "timeframe": timeframe})
 
 
 def _subscribed(known: Subscriptions, new: Subscription) -> Subscriptions:
-    """A symbol's bars of one timeframe come from the latest request that named it."""
+    """Add a request to those that a dataset remembers.
+
+    A symbol's bars of one timeframe come from the latest request that named it.
+    """
     kept = []
     for old in known:
         if old.vendor == new.vendor == "finlab":

@@ -17,6 +17,7 @@ from rapidfuzz import process
 from alphasieve.atomic_write import draft_of
 from alphasieve.schemas.dataset import FORMAT, ReportFrequency, Subscription, VendorFields
 from alphasieve.schemas.errors import UsageError, VendorError
+from alphasieve.schemas.remedies import Command, Remedy
 from alphasieve.schemas.timeframe import DAILY
 from alphasieve.tools.data.arrow import symbol_column
 from alphasieve.tools.data.reading import DataTable
@@ -172,13 +173,13 @@ def check_fields(fields: Sequence[str], offered: Sequence[str]) -> None:
             near = [name for name, *_ in process.extract(field, offered, limit=3)]
             meant = [INVENTED[field]] if field in INVENTED else near
             raise UsageError(
-                f"finlab has no field {field}. The nearest: {listing(meant)}. "
-                "`alphasieve data fetch --vendor finlab --list-fields` shows them all."
+                f"finlab has no field {field}. The nearest: {listing(meant)}.",
+                Remedy(Command("data fetch --vendor finlab --list-fields"), " shows them all."),
             )
 
 
 def is_bar_field(field: str) -> bool:
-    """Whether the bars answer to this name already."""
+    """Whether a finlab field is one of the columns that bars always come with."""
     standard = DataFieldManifest().get_field(field)
     return standard is not None and standard.frequency == "bar"
 
@@ -189,7 +190,7 @@ def _column_name(field: str) -> str:
 
 
 def _discreet(error: Exception) -> str:
-    """Without the credentials, and without addresses, whose queries are signed."""
+    """An error's text without credentials, and without addresses, whose queries are signed."""
     text = re.sub(r"https?://\S+", "(an address)", str(error))
     for secret in filter(None, map(os.environ.get, _SECRETS)):
         text = text.replace(secret, "(hidden)")

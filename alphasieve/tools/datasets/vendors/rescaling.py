@@ -28,10 +28,13 @@ def factors(stored: Bars, fresh: Bars, symbol: str) -> dict[str, float] | None:
 
 
 def superseded(stored: Bars, fresh: Bars) -> tuple[Bars, list[str], list[str]]:
-    """The stored bars, made ready for fresh ones; the rescaled symbols; those with older bars.
+    """Prepare the stored bars for fresh ones whose past the vendor may have rescaled.
 
-    A rescaled symbol loses the bars that the fresh ones cover. Any from before the vendor's reach
-    cannot be fetched again, so they are scaled by the vendor's own factor.
+    A rescaled symbol loses the bars that the fresh ones cover. Its older bars cannot be fetched
+    again, so they are scaled by the vendor's own factor.
+
+    Returns:
+        The bars to keep, the rescaled symbols, and those of them that have older bars.
     """
     changed = {s: change for s in fresh.symbols if (change := factors(stored, fresh, s))}
     if not changed:

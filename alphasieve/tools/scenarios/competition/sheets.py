@@ -14,7 +14,7 @@ import pyarrow.csv
 
 from alphasieve.schemas.errors import DataError
 from alphasieve.tools.data.reading.containers import Unpacker, has_data_suffix
-from alphasieve.tools.data.reading.delimited import Content
+from alphasieve.tools.data.reading.delimited import Content, first_rows
 from alphasieve.tools.data.reading.raw_table import SUMMARY, RawTable
 from alphasieve.tools.data.reading.table import ReadOptions
 from alphasieve.tools.progress import Progress, unwatched
@@ -79,8 +79,7 @@ def _as_text(
     """Stricter than for prices: no line may be passed over as a note, since any may be a row."""
     try:
         text = io.StringIO(str(content, "utf-8-sig").lstrip("\r\n"), None)
-        separator = max(_SEPARATORS, key=text.readline().count)
-        text.seek(0)
+        separator = first_rows(source, content, _SEPARATORS).separator
         headers = [header.strip() for header in next(csv.reader(text, delimiter=separator), [])]
         positions = [str(position) for position in range(len(headers))]
         table = pa.csv.read_csv(

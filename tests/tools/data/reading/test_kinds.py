@@ -108,7 +108,7 @@ def test_figures_known_before_their_period_ends_are_flagged(read):
 @pytest.mark.parametrize(
     ("text", "option", "message"),
     [
-        ("A,2022-Q1,2022-05-13,1", "fild", "--available-at 'fild' is not a column.*'filed'"),
+        ("A,2022-Q1,2022-05-13,1", "fild", "'fild' is not a column.*`available_at=`.*'filed'"),
         ("A,2022-Q1,soon,1", "filed", "line 2, column 'filed': 'soon'"),
         ("A,2022-Q1,,1\nA,2022-Q2,,1\nA,2022-Q5,,1", None, "line 4, column 'quarter': '2022-Q5'"),
         ("A,2022-Q1,,1\nA,2022-Q2,,2\nA,2022-Q3,,x", None, "line 4, column 'eps': 'x'"),

@@ -187,10 +187,10 @@ def test_a_plain_file_has_no_warning(read):
         (saved().replace("2024-01-17", ""), "line 3, column 'time': '' is not a date"),
         (saved()[:-20], "line 4: .* does not have the 6 cells"),
         (saved(row="{0:%Y-%m-%d},{1:,},{2},{3},{4},{5}"), "header has 6 cells .* have 7"),
-        (saved("time,open,high,x,close,volume"), "no column for low.*--columns low="),
+        (saved("time,open,high,x,close,volume"), "no column for low.*`columns={'low': 'NAME'}`"),
         (saved("time,close", "{0:%Y-%m-%d},{4}"), "no column for open, high, low"),
-        (saved("time,open,high,low,close,Close"), "columns 5 and 6 .* --columns close=5"),
-        (saved("a,b,d,e,f,g"), "--columns"),
+        (saved("time,open,high,low,close,Close"), "columns 5 and 6 .* `columns={'close': 5}`"),
+        (saved("a,b,d,e,f,g"), "`columns="),
         (saved("id,open,high,low,close", "45307,{1},{2},{3},{4}"), "no column for time"),
         (saved(row="49{0:%m%d}0930,{1},{2},{3},{4},{5}"), "is not a date"),
         (
@@ -202,10 +202,10 @@ def test_a_plain_file_has_no_warning(read):
         (saved().replace("\n2024-01-17", '\n"2024-01-17'), "line 3: .* does not have the 6 cells"),
         ("date,symbol,type,value\n2024-03-31,A,eps,1\n2024-03-31,A,roe,2", "several rows"),
         (saved("symbol,date,p,q,r,s", "A,{0:%Y-%m-%d},{1},{2},{3},{4}"), "seems to hold prices"),
-        (saved("", "{0:%Y-%m-%d},{1},{4},{2},{3},{5}"), "not in the order .* --columns"),
+        (saved("", "{0:%Y-%m-%d},{1},{4},{2},{3},{5}"), "not in the order .* `columns="),
         (
             "date;open;high;low;close\n2024-01-16;1,234;1,240;1,230;1,235",
-            "'1,234' may .* --decimal",
+            "'1,234' may .* `decimal=`",
         ),
         (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "ABC.csv"),
         (gzip.compress(saved().encode())[:-20], "damaged"),
@@ -232,7 +232,7 @@ def test_a_price_after_the_close_is_not_taken_for_the_volume(read, scale):
     assert read(table.assign(count=3).to_csv(header=False, index=False)).rows.num_rows == 30
     table.insert(5, "price", table["close"] * scale)
     text = table.to_csv(header=False, index=False)
-    with pytest.raises(DataError, match="--columns volume=7"):
+    with pytest.raises(DataError, match="'volume': 7"):
         read(text)
     volumes = read(text, columns={"volume": 7}).rows["volume"].to_pylist()
     assert volumes == pytest.approx(table["volume"].tolist())
@@ -267,7 +267,7 @@ def test_columns_can_be_named_by_header_or_position(read):
     )
     with pytest.raises(DataError, match="no column 'Last'"):
         read(saved(), columns={"close": "Last"})
-    with pytest.raises(UsageError, match="cannot name 'klose'"):
+    with pytest.raises(UsageError, match="'klose' is not a kind of column"):
         read(saved(), columns={"klose": "close"})
 
 

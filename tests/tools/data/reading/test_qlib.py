@@ -105,7 +105,7 @@ def test_minutes_need_their_zone(tmp_path):
     write(tmp_path, "sh600000", 0, [1, 2], "1min")
     lines(tmp_path, "calendars/1min.txt", ["2020-01-02 09:31:00", "2020-01-02 09:32:00"])
     lines(tmp_path, "instruments/all.txt", ["SH600000\t2020-01-02\t2020-01-02"])
-    with pytest.raises(DataError, match="--timezone"):
+    with pytest.raises(DataError, match="`timezone=`"):
         read_path(tmp_path)
     (table,) = read_path(tmp_path, ReadOptions(timezone="Asia/Shanghai", stamped="close"))
     assert (str(table.timeframe), table.rows["time"][0].as_py()) == (

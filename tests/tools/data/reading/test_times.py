@@ -93,7 +93,7 @@ def test_an_epoch_that_a_spreadsheet_has_rounded_is_refused(read):
 
 def test_day_and_month_that_cannot_be_told_apart(read):
     text = bars("01/02/2024", "02/02/2024", "03/02/2024")
-    with pytest.raises(DataError, match=r"line 2.*'01/02/2024'.*--date-order dmy \(2024-02-01\)"):
+    with pytest.raises(DataError, match=r"line 2.*'01/02/2024'.*order=.* dmy \(2024-02-01\)"):
         read(text)
     assert days(read(text, date_order="dmy"))[0] == "2024-02-01"
     assert times(read(text, date_order="mdy"))[2] == "2024-03-02 00:00"
@@ -132,7 +132,7 @@ def test_the_timezone_option(read, zone, winter, summer):
 
 @pytest.mark.parametrize("zone", ["Mars/Olympus", "America", "../x", "UTC+99"])
 def test_an_unknown_zone_is_refused(read, zone):
-    with pytest.raises(UsageError, match="--timezone"):
+    with pytest.raises(UsageError, match="`timezone=`"):
         read(bars("2024-01-16"), timezone=zone)
 
 
@@ -147,7 +147,7 @@ def test_the_hour_that_clocks_repeat(read, direction):
 
 
 def test_the_hour_that_clocks_skip(read):
-    with pytest.raises(DataError, match=r"line 3.*skipped.*--timezone"):
+    with pytest.raises(DataError, match=r"line 3.*skipped.*`timezone=`"):
         read(bars("2024-03-10 01:30", "2024-03-10 02:30"), timezone="America/New_York")
 
 
