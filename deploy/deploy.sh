@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Builds the image and applies the Terraform in this folder. See docs/deployment.md.
+# Builds the image and applies the Terraform in this folder. See docs/running.md.
 set -euo pipefail
 cd "$(dirname "$0")"
 

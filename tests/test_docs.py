@@ -15,6 +15,9 @@ from tests.studies import stored
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+TUTORIAL = ROOT / "docs/tutorial.md"
+# The README leads to these through architecture.md.
+FOR_CONTRIBUTORS = {"contributing.md", "scenarios.md"}
 # These need a key, a service or a person, or never end. Their options are still checked.
 NOT_RUN = {
     "--model", "--scheduler", "--engine", "--resume", "--install-completion",
@@ -56,19 +59,47 @@ def is_self_contained(words, made):
     return not missing and not NOT_RUN & set(words) and "ID" not in words
 
 
-@each_page
-def test_commands(page, cli, tmp_path, monkeypatch):
+@pytest.fixture
+def run(cli, tmp_path, monkeypatch):
+    """Runs a command beside the examples, with the latest ids in place of CAMPAIGN and the like."""
     monkeypatch.chdir(tmp_path)
     shutil.copytree(ROOT / "examples", "examples")
+
+    def latest(word):
+        is_id = word in ("EXPERIMENT", "CAMPAIGN", "WATCHLIST")
+        return stored(f"{word.lower()}s")[-1].id if is_id else word
+
+    def run(words):
+        outcome = cli(*map(latest, words))
+        assert outcome.code == 0, (words, outcome.err)
+        return outcome.err + outcome.out
+
+    return run
+
+
+def comparable(text):
+    """The text without its line breaks, spacing and ids, which differ from run to run."""
+    return " ".join(re.sub(r"\d{6}-[0-9a-f]{8}", "ID", text).split())
+
+
+@each_page
+def test_commands(page, run):
     for words in commands(page):
         check_options(words)
-        if is_self_contained(words, {"sample", "simulated"}):
-            latest = {
-                name: stored(f"{name.lower()}s") for name in ("EXPERIMENT", "CAMPAIGN", "WATCHLIST")
-            }
-            arguments = [latest[word][-1].id if word in latest else word for word in words]
-            outcome = cli(*arguments, *(["--cycles", 3] if words[0] == "campaign" else []))
-            assert outcome.code == 0, (words, outcome.err)
+        if page != TUTORIAL and is_self_contained(words, {"sample", "simulated"}):
+            run([*words, "--cycles", "3"] if words[0] == "campaign" else words)
+
+
+def test_the_tutorial_shows_what_its_commands_print(run):
+    steps = re.findall(
+        r"^```sh\nalphasieve ([^\n]*)\n```\n(?:\n```text\n(.*?)^```)?",
+        TUTORIAL.read_text(),
+        re.DOTALL | re.MULTILINE,
+    )
+    assert len(steps) >= 8
+    for command, shown in steps:
+        printed = comparable(run(shlex.split(command)))
+        assert [line for line in shown.splitlines() if comparable(line) not in printed] == []
 
 
 @each_page
@@ -80,7 +111,7 @@ def test_strategies(page):
 
 @pytest.mark.filterwarnings("ignore::UserWarning")
 def test_the_python_page(capsys):
-    [program] = blocks(ROOT / "docs/python.md", "python")
+    [program] = blocks(ROOT / "docs/running.md", "python")
     exec(program, {})
     assert "nothing_found" in capsys.readouterr().out
 
@@ -98,4 +129,6 @@ def test_links(page):
 
 def test_the_readme_lists_every_page():
     readme = (ROOT / "README.md").read_text()
-    assert [page.name for page in PAGES[1:] if f"docs/{page.name}" not in readme] == []
+    assert {
+        page.name for page in PAGES[1:] if f"docs/{page.name}" not in readme
+    } <= FOR_CONTRIBUTORS

@@ -85,5 +85,5 @@ def test_no_corruption_changes_the_meaning(tmp_path):
             here = [e for e in result.errors if (e.line, e.column) == place]
             assert any(match[1] in error.suggestions for error in here), (wrong, result.errors)
         outcomes["repaired" if result.is_valid else "refused"] += 1
-    print(dict(outcomes))  # noqa: T201 (docs/fields.md quotes these counts)
+    print(dict(outcomes))  # noqa: T201 (docs/strategies.md quotes these counts)
     assert min(outcomes["repaired"], outcomes["refused"]) >= 30

@@ -22,18 +22,17 @@ def test_the_first_strategy_is_valid_on_the_sample():
 
 
 @pytest.mark.parametrize(
-    ("page", "claim"),
-    [("strategies.md", "result.metrics.total_trades > 0"), ("fields.md", "result.is_valid")],
+    ("number", "claim"), [(0, "result.metrics.total_trades > 0"), (1, "result.is_valid")]
 )
-def test_the_python_runs(page, claim, monkeypatch):
+def test_the_python_runs(number, claim, monkeypatch):
     monkeypatch.chdir(ROOT)
     names = {}
-    exec(blocks(page, "python")[0], names)
+    exec(blocks("strategies.md", "python")[number], names)
     assert eval(claim, names)
 
 
 def test_the_page_lists_the_whole_catalogue():
-    page = (ROOT / "docs/fields.md").read_text("utf-8")
+    page = (ROOT / "docs/formulas.md").read_text("utf-8")
     assert [name for name in DataFieldManifest().names() if f"`{name}`" not in page] == []
 
 
