@@ -57,7 +57,7 @@ def peer(folder: Path) -> None:
 
 def write_prices(prices: Path, symbols: int, folder: Path) -> Frames:
     """Adjusted, as Qlib keeps them."""
-    from alphasieve.tools.scenarios.qlib.folder import write_folder
+    from alphasieve.tools.scenarios.qlib.workspace import write_folder
 
     table = pd.read_parquet(prices)
     listed = sorted(table["symbol"].unique())

@@ -29,12 +29,12 @@ def rmse(truth: np.ndarray, value: np.ndarray) -> float:
 
 def main(cycles: int | None) -> None:
     fair = sm.datasets.fair.load_pandas().data.eval("affairs = affairs > 0")
-    contests = [
+    competitions = [
         ("fair", fair, "affairs", auc, sm.Logit),
         ("randhie", sm.datasets.randhie.load_pandas().data, "mdvis", rmse, sm.OLS),
     ]
     print("| Table | Test rows | Metric | `compete` | Linear | Champion |\n" + "|---" * 6 + "|")
-    for name, table, target, metric, linear in contests:
+    for name, table, target, metric, linear in competitions:
         rows = table.sample(frac=1, random_state=0)
         train, test = rows[: len(rows) * 3 // 4], rows[len(rows) * 3 // 4 :]
         with tempfile.TemporaryDirectory() as folder:

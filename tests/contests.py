@@ -5,7 +5,7 @@ import pandas as pd
 
 from alphasieve.schemas.competition import Rules
 from alphasieve.tools.evidence.rows import row_keys
-from alphasieve.tools.scenarios.competition.contest import read_contest
+from alphasieve.tools.scenarios.competition.dataset import read_competition
 
 
 def houses(rows=400, seed=0):
@@ -40,5 +40,5 @@ def laid_out(folder, table, target="price", sample=None, test_rows=60):
 
 def opened(folder, target="price", metric="rmse", **folds):
     """The contest, and its training rows as models see them."""
-    contest = read_contest(folder, Rules(target=target, metric=metric, **folds))
+    contest = read_competition(folder, Rules(target=target, metric=metric, **folds))
     return contest, contest.training_table(row_keys(contest.content))

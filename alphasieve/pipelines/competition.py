@@ -13,11 +13,14 @@ from alphasieve.schemas.competition import CompetitionExperiment, CompetitionSce
 from alphasieve.schemas.errors import CampaignError, UsageError
 from alphasieve.schemas.keys import rules_part
 from alphasieve.schemas.requests import CompeteRequest, Study
-from alphasieve.tools.scenarios.competition.contest import Contest, read_contest
+from alphasieve.tools.scenarios.competition.dataset import CompetitionData, read_competition
 from alphasieve.tools.scenarios.competition.engine import refit
-from alphasieve.tools.scenarios.competition.folds import FOLDS, last_share
-from alphasieve.tools.scenarios.competition.submission import Form, check_destination, form_for
-from alphasieve.tools.scenarios.competition.table import Table
+from alphasieve.tools.scenarios.competition.submission import (
+    SubmissionLayout,
+    check_destination,
+    layout_for,
+)
+from alphasieve.tools.scenarios.competition.table import FOLDS, Table, last_share
 from alphasieve.tools.scenarios.competition.validation import CrossValidation
 from alphasieve.tools.text import listing
 
@@ -29,10 +32,10 @@ def admit_contest(run: Run, request: Study) -> "ContestReferee":
     if not isinstance(request, CompeteRequest):
         raise UsageError("A competition needs a target and a metric. Use `alphasieve compete`.")
     rules = Rules.model_validate(request.model_dump(include=set(Rules.model_fields)))
-    contest = read_contest(Path(str(request.data)).expanduser(), rules)
+    contest = read_competition(Path(str(request.data)).expanduser(), rules)
     out = Path(str(request.out)).expanduser().absolute()
     check_destination(out, contest)
-    form, custody = form_for(contest), seal_rows(run.store, contest.content)
+    form, custody = layout_for(contest), seal_rows(run.store, contest.content)
     table = contest.training_table(custody.keys)
     sealed = last_share(table, rules, _SEALED_SHARE)
     # In the order of their keys, so that the order of the file decides nothing.
@@ -56,9 +59,9 @@ def admit_contest(run: Run, request: Study) -> "ContestReferee":
 
 @dataclass(frozen=True, eq=False)
 class ContestReferee(RowReferee):
-    contest: Contest
+    contest: CompetitionData
     whole: Table
-    form: Form
+    form: SubmissionLayout
     out: Path
 
     def introduction(self, lab: Lab) -> str:

@@ -34,9 +34,8 @@ from alphasieve.tools.progress import Progress
 from alphasieve.tools.scenarios.competition import search
 from alphasieve.tools.scenarios.competition.features import ROW_FUNCTIONS, terms_of
 from alphasieve.tools.scenarios.competition.fitting import Fit
-from alphasieve.tools.scenarios.competition.folds import observations
 from alphasieve.tools.scenarios.competition.metrics import METRICS
-from alphasieve.tools.scenarios.competition.table import Table
+from alphasieve.tools.scenarios.competition.table import Table, observations
 from alphasieve.tools.scenarios.competition.validation import CrossValidation, gains_of, scores_of
 from alphasieve.tools.scenarios.engine import ExecutionStrategy, Prepared, Trained
 from alphasieve.tools.text import listing

@@ -5,22 +5,20 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy.special import softmax
 from scipy.stats import rankdata
 
 from alphasieve.schemas.competition import Choice, Predictor, Rules, TreeSpec
 from alphasieve.schemas.model import Curves, NetworkSpec
 from alphasieve.tools.arrays import Floats
 from alphasieve.tools.progress import Progress, unwatched
-from alphasieve.tools.scenarios.competition.encoding import Pair, encode
-from alphasieve.tools.scenarios.competition.folds import tail_of
-from alphasieve.tools.scenarios.competition.linear import (
-    absolute_error,
-    cross_entropy,
-    linear_outputs,
+from alphasieve.tools.scenarios.competition.features import Pair, encode
+from alphasieve.tools.scenarios.competition.models import (
+    logistic_outputs,
+    median_outputs,
+    ridge_outputs,
+    tree_outputs,
 )
-from alphasieve.tools.scenarios.competition.table import Table
-from alphasieve.tools.scenarios.competition.trees import tree_outputs
+from alphasieve.tools.scenarios.competition.table import Table, tail_of
 from alphasieve.tools.training.network import Examples
 
 PENALTIES = (10_000, 1_000, 300, 100, 30, 10, 3, 1, 0.1, 0.001)
@@ -28,7 +26,7 @@ PENALTIES = (10_000, 1_000, 300, 100, 30, 10, 3, 1, 0.1, 0.001)
 
 @dataclass(frozen=True, eq=False)
 class Fit:
-    """Its predictions are for `others`, of which it reads no target."""
+    """A predictor that learns from `fitted` and predicts `others`, whose targets it never reads."""
 
     predictor: Predictor
     rules: Rules
@@ -51,14 +49,12 @@ class Fit:
         return np.tile(guess, (len(self.others), 1))
 
     def linear(self, penalties: Sequence[float]) -> list[Floats]:
+        """Predict with the linear model, once for each penalty. Give the strongest first."""
         known, new = self._inputs
-        if self.fitted.classes:
-            # A trace of every class, or one that these rows lack would be called impossible.
-            wanted = self._wanted + (1 / self._wanted.shape[1] - self._wanted) / (10 * len(known))
-            path = linear_outputs(known, wanted, new, penalties, cross_entropy)
-            return [softmax(outputs, axis=1) for outputs in path]
-        loss = absolute_error if self.rules.metric == "mae" else None
-        return list(map(self._restored, linear_outputs(known, self._wanted, new, penalties, loss)))
+        if classes := len(self.fitted.classes):
+            return list(logistic_outputs(known, self.fitted.target, new, penalties, classes))
+        outputs = median_outputs if self.rules.metric == "mae" else ridge_outputs
+        return list(map(self._restored, outputs(known, self._wanted[:, 0], new, penalties)))
 
     def nonlinear(self, seed: int, progress: Progress) -> tuple[Floats, Curves]:
         if isinstance(spec := self.predictor.model, TreeSpec):

@@ -1,10 +1,14 @@
-"""The metrics. A prediction has a row for each target: a probability per class, or one value."""
+"""The metrics. A prediction has a row for each target: a probability per class, or one value.
+
+The test of significance needs each row's loss, which scikit-learn's metrics do not give.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 from scipy.stats import rankdata
+from sklearn.metrics import roc_auc_score
 
 from alphasieve.schemas.competition import MetricName
 from alphasieve.tools.arrays import Floats
@@ -20,23 +24,19 @@ def absolute_errors(target: Floats, prediction: Floats) -> Floats:
     return np.abs(prediction[:, 0] - target)
 
 
-def surprises(target: Floats, prediction: Floats) -> Floats:
+def log_losses(target: Floats, prediction: Floats) -> Floats:
     given = prediction[np.arange(len(target)), target.astype(np.int64)]
     return -np.log(np.maximum(given, _LEAST_PROBABILITY))
 
 
-def misses(target: Floats, prediction: Floats) -> Floats:
+def misclassified(target: Floats, prediction: Floats) -> Floats:
     return np.asarray(prediction.argmax(axis=1) != target, np.float64)
 
 
 def auc(target: Floats, prediction: Floats) -> float | None:
     """With more than two classes, the mean of each against the rest. Ties count a half."""
-    areas = []
-    for position in np.unique(target).astype(np.int64):
-        members = target == position
-        if others := len(target) - members.sum():
-            above = rankdata(prediction[:, position])[members].mean() - (members.sum() + 1) / 2
-            areas.append(above / others)
+    present = np.unique(target).astype(np.int64)
+    areas = [roc_auc_score(target == k, prediction[:, k]) for k in present if len(present) > 1]
     return float(np.mean(areas)) if areas else None
 
 
@@ -78,6 +78,6 @@ METRICS: dict[MetricName, Metric] = {
     "mae": Metric(lambda *a: float(absolute_errors(*a).mean()), absolute_errors, -1, False),
     "spearman": Metric(spearman, _discords, 1, False),
     "auc": Metric(auc, _class_discords, 1, True),
-    "logloss": Metric(lambda *a: float(surprises(*a).mean()), surprises, -1, True),
-    "accuracy": Metric(lambda *a: float(1 - misses(*a).mean()), misses, 1, True),
+    "logloss": Metric(lambda *a: float(log_losses(*a).mean()), log_losses, -1, True),
+    "accuracy": Metric(lambda *a: float(1 - misclassified(*a).mean()), misclassified, 1, True),
 }

@@ -13,8 +13,8 @@ from alphasieve.schemas.experiment import AnyExperiment
 from alphasieve.schemas.model import NetworkSpec
 from alphasieve.tools.arrays import Floats
 from alphasieve.tools.evidence.trials import t_needed
-from alphasieve.tools.scenarios.competition.columns import formula_name
 from alphasieve.tools.scenarios.competition.features import computed, terms_of
+from alphasieve.tools.scenarios.competition.reading import formula_name
 from alphasieve.tools.scenarios.competition.validation import CrossValidation
 
 _NETWORKS = (
@@ -124,7 +124,7 @@ def _candidates(columns: Sequence[str], positive: Sequence[str]) -> dict[str, st
 
 
 def _forward_selection(values: Floats, known: Floats, errors: Floats, needed: float) -> list[int]:
-    """One at a time, by the robust t statistic of what each adds to those before it."""
+    """Pick columns one at a time, by the robust t statistic of what each adds to the others."""
     basis, floor = np.linalg.qr(known)[0], 1e-7 * np.linalg.norm(values, axis=0)
     picked: list[int] = []
     while len(picked) < _MOST_FEATURES:

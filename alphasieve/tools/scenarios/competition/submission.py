@@ -10,24 +10,27 @@ import pandas as pd
 
 from alphasieve.atomic_write import draft_of
 from alphasieve.schemas.errors import DataError, UsageError
+from alphasieve.schemas.remedies import Option, Remedy
 from alphasieve.tools.arrays import Floats, Ints
-from alphasieve.tools.scenarios.competition.contest import Contest
-from alphasieve.tools.scenarios.competition.sheets import Sheet
+from alphasieve.tools.scenarios.competition.dataset import CompetitionData
+from alphasieve.tools.scenarios.competition.reading import TextTable
 from alphasieve.tools.text import listing
 
 
 @dataclass(frozen=True, eq=False)
-class Form:
+class SubmissionLayout:
+    """The rows and columns of a submission, before the predictions are filled in."""
+
     cells: pd.DataFrame
     rows: Ints
-    """For each of its rows, the test file's."""
+    """For each of its rows, the matching row of the test file."""
     outputs: dict[str, int]
     """The column of the prediction that goes into each column to fill."""
     labels: tuple[str, ...] = ()
-    """If the likeliest class is wanted, and no probability."""
+    """The names of the classes, if the likeliest class is wanted instead of a probability."""
 
     def write(self, prediction: Floats, path: Path) -> None:
-        """In one step, so that a failure leaves whatever was there."""
+        """Write the file in one step, so that a failure leaves whatever was there."""
         if not np.isfinite(prediction).all():
             raise DataError("Some predictions are not finite. Look for absurd values in test.csv.")
         cells, ordered = self.cells.copy(), prediction[self.rows]
@@ -39,44 +42,56 @@ class Form:
             cells.to_csv(draft, index=False, lineterminator="\n")
 
 
-def check_destination(path: Path, contest: Contest) -> None:
-    for sheet in filter(None, (contest.train, contest.test, contest.sample)):
+def check_destination(path: Path, competition: CompetitionData) -> None:
+    """Refuse, before any research is done, a path that the submission cannot be written to."""
+    remedy = Remedy("Name another file, as in ", Option("out", "submission.csv"), ".")
+    for sheet in filter(None, (competition.train, competition.test, competition.sample)):
         if path.exists() and path.samefile(sheet.path):
-            raise UsageError(f"--out {path} would overwrite {sheet.path}. Name another file.")
+            raise UsageError(f"The submission would overwrite {sheet.path}.", remedy)
     if path.is_dir():
-        raise UsageError(f"--out {path} is a folder. Name a file, such as submission.csv.")
+        raise UsageError(f"{path} is a folder.", remedy)
     try:
         tempfile.TemporaryFile(dir=next(p for p in path.parents if p.exists())).close()
     except OSError as error:
-        raise UsageError(f"--out {path} cannot be written: {error.strerror}.") from error
+        raise UsageError(f"{path} cannot be written: {error.strerror}.", remedy) from error
 
 
-def form_for(contest: Contest) -> Form:
-    classes, metric, sample = contest.classes, contest.rules.metric, contest.sample
+def layout_for(competition: CompetitionData) -> SubmissionLayout:
+    """Follow the sample submission. Without one, give the ids and then the prediction."""
+    classes, metric, sample = competition.classes, competition.rules.metric, competition.sample
     labels = classes if metric == "accuracy" else ()
     needs_all = len(classes) > 2 and not labels
     if sample is None:
-        ids = contest.test.cells[[name for name in contest.ids if name in contest.test.columns]]
-        outputs = {c: k for k, c in enumerate(classes)} if needs_all else {contest.rules.target: -1}
-        return Form(ids, np.arange(len(ids)), outputs, labels)
-    keys = [n for n in sample.columns if n in contest.test.columns and n != contest.rules.target]
+        ids = competition.test.cells[
+            [name for name in competition.ids if name in competition.test.columns]
+        ]
+        outputs = (
+            {c: k for k, c in enumerate(classes)} if needs_all else {competition.rules.target: -1}
+        )
+        return SubmissionLayout(ids, np.arange(len(ids)), outputs, labels)
+    keys = [
+        n for n in sample.columns if n in competition.test.columns and n != competition.rules.target
+    ]
     rest = [name for name in sample.columns if name not in keys]
-    rows, by_class = _rows(sample, contest.test, keys), _class_columns(rest, classes)
+    rows, by_class = _rows(sample, competition.test, keys), _class_columns(rest, classes)
     if classes and len(set(by_class.values())) == len(classes):
-        return Form(sample.cells, rows, by_class)
+        return SubmissionLayout(sample.cells, rows, by_class)
     # With no column of the test file, the first may number the rows.
-    answers = rest[1:] if not keys and len(rest) > 1 and contest.rules.target != rest[0] else rest
+    answers = (
+        rest[1:] if not keys and len(rest) > 1 and competition.rules.target != rest[0] else rest
+    )
     if needs_all or len(answers) != 1:
         wanted = f"a column for each class ({listing(classes)})" if needs_all else "one column"
         raise DataError(
             f"Beside its ids, {sample.path} has {listing(answers) or 'no column'}, and {metric} "
-            f"on {contest.rules.target!r} needs {wanted}. Check --target and --metric."
+            f"on {competition.rules.target!r} needs {wanted}.",
+            Remedy("Check ", Option("target"), " and ", Option("metric"), "."),
         )
     # `is_fraud` names its class, but a target called `y_0` or `Approved_Y_N` does not.
     [name] = answers
     lists_all = {label.casefold() for label in classes} <= set(re.split(r"[\W_]+", name.casefold()))
     named = name in by_class and not lists_all and not classes[by_class[name]][0].isdigit()
-    return Form(sample.cells, rows, {name: by_class[name] if named else -1}, labels)
+    return SubmissionLayout(sample.cells, rows, {name: by_class[name] if named else -1}, labels)
 
 
 def _class_columns(names: list[str], classes: tuple[str, ...]) -> dict[str, int]:
@@ -91,7 +106,7 @@ def _class_columns(names: list[str], classes: tuple[str, ...]) -> dict[str, int]
     return found
 
 
-def _rows(sample: Sheet, test: Sheet, keys: list[str]) -> Ints:
+def _rows(sample: TextTable, test: TextTable, keys: list[str]) -> Ints:
     if not keys:
         if len(sample.cells) != len(test.cells):
             raise DataError(
@@ -100,7 +115,7 @@ def _rows(sample: Sheet, test: Sheet, keys: list[str]) -> Ints:
             )
         return np.arange(len(test.cells))
 
-    def index(sheet: Sheet) -> pd.MultiIndex:
+    def index(sheet: TextTable) -> pd.MultiIndex:
         ids = sheet.cells[keys].apply(lambda c: c.str.strip().str.replace(r"\.0+$", "", regex=True))
         return pd.MultiIndex.from_arrays([*(ids[k] for k in keys), ids.groupby(keys).cumcount()])
 

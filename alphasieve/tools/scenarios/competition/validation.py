@@ -13,9 +13,8 @@ from alphasieve.schemas.model import Curves
 from alphasieve.tools.arrays import Floats, Ints
 from alphasieve.tools.progress import Progress, unwatched
 from alphasieve.tools.scenarios.competition.fitting import PENALTIES, Fit, blend
-from alphasieve.tools.scenarios.competition.folds import folds_of
 from alphasieve.tools.scenarios.competition.metrics import METRICS
-from alphasieve.tools.scenarios.competition.table import Table
+from alphasieve.tools.scenarios.competition.table import Table, folds_of
 
 _SHARES = (0.0, 0.25, 0.5, 0.75, 1.0)
 _RANK_VARIANCE = 1 / 12
@@ -47,7 +46,7 @@ class CrossValidation:
 
     @cached_property
     def linear(self) -> Validated:
-        """The baseline: the columns as they are, with the best penalty."""
+        """The linear baseline, on the columns as they are and with the best penalty."""
         return self.validate(LINEAR, 0, unwatched)
 
     @cached_property
@@ -87,7 +86,7 @@ class CrossValidation:
         return np.concatenate([gains_of(self.rules, *fold) for fold in zip(*columns, strict=True)])
 
     def scaled_loss(self, prediction: Floats) -> float:
-        """On the gate's scale, where the uninformed guess scores ln 2."""
+        """The loss on the gate's scale, where the uninformed guess scores ln 2."""
         if not (uninformed := self._loss(self.uninformed)):
             raise TrainingDataError(
                 f"{self.rules.target!r} is the same in all rows outside the sealed share. Give "
@@ -96,7 +95,7 @@ class CrossValidation:
         return math.log(2) * self._loss(prediction) / uninformed
 
     def _loss(self, prediction: Floats) -> float:
-        """What settings are chosen by. It is smoother than an accuracy or a rank."""
+        """The loss by which settings are chosen. It is smoother than an accuracy or a rank."""
         if self.rules.metric == "spearman":
             return 1 - float(self.gains(prediction).mean()) / _RANK_VARIANCE
         losses = METRICS["logloss" if self.table.classes else self.rules.metric].losses

@@ -11,7 +11,7 @@ from alphasieve.tools.data.market import Market
 from alphasieve.tools.evidence.returns import DailyReturns
 from alphasieve.tools.progress import Progress, unwatched
 from alphasieve.tools.scenarios.engine import Prepared
-from alphasieve.tools.scenarios.qlib import find_qrun, job_of, require_runnable, run_job
+from alphasieve.tools.scenarios.qlib.backtest import find_qrun, job_of, require_runnable, run_job
 from alphasieve.tools.scenarios.trading import BacktestExecution
 from alphasieve.tools.training.fitted import Fitted, Traded
 

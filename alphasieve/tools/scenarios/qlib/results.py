@@ -42,13 +42,13 @@ class _Day(Record):
     equity: float = Field(gt=0)
     fills: tuple[_Fill, ...]
     holdings: dict[str, float]
-    """The value of each at the close."""
+    """The value of each holding at the close."""
 
 
 @dataclass(frozen=True, eq=False)
 class QlibRun:
     metrics: Metrics
-    """Of Qlib's account, by the same definitions as on our own engine."""
+    """The metrics of Qlib's account, by the same definitions as on our own engine."""
     figures: dict[str, float | None]
     """Qlib's own metrics. One that it recorded as undefined is `None`."""
     daily: tuple[Times, Floats, Floats]

@@ -1,12 +1,13 @@
-"""The folder that `qrun` is run in.
+"""Writing the folder in which `qrun` runs: the data in Qlib's format, the targets and the config.
 
 Qlib passes expressions to `eval`, imports the classes that its config names, and renders the config
 as a template. So no text of a strategy or a dataset is written here, not even a symbol: only this
-module's own constants, dates and numbers.
+module's own constants, dates and numbers. `tools.data.reading.qlib` describes the data's format.
 """
 
 import json
 import shutil
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -14,17 +15,20 @@ from typing import Any
 import numpy as np
 
 from alphasieve.schemas.errors import BacktestError
-from alphasieve.tools.arrays import Floats
+from alphasieve.schemas.remedies import Option, Remedy
+from alphasieve.schemas.timeframe import DAILY
+from alphasieve.tools.arrays import Floats, Times
 from alphasieve.tools.backtest.bar_arrays import last_rows
 from alphasieve.tools.backtest.portfolio_kernel import Plan
 from alphasieve.tools.backtest.window import Window
+from alphasieve.tools.data.bars import time_labels
+from alphasieve.tools.data.sessions import ONE_DAY
 from alphasieve.tools.formulas.kernels.recursive import hold
 from alphasieve.tools.formulas.library.history import lag
-from alphasieve.tools.scenarios.qlib.folder import write_folder
 
 CONFIG = "workflow.yaml"
 CAPITAL = 1e9
-"""Large, since Qlib takes small amounts for zero. Units are fractional, so it changes no result."""
+"""It is large because Qlib takes small amounts for zero. No result depends on its size."""
 
 _BENCHMARK = "BENCHMARK"
 _LABEL = "Ref($open, -2) / Ref($open, -1) - 1"
@@ -46,7 +50,14 @@ class Job:
         if costs.slippage.size > 1 or costs.long_carry:
             raise BacktestError(
                 "Qlib charges one rate a side, and these costs have a spread, a rollover or "
-                "financing. Replace them by giving both --fee-bps and --slippage-bps."
+                "financing.",
+                Remedy(
+                    "Replace them by giving both ",
+                    Option("fee_bps"),
+                    " and ",
+                    Option("slippage_bps"),
+                    ".",
+                ),
             )
 
 
@@ -128,3 +139,32 @@ def _config(job: Job, first: str, last: str, traded: list[str]) -> dict[str, Any
 
 def _instance(module: str, name: str, **arguments: Any) -> dict[str, Any]:
     return {"class": name, "module_path": module, "kwargs": arguments}
+
+
+def write_folder(
+    folder: Path, days: Times, symbols: Sequence[str], fields: Mapping[str, Floats]
+) -> None:
+    """Write (days, symbols) fields. A symbol is listed from its first close to its last."""
+    for part in ("calendars", "instruments", "features"):
+        (folder / part).mkdir(parents=True)
+    labels = time_labels(np.append(days, days[-1] + ONE_DAY), DAILY)
+    _write_lines(folder / "calendars" / "day.txt", labels[:-1])
+    # Qlib ends a step of its backtest where the next begins, so the last needs a day after it.
+    _write_lines(folder / "calendars" / "day_future.txt", labels)
+    listed = []
+    for column, symbol in enumerate(symbols):
+        rows = np.flatnonzero(~np.isnan(fields["close"][:, column]))
+        if not len(rows):
+            continue
+        first, last = rows[0], rows[-1]
+        listed.append(f"{symbol}\t{labels[first]}\t{labels[last]}")
+        own = folder / "features" / symbol.lower()
+        own.mkdir()
+        for name, values in fields.items():
+            series = np.append(first, values[first : last + 1, column])
+            series.astype("<f4").tofile(own / f"{name}.day.bin")
+    _write_lines(folder / "instruments" / "all.txt", listed)
+
+
+def _write_lines(file: Path, lines: Sequence[str]) -> None:
+    file.write_text("".join(f"{line}\n" for line in lines), encoding="utf-8")

@@ -4,18 +4,17 @@ import numpy as np
 import pandas as pd
 import pytest
 import statsmodels.api as sm
-from scipy.special import softmax
 
 from alphasieve.schemas.competition import LINEAR, Choice, Predictor
 from alphasieve.tools.progress import unwatched
 from alphasieve.tools.scenarios.competition.fitting import Fit
-from alphasieve.tools.scenarios.competition.folds import folds_of, last_share
-from alphasieve.tools.scenarios.competition.linear import (
-    absolute_error,
-    cross_entropy,
-    linear_outputs,
+from alphasieve.tools.scenarios.competition.models import (
+    logistic_outputs,
+    median_outputs,
+    ridge_outputs,
 )
 from alphasieve.tools.scenarios.competition.search import variations
+from alphasieve.tools.scenarios.competition.table import folds_of, last_share
 from alphasieve.tools.scenarios.competition.validation import CrossValidation
 from tests.contests import houses, laid_out, opened
 
@@ -49,14 +48,14 @@ def test_linear_models_agree_with_statsmodels():
     rng = np.random.default_rng(0)
     x = rng.normal(size=(400, 3)) @ rng.normal(size=(3, 3))
     y, design = x @ [1, -0.5, 0] + rng.laplace(size=400), sm.add_constant(x)
-    [squares] = linear_outputs(x, y[:, None], x, [1e-9], None)
+    [squares] = ridge_outputs(x, y, x, [1e-9])
     np.testing.assert_allclose(squares[:, 0], sm.OLS(y, design).fit().predict(), atol=1e-6)
-    [medians] = linear_outputs(x, y[:, None], x, [1e-9], absolute_error)
+    [medians] = median_outputs(x, y, x, [1e-9])
     np.testing.assert_allclose(medians[:, 0], sm.QuantReg(y, design).fit().predict(), atol=0.06)
     classes = np.digitize(y, [-1, 1])
-    [logits] = linear_outputs(x, np.eye(3)[classes], x, [1e-9], cross_entropy)
+    [chances] = logistic_outputs(x, classes, x, [1e-9], 3)
     expected = sm.MNLogit(classes, design).fit(disp=0).predict()
-    np.testing.assert_allclose(softmax(logits, axis=1), expected, atol=1e-3)
+    np.testing.assert_allclose(chances, expected, atol=1e-3)
 
 
 @pytest.mark.parametrize("model", [{"epochs": 2}, {"kind": "trees", "rounds": 20}])
@@ -112,14 +111,15 @@ def test_trees_learn_a_rule_that_no_line_can(tmp_path):
 
 
 @pytest.mark.parametrize("present", [{"north"}, {"north", "south"}])
-def test_trees_give_a_chance_to_a_class_that_they_never_saw(tmp_path, present):
+def test_models_give_a_chance_to_a_class_that_they_never_saw(tmp_path, present):
     laid_out(tmp_path, HOUSES, "district")
     contest, table = opened(tmp_path, "district", "logloss")
     fitted = table.take(HOUSES["district"][:340].isin(present).to_numpy())
     trees = Predictor(name="trees", model={"kind": "trees", "rounds": 5})
-    chances, _ = Fit(trees, contest.rules, fitted, table).nonlinear(0, unwatched)
-    assert chances.shape == (340, 3)
-    assert 0 < chances[:, 1].min() <= chances[:, 1].max() < 0.05
+    fit = Fit(trees, contest.rules, fitted, table)
+    for chances in (fit.nonlinear(0, unwatched)[0], *fit.linear([100, 1])):
+        assert chances.shape == (340, 3)
+        assert 0 < chances[:, 1].min() <= chances[:, 1].max() < 0.05
 
 
 @pytest.mark.parametrize(("metric", "centre"), [("mae", np.median), ("rmse", np.mean)])

@@ -8,7 +8,7 @@ import pytest
 
 from alphasieve.schemas.errors import BacktestError, StoppedError
 from alphasieve.tools.backtest import costs_for
-from alphasieve.tools.scenarios.qlib import find_qrun, job_of, run_job
+from alphasieve.tools.scenarios.qlib.backtest import find_qrun, job_of, run_job
 from alphasieve.tools.strategy import compile_strategy
 from tests.markets import market_of, walk
 
@@ -137,7 +137,7 @@ def job(table=TABLE):
 
 
 def test_costs_that_qlib_cannot_charge_are_refused():
-    with pytest.raises(BacktestError, match="--slippage-bps"):
+    with pytest.raises(BacktestError, match="slippage_bps"):
         job(TABLE.assign(spread=0.02))
 
 

@@ -3,9 +3,9 @@ import pandas as pd
 import pytest
 
 from alphasieve.schemas.errors import DataError, FormulaError, TrainingDataError, UsageError
-from alphasieve.tools.scenarios.competition.columns import formula_name
 from alphasieve.tools.scenarios.competition.features import computed, terms_of
-from alphasieve.tools.scenarios.competition.submission import check_destination, form_for
+from alphasieve.tools.scenarios.competition.reading import formula_name
+from alphasieve.tools.scenarios.competition.submission import check_destination, layout_for
 from tests.contests import houses, laid_out, opened
 
 HOUSES = houses(160)
@@ -135,7 +135,7 @@ def test_any_header_has_a_name_and_formulas_read_one_row_alone(tmp_path):
 
 
 def written(folder, prediction, **rules):
-    form_for(opened(folder, **rules)[0]).write(np.array(prediction), folder / "out" / "s.csv")
+    layout_for(opened(folder, **rules)[0]).write(np.array(prediction), folder / "out" / "s.csv")
     return pd.read_csv(folder / "out" / "s.csv", dtype=str)
 
 
@@ -197,14 +197,14 @@ def test_of_two_classes_the_later_or_the_named_is_given(tmp_path, labels, column
 def test_a_sample_of_another_competition_is_refused(tmp_path, sample, message):
     laid_out(tmp_path, HOUSES, sample=pd.DataFrame(sample))
     with pytest.raises(DataError, match=message):
-        form_for(opened(tmp_path)[0])
+        layout_for(opened(tmp_path)[0])
 
 
 def test_no_input_is_overwritten_under_any_name(tmp_path):
     laid_out(tmp_path, HOUSES, sample=pd.DataFrame({"Id": IDS, "price": 0}))
     (tmp_path / "link.csv").symlink_to(tmp_path / "test.csv")
     for name in ("train.csv", "sample_submission.csv", "link.csv", ".", "train.csv/out.csv"):
-        with pytest.raises(UsageError, match="--out"):
+        with pytest.raises(UsageError, match="out="):
             check_destination(tmp_path / name, opened(tmp_path)[0])
 
 
@@ -215,3 +215,10 @@ def test_a_column_withheld_as_na_counts_as_absent(tmp_path):
     contest, table = opened(tmp_path)
     assert "tax" not in table.numbers
     assert "tax" in next(contest.warnings())
+
+
+def test_semicolons_on_many_lines_of_a_cell_do_not_split_the_rows(tmp_path):
+    table = pd.DataFrame({"code": [f"a = {n};\nb = 2;\nc = 3;\nd" for n in range(60)]})
+    laid_out(tmp_path, table.assign(size=np.arange(60.0), price=np.arange(60.0) % 7))
+    competition, _ = opened(tmp_path)
+    assert competition.inputs == ["code", "size"]
