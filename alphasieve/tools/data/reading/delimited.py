@@ -206,7 +206,7 @@ def read_delimited(
     yield from raw.per_symbol(layout.owners) if layout.owners else [raw]
 
 
-def first_rows(source: str, content: Content, separators: str = _SEPARATORS) -> Head:
+def first_rows(source: str, content: Content) -> Head:
     """Split the first lines by the separator that gives most of them the same number of cells."""
     lines = content[:_HEAD_BYTES].splitlines(keepends=True)
     lines = lines[: min(_HEAD_LINES, len(lines) - (len(content) > _HEAD_BYTES))]
@@ -221,7 +221,7 @@ def first_rows(source: str, content: Content, separators: str = _SEPARATORS) -> 
         return max(widths.values(), default=0) / (_HEAD_LINES if separator == " " else 1)
 
     try:
-        separator = max(separators, key=agreement)
+        separator = max(_SEPARATORS, key=agreement)
     except csv.Error as error:
         raise NoTableError(f"{source} is not a table ({error}). Check its quotes.") from error
     rows = split(separator)

@@ -51,7 +51,7 @@ def read_competition(folder: Path, rules: Rules) -> "CompetitionData":
                 did_you_mean(closest(column, train.columns)) or f" It has {listing(train.columns)}."
             )
             raise DataError(
-                f"{train.path} has no column {column!r}. {hint}",
+                f"{train.path} has no column {column!r}.{hint}",
                 Remedy("Correct ", Option(option), "."),
             )
     labelled = train.cells[~train.cells[rules.target].str.strip().str.lower().isin(_NO_LABEL)]

@@ -218,7 +218,7 @@ def test_a_column_withheld_as_na_counts_as_absent(tmp_path):
 
 
 def test_semicolons_on_many_lines_of_a_cell_do_not_split_the_rows(tmp_path):
-    table = pd.DataFrame({"code": [f"a = {n};\nb = 2;\nc = 3;\nd" for n in range(60)]})
-    laid_out(tmp_path, table.assign(size=np.arange(60.0), price=np.arange(60.0) % 7))
+    table = pd.DataFrame({"code": [f"a = {n};\nb = 2;\nc = 3;\nd" for n in range(120)]})
+    laid_out(tmp_path, table.assign(size=np.arange(120.0), price=np.arange(120.0) % 7))
     competition, _ = opened(tmp_path)
     assert competition.inputs == ["code", "size"]
