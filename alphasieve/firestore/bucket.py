@@ -29,10 +29,10 @@ class Bucket:
             raise StoreError(
                 "A bucket needs Google's storage client: pip install 'alphasieve[cloud]'"
             ) from error
-        self._passing = (exceptions.RetryError, storage.exceptions.DataCorruption)
+        self._transient = (exceptions.RetryError, storage.exceptions.DataCorruption)
         patience = documents.PATIENCE_SECONDS
         retry = storage.retry.DEFAULT_RETRY.with_delay(initial=0.05, maximum=1)
-        self._patiently: dict[str, Any] = {
+        self._retry_options: dict[str, Any] = {
             "retry": retry.with_timeout(patience),
             "timeout": patience / 2,
         }
@@ -49,7 +49,7 @@ class Bucket:
     def read_generation(self, name: str) -> tuple[bytes | None, int]:
         blob = self._bucket.blob(name)
         with self._explained(), suppress(exceptions.NotFound):
-            return blob.download_as_bytes(**self._patiently), int(blob.generation)
+            return blob.download_as_bytes(**self._retry_options), int(blob.generation)
         return None, 0
 
     def write(self, name: str, content: bytes) -> None:
@@ -68,7 +68,9 @@ class Bucket:
         """Delete unless the object has been written since it was at that generation."""
         with self._explained(), suppress(exceptions.NotFound):
             try:
-                self._bucket.blob(name).delete(if_generation_match=generation, **self._patiently)
+                self._bucket.blob(name).delete(
+                    if_generation_match=generation, **self._retry_options
+                )
             except exceptions.PreconditionFailed:
                 return False
         return True
@@ -78,7 +80,7 @@ class Bucket:
 
     def generations(self, folder: str) -> dict[str, int]:
         with self._explained():
-            blobs = self._bucket.list_blobs(prefix=folder, **self._patiently)
+            blobs = self._bucket.list_blobs(prefix=folder, **self._retry_options)
             return {blob.name: blob.generation for blob in blobs}
 
     def close(self) -> None:
@@ -86,14 +88,17 @@ class Bucket:
 
     def _upload(self, name: str, content: bytes, generation: int | None) -> None:
         self._bucket.blob(name).upload_from_string(
-            content, "application/octet-stream", if_generation_match=generation, **self._patiently
+            content,
+            "application/octet-stream",
+            if_generation_match=generation,
+            **self._retry_options,
         )
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
         try:
             yield
-        except self._passing as error:
+        except self._transient as error:
             raise StoreUnavailableError(
                 f"{self} did not answer properly: {error}. Check the connection, and try again."
             ) from error

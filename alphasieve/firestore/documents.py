@@ -14,9 +14,9 @@ Scalar = str | int | float
 PATIENCE_SECONDS = 8.0
 """How long a call to Google's services is tried again before it is given up."""
 MAX_BYTES = 750_000
-"""Of a document as it is stored. Firestore's own limit is 1 MiB."""
+"""The limit on a document as it is stored. Firestore's own limit is 1 MiB."""
 MAX_TEXT = 16_000_000
-"""Of a document before it is compressed."""
+"""The limit on a document's characters before it is compressed."""
 _PLAIN_TEXT = 100_000
 
 
@@ -47,7 +47,7 @@ class Stored:
     id: str
     body: Document
     revision: str
-    """Changes with every write; `replace` takes it."""
+    """It changes with every write, and `replace` takes it."""
 
 
 @dataclass(frozen=True)
@@ -90,7 +90,7 @@ class Documents(Protocol):
 
 
 def text_of(collection: str, key: str, body: Document) -> str:
-    """Keys stay in their order, which decides a strategy's grid.
+    """Write a document as JSON. Keys stay in their order, which decides a strategy's grid.
 
     Both back ends refuse what Firestore would, so that any store can be copied to it.
     """
@@ -105,12 +105,12 @@ def text_of(collection: str, key: str, body: Document) -> str:
 
 
 def packed(text: str) -> str | bytes:
-    """Ordinary records stay readable in Google's console."""
+    """Compress only long text, so that ordinary records stay readable in Google's console."""
     return text if len(text) <= _PLAIN_TEXT else zlib.compress(text.encode())
 
 
 def value_at(body: Document, path: str) -> Any:
-    """`None` if the document has no such field."""
+    """Give the value at a dotted path, or `None` if the document has no such field."""
     value: Any = body
     for name in path.split("."):
         value = value.get(name) if isinstance(value, dict) else None

@@ -20,7 +20,7 @@ class Objects(Protocol):
     def read(self, name: str) -> bytes | None: ...
 
     def write(self, name: str, content: bytes) -> None:
-        """Whole or not at all."""
+        """Write the whole content, or nothing."""
 
     def names(self, folder: str) -> list[str]: ...
 

@@ -40,7 +40,7 @@ T = TypeVar("T")
 
 _PAGE = 100
 _RECEIPT_LIFE = timedelta(days=1)
-_PASSING = (
+_TRANSIENT = (
     exceptions.Aborted,
     exceptions.Cancelled,
     exceptions.DeadlineExceeded,
@@ -49,9 +49,9 @@ _PASSING = (
     exceptions.ServiceUnavailable,
     exceptions.Unknown,
 )
-_OVERTAKEN = (exceptions.AlreadyExists, exceptions.FailedPrecondition, exceptions.NotFound)
+_CONFLICTS = (exceptions.AlreadyExists, exceptions.FailedPrecondition, exceptions.NotFound)
 # The client's own retries last for minutes, and those of a stream have no end.
-_ONCE = Retry(predicate=lambda _: False)
+_NO_RETRY = Retry(predicate=lambda _: False)
 
 
 class FirestoreDocuments:
@@ -67,8 +67,6 @@ class FirestoreDocuments:
                 f"Firestore needs Google credentials: {error} "
                 "Run `gcloud auth application-default login`."
             ) from error
-        # Made now, or threads would race to make one each. `Client.close` leaves it open.
-        self._transport = self._client._firestore_api.transport
 
     def get(self, collection: str, key: str) -> Stored | None:
         snapshot = self._call(self._document(collection, key).get)
@@ -98,7 +96,7 @@ class FirestoreDocuments:
         self._commit(lambda batch, _: batch.delete(self._document(collection, key)))
 
     def find(self, query: Query) -> list[Stored]:
-        """In pages, so that no request outlasts its deadline however much is asked for."""
+        """Read in pages, so that no request outlasts its deadline however much is asked for."""
         found: list[Stored] = []
         while size := _PAGE if query.limit is None else min(_PAGE, query.limit - len(found)):
             page = self._page(query, size)
@@ -113,7 +111,8 @@ class FirestoreDocuments:
         return float(result.value)
 
     def close(self) -> None:
-        self._transport.close()
+        """The client's gRPC channel has no public way to close, and ends when it is collected."""
+        self._client.close()
 
     def _page(self, query: Query, size: int) -> list[Stored]:
         direction = "DESCENDING" if query.descending else "ASCENDING"
@@ -134,7 +133,8 @@ class FirestoreDocuments:
         return query
 
     def _document(self, collection: str, key: str) -> Any:
-        """Firestore refuses `/`, `.`, `..` and `__x__`. Escaped names sort as their keys do."""
+        """Escape the names that Firestore refuses, in a way that keeps the order of the keys."""
+        # It refuses `/`, `.`, `..` and `__x__`.
         name = key.replace(".", ".0").replace("/", ".1")
         name = "_." + name[1:] if name.startswith("_") else name
         return self._client.collection(collection).document(name)
@@ -166,7 +166,7 @@ class FirestoreDocuments:
             change(batch, {"write": token})
             try:
                 batch.commit(**once)
-            except _OVERTAKEN:
+            except _CONFLICTS:
                 if receipt.get(**once).exists:
                     return True
                 if racing:
@@ -178,9 +178,11 @@ class FirestoreDocuments:
 
     def _call(self, request: Callable[..., T]) -> T:
         patience = documents.PATIENCE_SECONDS
-        retry = Retry(lambda e: isinstance(e, _PASSING), initial=0.05, maximum=1, timeout=patience)
+        retry = Retry(
+            lambda e: isinstance(e, _TRANSIENT), initial=0.05, maximum=1, timeout=patience
+        )
         try:
-            answer: T = retry(request)(retry=_ONCE, timeout=patience / 2)
+            answer: T = retry(request)(retry=_NO_RETRY, timeout=patience / 2)
         except exceptions.RetryError as error:
             raise StoreUnavailableError(
                 f"Firestore in the project {self._project} did not answer within {patience:g} s: "

@@ -7,7 +7,7 @@ from alphasieve.schemas.seal import LedgerEntry, Opening, RowSeal, Seal, Trials
 
 
 def merged_seal(kept: Seal, other: Seal) -> Seal:
-    """What either side has seen has been seen, so the later holdout stands."""
+    """Bars that either side has seen count as seen, so the later start of the holdout is kept."""
     later = other.split.holdout_start > kept.split.holdout_start
     split = other.split if later else kept.split
     retired = _distinct([*kept.retired, *other.retired])
@@ -58,7 +58,7 @@ MERGES: dict[str, Callable[[Any, Any], Any]] = {
 
 
 def _distinct(openings: Iterable[Opening]) -> list[Opening]:
-    """One for each operation, with the highest number that it has and the most that it saw."""
+    """Keep one opening for each operation, with its highest number and the most that it saw."""
     distinct: dict[str, Opening] = {}
     for opening in openings:
         known = distinct.get(opening.operation_id, opening)

@@ -27,13 +27,13 @@ _INSERT = "INSERT INTO documents VALUES (?, ?, random(), ?) ON CONFLICT DO "
 class SqliteDocuments:
     def __init__(self, path: Path, indexes: Sequence[Index]) -> None:
         self._path = path
-        self._turn = threading.Lock()
-        with self._alone():
+        self._lock = threading.Lock()
+        with self._locked():
             path.parent.mkdir(parents=True, exist_ok=True)
             self._connection = sqlite3.connect(
                 path, timeout=_WAIT_SECONDS, isolation_level=None, check_same_thread=False
             )
-            self._lay_out(indexes)
+            self._create_tables(indexes)
 
     def get(self, collection: str, key: str) -> Stored | None:
         found = self._select("collection = ? AND id = ?", [collection, key])
@@ -75,17 +75,17 @@ class SqliteDocuments:
         # The planner would take any index with these equalities, and then parse every document.
         index = _name(Index(collection, tuple(sorted(equal)), summed, "sum"))
         statement = f"SELECT total({_value(summed)}) FROM documents INDEXED BY {index} WHERE "  # noqa: S608
-        with self._alone():
+        with self._locked():
             rows = self._connection.execute(
                 statement + _matching(collection, equal), list(equal.values())
             )
             return float(rows.fetchone()[0])
 
     def close(self) -> None:
-        with self._alone():
+        with self._locked():
             self._connection.close()
 
-    def _lay_out(self, indexes: Sequence[Index]) -> None:
+    def _create_tables(self, indexes: Sequence[Index]) -> None:
         run = self._connection.execute
         version = run("PRAGMA user_version").fetchone()[0]
         if version > _LAYOUT_VERSION:
@@ -114,18 +114,18 @@ class SqliteDocuments:
 
     def _select(self, where: str, values: Sequence[Scalar]) -> list[Stored]:
         statement = "SELECT id, revision, body FROM documents WHERE "
-        with self._alone():
+        with self._locked():
             rows = self._connection.execute(statement + where, values).fetchall()
         return [Stored(key, json.loads(body), str(revision)) for key, revision, body in rows]
 
     def _write(self, statement: str, values: Sequence[Scalar]) -> bool:
-        with self._alone():
+        with self._locked():
             return self._connection.execute(statement, values).rowcount == 1
 
     @contextmanager
-    def _alone(self) -> Iterator[None]:
+    def _locked(self) -> Iterator[None]:
         try:
-            with self._turn:
+            with self._lock:
                 yield
         except (sqlite3.Error, OSError) as error:
             if getattr(error, "sqlite_errorname", "").startswith("SQLITE_BUSY"):

@@ -37,9 +37,11 @@ class Relay:
                     client.close()
                     continue
                 server = socket.create_connection(self._target)
+                # Before anything can close them: an error here would end the relay for good.
+                for end in (client, server):
+                    end.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
                 self._sockets += [client, server]
                 for ends in ((client, server, False), (server, client, True)):
-                    ends[1].setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
                     threading.Thread(target=self._pass, args=ends, daemon=True).start()
 
     def _pass(self, source, sink, is_reply):
