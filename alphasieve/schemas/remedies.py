@@ -25,6 +25,10 @@ class Command:
     line: str
 
 
+SYMBOL, TIMEZONE, AVAILABLE_AT, DATE_ORDER, COLUMNS, DECIMAL = map(
+    ReadingOption, ("symbol", "timezone", "available_at", "date_order", "columns", "decimal")
+)
+
 Wording = Callable[[Option | Command], str]
 """How one way in names an option or a command."""
 
@@ -58,6 +62,11 @@ class Notice(str):
         notice = super().__new__(cls, remedy.worded(for_terminal))
         notice.remedy = remedy
         return notice
+
+
+def columns_as(**places: str | int) -> ReadingOption:
+    """The option `columns` with an example: a header or a position for each name."""
+    return ReadingOption("columns", places)
 
 
 def worded(part: Part, wording: Wording) -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from alphasieve.schemas.errors import DataError
-from alphasieve.schemas.remedies import Option, ReadingOption, Remedy
+from alphasieve.schemas.remedies import COLUMNS, Option, Remedy, columns_as
 from alphasieve.schemas.timeframe import Timeframe
 from alphasieve.tools.arrays import Bools, Floats, Ints, Times
 from alphasieve.tools.data.arrow import floats_of, positions, symbols_of, times_of
@@ -65,7 +65,7 @@ def bars_from(table: DataTable, timeframe: Timeframe) -> tuple[Bars, list[str]]:
     if not usable.any():
         raise DataError(
             f"{table.source} has no bar whose open, high, low and close are all above zero.",
-            Remedy("Check the file, or name its columns with ", ReadingOption("columns"), "."),
+            Remedy("Check the file, or name its columns with ", COLUMNS, "."),
         )
     if not usable.all():
         notes.append(
@@ -95,7 +95,7 @@ def bars_from(table: DataTable, timeframe: Timeframe) -> tuple[Bars, list[str]]:
             f"{len(times):,} rows repeat a time with other values, such as {repeats.example}.",
             Remedy(
                 "Name the column that tells them apart, with ",
-                ReadingOption("columns", {"symbol": "NAME"}),
+                columns_as(symbol="NAME"),
                 " or, for a time of day, ",
                 Option("columns", {"clock": "NAME"}),
                 ". If there is none, keep one series.",

@@ -10,7 +10,7 @@ from typing import get_args
 import numpy as np
 
 from alphasieve.schemas.dataset import ReportFrequency
-from alphasieve.schemas.remedies import Notice, ReadingOption
+from alphasieve.schemas.remedies import AVAILABLE_AT, Notice
 from alphasieve.tools.arrays import Bools, Ints
 from alphasieve.tools.data.arrow import floats_of, header_of, positions, symbols_of, times_of
 from alphasieve.tools.data.cleaning import differs
@@ -76,7 +76,7 @@ def add_dated_field(
                 f"{ordered.periods[row].astype('datetime64[D]')} ({earlier[first]:.10g}, then "
                 f"{later[first]:.10g}). The later one is kept. Give a restatement its own date, "
                 "with ",
-                ReadingOption("available_at"),
+                AVAILABLE_AT,
                 ", to keep both.",
             )
         )

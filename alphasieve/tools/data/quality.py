@@ -6,7 +6,7 @@ from itertools import combinations, compress
 
 import numpy as np
 
-from alphasieve.schemas.remedies import Notice, ReadingOption
+from alphasieve.schemas.remedies import AVAILABLE_AT, TIMEZONE, Notice
 from alphasieve.schemas.timeframe import DAILY, MONTHLY, WEEKLY
 from alphasieve.schemas.venue import VENUES, Venue
 from alphasieve.tools.arrays import Bools, Ints, Times
@@ -127,7 +127,7 @@ def _mismatched(finer: Bars, slower: Bars, venue: Venue) -> Iterator[str]:
                 "close at different prices. They are adjusted differently, or end at different "
                 f'times, so timeframe("{slower.timeframe}", x) can mislead or show the future. '
                 "Check ",
-                ReadingOption("timezone"),
+                TIMEZONE,
                 f" and adj_close, or leave out the {slower.timeframe} bars to have them resampled.",
             )
         )
@@ -191,7 +191,7 @@ def _publication_dates(market: Market) -> Iterator[str]:
             Notice(
                 f"The {frequency} figures of {listing(names, 8)} have no date of publication. "
                 f"They count as known {rule}. If a column has the true dates, name it with ",
-                ReadingOption("available_at"),
+                AVAILABLE_AT,
                 ".",
             )
         )
@@ -200,7 +200,7 @@ def _publication_dates(market: Market) -> Iterator[str]:
             Notice(
                 f"Some figures of {listing(early, 8)} are dated before their period ends. Unless "
                 "they are forecasts, that shows the future: check the column given to ",
-                ReadingOption("available_at"),
+                AVAILABLE_AT,
                 ".",
             )
         )

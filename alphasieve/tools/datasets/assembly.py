@@ -140,10 +140,7 @@ def _profiles_in(table: DataTable) -> Iterator[_Facts]:
 
 
 def _listed(
-    market: Market,
-    guessed: dict[str, MarketKind],
-    described: Sequence[_Facts],
-    stated: Listing,
+    market: Market, guessed: dict[str, MarketKind], described: Sequence[_Facts], stated: Listing
 ) -> Market:
     """Record the profile and the market of each added symbol, and from those the venue."""
     added = {*guessed, *(symbol for symbol, _ in described)}

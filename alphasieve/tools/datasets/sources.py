@@ -33,10 +33,7 @@ _opening = Lock()
 
 
 def open_market(
-    source: Source,
-    home: Path,
-    options: "ReadOptions | None" = None,
-    progress: Progress = unwatched,
+    source: Source, home: Path, options: "ReadOptions | None" = None, progress: Progress = unwatched
 ) -> Market:
     """A built-in or stored dataset by its name, a file or folder by its path, or a long table."""
     market = open_any(source, home, options, progress)

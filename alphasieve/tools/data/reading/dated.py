@@ -8,7 +8,7 @@ import pyarrow as pa
 
 from alphasieve.schemas.dataset import ReportFrequency
 from alphasieve.schemas.errors import DataError
-from alphasieve.schemas.remedies import ReadingOption, Remedy
+from alphasieve.schemas.remedies import AVAILABLE_AT, COLUMNS, Remedy, columns_as
 from alphasieve.tools.arrays import Bools, Times
 from alphasieve.tools.data.bars import PRICES
 from alphasieve.tools.data.reading.dates import period_of
@@ -22,9 +22,7 @@ from alphasieve.tools.data.reading.timestamps import DAY, read_timestamps
 PERIOD_ROLES = ("period_end", "quarter", "month", "period", "year")
 _RESERVED = ("symbol", "time", "period_end", "frequency", "available", "volume", *PRICES)
 _UNREADABLE = "is not a date or a period such as 2022-Q1, 2022-03 or 2022. Correct it."
-_OR_SAY = Remedy(
-    "If another column has that day, name it with ", ReadingOption("available_at"), "."
-)
+_OR_SAY = Remedy("If another column has that day, name it with ", AVAILABLE_AT, ".")
 # The most days between rows, and the months that a row covers.
 _FREQUENCIES: dict[ReportFrequency, tuple[float, int]] = {
     "daily": (20, 0), "monthly": (60, 1), "quarterly": (270, 3), "annual": (np.inf, 12),
@@ -77,7 +75,7 @@ def read_dated(raw: RawTable, when: list[int]) -> DataTable:
             f"{raw.source} has several rows for each symbol and {raw.label(key)}.",
             Remedy(
                 "Give each figure a column of its own, or say when each row was known with ",
-                ReadingOption("available_at"),
+                AVAILABLE_AT,
                 ".",
             ),
         )
@@ -173,7 +171,7 @@ def _fields(raw: RawTable, used: list[int]) -> dict[str, int]:
         raise NoTableError(
             f"{raw.source} has dates, but no prices, headlines or other numbers; its columns "
             f"are {quoted(raw.headers)}.",
-            Remedy("If they are there, name them with ", ReadingOption("columns"), "."),
+            Remedy("If they are there, name them with ", COLUMNS, "."),
         )
     first = [raw.numbers(column).to_numpy() for column in list(fields.values())[: len(PRICES)]]
     if (
@@ -184,8 +182,6 @@ def _fields(raw: RawTable, used: list[int]) -> dict[str, int]:
         raise DataError(
             f"{raw.source} seems to hold prices under headers that are not known: "
             f"{quoted(raw.headers)}.",
-            Remedy(
-                "Name them, as in ", ReadingOption("columns", {"open": "NAME", "high": "NAME"}), "."
-            ),
+            Remedy("Name them, as in ", columns_as(open="NAME", high="NAME"), "."),
         )
     return fields

@@ -13,7 +13,7 @@ import pyarrow as pa
 import pyarrow.csv
 
 from alphasieve.schemas.errors import DataError
-from alphasieve.schemas.remedies import ReadingOption, Remedy
+from alphasieve.schemas.remedies import COLUMNS, ReadingOption, Remedy
 from alphasieve.tools.data.bars import PRICES
 from alphasieve.tools.data.reading.dates import CLOCK, looks_like_time
 from alphasieve.tools.data.reading.headers import ROLES, columns_by_role, folded, is_known
@@ -85,7 +85,7 @@ def _find_layout(source: str, rows: Rows, options: ReadOptions) -> _Layout:
         f"{source} starts with {shown!r} and has no table that can be recognised.",
         Remedy(
             "Give it a header such as time,open,high,low,close,volume, or name its columns with ",
-            ReadingOption("columns"),
+            COLUMNS,
             ".",
         ),
     )

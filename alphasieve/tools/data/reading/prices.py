@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from alphasieve.schemas.errors import DataError
-from alphasieve.schemas.remedies import Notice, ReadingOption, Remedy
+from alphasieve.schemas.remedies import COLUMNS, Notice, ReadingOption, Remedy, columns_as
 from alphasieve.schemas.timeframe import DAILY, Timeframe
 from alphasieve.schemas.venue import MarketKind
 from alphasieve.tools.arrays import Floats, Times
@@ -47,9 +47,7 @@ def read_bars(raw: RawTable, when: list[int]) -> Iterator[DataTable]:
         raise DataError(
             f"{raw.source} has no column for {', '.join(missing)}; it has {quoted(raw.headers)}.",
             Remedy(
-                "Name them by header or position, as in ",
-                ReadingOption("columns", {missing[0]: "NAME"}),
-                ".",
+                "Name them by header or position, as in ", columns_as(**{missing[0]: "NAME"}), "."
             ),
         )
     stamps = read_timestamps(raw, *when)
@@ -159,15 +157,11 @@ def _settle_volume(raw: RawTable, columns: Columns, extras: dict[str, str]) -> N
     elif units := _volume_in_units(columns, extras):
         columns["volume"] = columns.pop(units)
         raw.warn(
-            f"{extras.pop(units)!r} was read as the volume. To change that, give ",
-            ReadingOption("columns"),
-            ".",
+            f"{extras.pop(units)!r} was read as the volume. To change that, give ", COLUMNS, "."
         )
     else:
         raw.warn(
-            "no column is known as the volume. If one is, give ",
-            ReadingOption("columns", {"volume": "NAME"}),
-            ".",
+            "no column is known as the volume. If one is, give ", columns_as(volume="NAME"), "."
         )
 
 
@@ -218,9 +212,7 @@ def _check_order(raw: RawTable, columns: Columns, shown: Times) -> None:
             "low, close.",
             Remedy(
                 "Give each column's position, as in ",
-                ReadingOption(
-                    "columns", {"time": 1, "open": 2, "high": 3, "low": 4, "close": 5, "volume": 6}
-                ),
+                columns_as(time=1, open=2, high=3, low=4, close=5),
                 ".",
             ),
         )
@@ -231,14 +223,14 @@ def _check_order(raw: RawTable, columns: Columns, shown: Times) -> None:
             "so it is no volume.",
             Remedy(
                 "Give the volume's position, as in ",
-                ReadingOption("columns", {"volume": raw.roles["volume"] + 2}),
+                columns_as(volume=raw.roles["volume"] + 2),
                 ".",
             ),
         )
     names = ", ".join(filter(None, raw.headers))
     raw.warn(
         f"there is no header, so the columns were read as {names}. To change that, give ",
-        ReadingOption("columns"),
+        COLUMNS,
         ".",
     )
 

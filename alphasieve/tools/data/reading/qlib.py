@@ -16,7 +16,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from alphasieve.schemas.errors import DataError, UsageError
-from alphasieve.schemas.remedies import Command, Notice, Option, ReadingOption, Remedy
+from alphasieve.schemas.remedies import SYMBOL, TIMEZONE, Command, Notice, Option, Remedy
 from alphasieve.schemas.timeframe import Timeframe
 from alphasieve.tools.arrays import Ints, Times
 from alphasieve.tools.data.arrow import symbol_column
@@ -75,7 +75,7 @@ class QlibFolder:
         if options.symbol or options.columns:
             raise UsageError(
                 f"{self._folder} is a Qlib folder, which names its own symbols and fields.",
-                Remedy("Leave out ", ReadingOption("symbol"), " and ", Option("columns"), "."),
+                Remedy("Leave out ", SYMBOL, " and ", Option("columns"), "."),
             )
         files: dict[str, dict[str, dict[str, Path]]] = {}
         for symbol, own in self._files.items():
@@ -216,7 +216,7 @@ def _opens(calendar: Times, timeframe: Timeframe, options: ReadOptions, file: Pa
             f"{file} has the exchange's local times.",
             Remedy(
                 "Give their zone with ",
-                ReadingOption("timezone"),
+                TIMEZONE,
                 ", such as Asia/Shanghai. Give ",
                 Option("stamped", "close"),
                 " too if a time is its bar's end.",

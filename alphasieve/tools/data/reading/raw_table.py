@@ -14,7 +14,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from alphasieve.schemas.errors import DataError, UsageError
-from alphasieve.schemas.remedies import Notice, Part, ReadingOption, Remedy
+from alphasieve.schemas.remedies import COLUMNS, DECIMAL, Notice, Part, Remedy, columns_as
 from alphasieve.tools.arrays import Bools
 from alphasieve.tools.data.reading.headers import ROLES, columns_by_role, field_name, folded
 from alphasieve.tools.data.reading.numerals import evident_mark, is_blank, is_number, number
@@ -23,7 +23,6 @@ from alphasieve.tools.data.reading.table import DecimalMark, ReadOptions
 Codes = NDArray[np.integer]
 
 _SAMPLE = 500  # cells of a column that show what it holds
-_DECIMAL = ReadingOption("decimal")
 SUMMARY = re.compile(
     r"(grand |sub)?(totals?|sum|summe|average|mean)\W*|[合总總小][计計]|平均", re.I
 )
@@ -64,7 +63,7 @@ class RawTable:
                 raise DataError(
                     f"{self.source}: columns {first + 1} and {others[0] + 1} could each be "
                     f"the {role}.",
-                    Remedy("Choose one, as in ", ReadingOption("columns", {role: first + 1}), "."),
+                    Remedy("Choose one, as in ", columns_as(**{role: first + 1}), "."),
                 )
             roles[role] = first
         return roles | chosen
@@ -113,10 +112,10 @@ class RawTable:
             if value is None and not is_blank(text):
                 problem, remedy = "is not a number.", Remedy("Correct or clear it.")
                 if is_number(text):  # under the other decimal mark
-                    remedy = Remedy(remedy, " Or give the decimal mark with ", _DECIMAL, ".")
+                    remedy = Remedy(remedy, " Or give the decimal mark with ", DECIMAL, ".")
             elif self._mark is None and "," in text:
                 problem = "may have a decimal comma or a thousands comma."
-                remedy = Remedy("Give the decimal mark, a comma or a point, with ", _DECIMAL, ".")
+                remedy = Remedy("Give the decimal mark, a comma or a point, with ", DECIMAL, ".")
             else:
                 continue
             raise self.error(int(np.argmax(codes == code)), column, problem, remedy)
@@ -176,9 +175,7 @@ class RawTable:
             raise NoTableError(
                 f"{self.source} has no row of data: no cell of column {self.label(column)} "
                 "can be read.",
-                Remedy(
-                    "Check the file, or choose another column with ", ReadingOption("columns"), "."
-                ),
+                Remedy("Check the file, or choose another column with ", COLUMNS, "."),
             )
         self.note_skipped(notes)
         return self.where(readable)
@@ -249,7 +246,7 @@ def chosen_columns(source: str, headers: Sequence[str], options: ReadOptions) ->
         if role not in ROLES:
             raise UsageError(
                 f"{role!r} is not a kind of column.",
-                Remedy("The names for ", ReadingOption("columns"), f" are {', '.join(ROLES)}."),
+                Remedy("The names for ", COLUMNS, f" are {', '.join(ROLES)}."),
             )
         if text in headers:
             chosen[role] = headers.index(text)
@@ -262,7 +259,7 @@ def chosen_columns(source: str, headers: Sequence[str], options: ReadOptions) ->
                 f"{source} has no column {text!r} to read as the {role}.",
                 Remedy(
                     "In ",
-                    ReadingOption("columns"),
+                    COLUMNS,
                     f", give a position from 1 to {len(headers)}, or one of: {quoted(headers)}.",
                 ),
             )

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import pyarrow as pa
 
 from alphasieve.schemas.errors import DataError
-from alphasieve.schemas.remedies import Notice, Option, Part, ReadingOption, Remedy
+from alphasieve.schemas.remedies import AVAILABLE_AT, Notice, Option, Part, Remedy, columns_as
 from alphasieve.tools.data.bars import PRICES
 from alphasieve.tools.data.reading.companies import DESCRIPTIONS, SIZES, read_news, read_profiles
 from alphasieve.tools.data.reading.containers import (
@@ -47,9 +47,7 @@ def read_path(
 
 
 def read_paths(
-    paths: Sequence[str | Path],
-    options: ReadOptions = _AS_WRITTEN,
-    progress: Progress = unwatched,
+    paths: Sequence[str | Path], options: ReadOptions = _AS_WRITTEN, progress: Progress = unwatched
 ) -> list[DataTable]:
     """The tables in several paths.
 
@@ -152,7 +150,7 @@ def _read(
     if options.available_at and dated and not any(has_column for has_column, _ in dated):
         raise DataError(
             f"{options.available_at!r} is not a column.",
-            Remedy("For ", ReadingOption("available_at"), f", choose from {dated[0][1]}."),
+            Remedy("For ", AVAILABLE_AT, f", choose from {dated[0][1]}."),
         )
     return tables
 
@@ -234,7 +232,7 @@ def _tables(raw: RawTable) -> list[DataTable]:
         "or dated fields (symbol, a date or period, numbers).",
         Remedy(
             "Name them, as in ",
-            ReadingOption("columns", {"time": 1, "open": 2}),
+            columns_as(time=1, open=2),
             ", or give ",
             Option("symbol"),
             " if that is all that is missing.",

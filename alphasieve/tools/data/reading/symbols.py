@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 
-from alphasieve.schemas.remedies import ReadingOption
+from alphasieve.schemas.remedies import COLUMNS, SYMBOL
 from alphasieve.tools.data.reading.raw_table import Codes, RawTable
 
 _PERIOD = "M[1-6]|M1[025]|M[23]0|H[1-468]|H12"
@@ -52,7 +52,7 @@ def read_symbols(raw: RawTable) -> Symbols:
         column = raw.roles["name"]
         raw.warn(
             f"column {raw.label(column)} was read as the symbol. To change that, give ",
-            ReadingOption("columns"),
+            COLUMNS,
             ".",
         )
     if column is None:
@@ -83,9 +83,7 @@ def _from_name(raw: RawTable) -> str:
         if match := re.search(rf"(?:^|(?<=_)){scheme}{_COPY}", raw.name):
             symbol = match[1].upper() if raw.name.islower() else match[1]
             raw.warn(
-                f"the symbol {symbol} was taken from the name. To change it, give ",
-                ReadingOption("symbol"),
-                ".",
+                f"the symbol {symbol} was taken from the name. To change it, give ", SYMBOL, "."
             )
             return symbol
     return raw.name

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from alphasieve.schemas.errors import UsageError
-from alphasieve.schemas.remedies import ReadingOption, Remedy
+from alphasieve.schemas.remedies import TIMEZONE, Remedy
 from alphasieve.schemas.timeframe import DAILY, MONTHLY, WEEKLY, Timeframe
 from alphasieve.tools.arrays import Bools, Times
 from alphasieve.tools.data.reading.dates import FileClock
@@ -39,9 +39,7 @@ def read_sessions(raw: RawTable, stamps: Timestamps) -> Times:
         return np.where(is_late, days + np.timedelta64(DAY, "s"), days)
     if is_late.any() and stamps.instants is stamps.shown and not raw.options.timezone:
         raw.warn(
-            "each bar was given its date in UTC. If the market's differs, give ",
-            ReadingOption("timezone"),
-            ".",
+            "each bar was given its date in UTC. If the market's differs, give ", TIMEZONE, "."
         )
     return days
 
@@ -54,7 +52,7 @@ def read_instants(raw: RawTable, stamps: Timestamps, symbols: Codes) -> Times:
     if clock is None:
         raw.warn(
             "the times have no zone and were read as UTC. If they are not, give ",
-            ReadingOption("timezone"),
+            TIMEZONE,
             ", such as America/New_York, UTC-5, or America/New_York+7 for a MetaTrader broker.",
         )
     instants = stamps.shown if clock is None else clock.to_utc(stamps.shown)
@@ -73,7 +71,7 @@ def chosen_clock(raw: RawTable) -> FileClock | None:
             f"{name!r} is not a time zone.",
             Remedy(
                 "For ",
-                ReadingOption("timezone"),
+                TIMEZONE,
                 ", use a name such as Europe/Athens, an offset such as UTC-5, or both, as in "
                 "America/New_York+7.",
             ),
@@ -116,7 +114,7 @@ def _settle_clock_changes(
                 row,
                 stamps.column,
                 f"does not exist in {clock.zone}, because the clocks skipped it.",
-                Remedy("Check ", ReadingOption("timezone"), "."),
+                Remedy("Check ", TIMEZONE, "."),
             )
         before = latest.get(symbols[row])
         is_repeat = before is not None and first <= before <= second

@@ -12,7 +12,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from alphasieve.schemas.remedies import Option, ReadingOption, Remedy
+from alphasieve.schemas.remedies import COLUMNS, DATE_ORDER, TIMEZONE, Option, Remedy
 from alphasieve.tools.arrays import Bools, Floats, Times
 from alphasieve.tools.data.bars import PRICES
 from alphasieve.tools.data.reading.dates import (
@@ -30,7 +30,7 @@ from alphasieve.tools.data.reading.table import DateOrder
 NOT_A_TIME = "is not a date or a time."
 CORRECT_TIMES = Remedy(
     "Correct it, or use ",
-    ReadingOption("date_order"),
+    DATE_ORDER,
     " if day and month are the other way round, or ",
     Option("columns", {"time": "NAME"}),
     " if the times are in another column.",
@@ -84,11 +84,7 @@ def _unnamed_times(raw: RawTable) -> list[int]:
     if not (is_index(raw.headers[0]) or is_unknown) or not read_timestamps(raw, 0).readable.any():
         return []
     if not is_index(raw.headers[0]):
-        raw.warn(
-            f"column {raw.label(0)} was read as the time. To change that, give ",
-            ReadingOption("columns"),
-            ".",
-        )
+        raw.warn(f"column {raw.label(0)} was read as the time. To change that, give ", COLUMNS, ".")
     return [0]
 
 
@@ -199,7 +195,7 @@ def _from_text(raw: RawTable, column: int, cells: pa.ChunkedArray, clock: int | 
                 int(np.argmax(zoned)),
                 column if clock is None else clock,
                 f"is in {zone!r}, which can mean several zones.",
-                Remedy("Remove it and give ", ReadingOption("timezone"), "."),
+                Remedy("Remove it and give ", TIMEZONE, "."),
             )
         instants[zoned] = named.to_utc(shown[zoned])
     return Timestamps(column, shown, instants, roc)
@@ -232,7 +228,7 @@ def _read_days(
         raw.warn(
             f"dates were read as {possible[regular[0]]}, the only order in which they are "
             "evenly spaced. If that is wrong, give ",
-            ReadingOption("date_order"),
+            DATE_ORDER,
             ".",
         )
         return list(regular[0])
@@ -242,7 +238,7 @@ def _read_days(
         int(np.argmax(codes == code)),
         column,
         "is ambiguous, and no other date tells the day from the month.",
-        Remedy("Give ", ReadingOption("date_order"), f" as {choices}."),
+        Remedy("Give ", DATE_ORDER, f" as {choices}."),
     )
 
 

@@ -123,11 +123,7 @@ class Eodhd:
 
     def news(self, symbol: str, since: date) -> DataTable:
         articles: list[_Article] = []
-        query = {
-            "s": _ticker(symbol),
-            "from": since.isoformat(),
-            "limit": _NEWS_PAGE,
-        }
+        query = {"s": _ticker(symbol), "from": since.isoformat(), "limit": _NEWS_PAGE}
         for offset in count(0, _NEWS_PAGE):
             page = self._get("news", query | {"offset": offset}, list[_Article])
             articles += page
