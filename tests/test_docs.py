@@ -64,13 +64,13 @@ def run(cli, tmp_path, monkeypatch):
     """Runs a command beside the examples, with the latest ids in place of CAMPAIGN and the like."""
     monkeypatch.chdir(tmp_path)
     shutil.copytree(ROOT / "examples", "examples")
-
-    def latest(word):
-        is_id = word in ("EXPERIMENT", "CAMPAIGN", "WATCHLIST")
-        return stored(f"{word.lower()}s")[-1].id if is_id else word
+    ids = {"EXPERIMENT": [], "CAMPAIGN": [], "WATCHLIST": []}
 
     def run(words):
-        outcome = cli(*map(latest, words))
+        # Ids have a random part, so only the order in which they appear tells the latest.
+        for name, seen in ids.items():
+            seen += [record.id for record in stored(f"{name.lower()}s") if record.id not in seen]
+        outcome = cli(*(ids[word][-1] if word in ids else word for word in words))
         assert outcome.code == 0, (words, outcome.err)
         return outcome.err + outcome.out
 
