@@ -145,18 +145,19 @@ def _read_formulas(review: Review, config: StrategyConfig, manifest: DataFieldMa
         if path[0] == "model" and (factors := _factors(written, scope)):
             _read_factors(review, path, factors, scope)
             continue
-        found = problems(written, scope, expected)[:_MOST_FAULTS]
+        try:
+            review.terms[path] = parse(written, scope, expected)
+            continue
+        except FormulaError as error:
+            found = problems(written, scope, expected)[:_MOST_FAULTS]
+            if not found:
+                inherited.append(Fault("formula", str(error), path))
         review.errors += [
             _fault(problem, written, path, config, manifest)
             for problem in found
             if not (problem.kind == "unknown_field" and problem.name in lost)
             and not (problem.kind == "circular" and path[0] != "features")
         ]
-        if not found:
-            try:
-                review.terms[path] = parse(written, scope)
-            except FormulaError as error:
-                inherited.append(Fault("formula", str(error), path))
     # A formula fails with the features that it uses. Their faults are reported where they are.
     if not review.errors:
         review.errors += inherited

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from itertools import compress
 
 import numpy as np
-import talib
 
 from alphasieve.schemas.timeframe import DAILY
 from alphasieve.schemas.watchlist_settings import WatchlistSettings
@@ -138,6 +137,8 @@ def liquidity_of(history: DailyBars, settings: WatchlistSettings) -> Liquidity:
 
     If its history is too short for the ATR, the mean true range of the days that it has is used.
     """
+    import talib
+
     high, low, close = history["high"], history["low"], history["close"]
     recent = slice(-settings.volume_days, None)
     traded = mean_of_known(close[recent] * history["volume"][recent])

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
-import pandas as pd
 
 from alphasieve.schemas.watchlist import (
     CandidateStatus,
@@ -112,6 +111,8 @@ def clusters_of(histories: Mapping[str, DailyBars], settings: WatchlistSettings)
     Each stock joins the cluster with which its daily returns correlate best on average, if that
     is well enough. The average keeps a chain of look-alikes from joining everything.
     """
+    import pandas as pd
+
     recent = slice(-settings.cluster_days - 1, None)
     returns = {
         symbol: pd.Series(history["close"][recent], history.days[recent]).pct_change()

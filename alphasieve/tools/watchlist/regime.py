@@ -6,7 +6,6 @@ from datetime import timedelta
 from typing import get_args
 
 import numpy as np
-import talib
 
 from alphasieve.schemas.record import Record
 from alphasieve.schemas.remedies import Command, Notice
@@ -63,6 +62,8 @@ def read_volatility(view: ExchangeView) -> Volatility:
 
 
 def read_trend(view: ExchangeView) -> Trend:
+    import talib
+
     settings = view.settings
     found = _current(view, view.exchange.proxy, view.clock)
     if isinstance(found, str):
