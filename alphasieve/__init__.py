@@ -43,8 +43,8 @@ if TYPE_CHECKING:
     )
     from alphasieve.schemas.experiment import Experiment
     from alphasieve.schemas.fields import FieldMetadata
-    from alphasieve.schemas.gates import GateConfig
     from alphasieve.schemas.operation import ResearchResult
+    from alphasieve.schemas.scenario import GateConfig
     from alphasieve.schemas.strategy import StrategyConfig
     from alphasieve.schemas.validation import ValidationResult
     from alphasieve.schemas.watchlist import DailyWatchlistDocument
@@ -103,7 +103,7 @@ _HOMES = (
     "schemas.campaign",
     "schemas.experiment",
     "schemas.fields",
-    "schemas.gates",
+    "schemas.scenario",
     "schemas.operation",
     "schemas.strategy",
     "schemas.validation",

@@ -2,7 +2,7 @@
 
 import click
 
-from alphasieve.pipelines.session import build_app
+from alphasieve.pipelines.coordinator import build_app
 
 
 def _is_at_a_prompt() -> bool:

@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from alphasieve.schemas.backtest import Costs, Metrics, Trade
 from alphasieve.schemas.errors import UsageError
-from alphasieve.schemas.gates import GateConfig
 from alphasieve.schemas.remedies import for_python
+from alphasieve.schemas.scenario import GateConfig
 from alphasieve.schemas.settings import read_settings
 from alphasieve.schemas.strategy import StrategyConfig
 from alphasieve.services.datasets import open_data
@@ -23,8 +23,7 @@ from alphasieve.tools.strategy.validator import StrategyFactory as Factory
 if TYPE_CHECKING:
     import pandas as pd
 
-    from alphasieve.pipelines.operations import Ending
-    from alphasieve.schemas.campaign import AnyCampaignResult, CampaignResult
+    from alphasieve.schemas.campaign import CampaignResult, CompetitionResult
     from alphasieve.schemas.operation import ResearchResult
     from alphasieve.schemas.watchlist import DailyWatchlistDocument
     from alphasieve.tools.backtest import Backtest
@@ -61,7 +60,7 @@ class BacktestResult:
         return pd.Series(values, times, name=name)
 
     def _repr_html_(self) -> str:
-        from alphasieve.schemas.display import html_of
+        from alphasieve.notebook import html_of
         from alphasieve.tools.text import metric_rows
 
         return html_of({**dict(metric_rows(self.metrics)), "Costs": self.costs.describe()})
@@ -106,10 +105,10 @@ def backtest(
     seed: int = 0,
 ) -> BacktestResult:
     """Run a strategy, given as a path, a dict or a config, at its default parameters."""
-    from alphasieve.services.manual_runs import bench
+    from alphasieve.services.manual_runs import manual_run
     from alphasieve.tools.backtest import costs_for
 
-    with bench(load_data(market), "backtest", include_holdout, _tell) as seen:
+    with manual_run(load_data(market), "backtest", include_holdout, _tell, for_python) as seen:
         costs = costs_for(seen.market.venue, fee_bps, slippage_bps)
         return BacktestResult(seen.backtest(strategy, costs, seed), costs)
 
@@ -145,10 +144,10 @@ def sweep(
     """One row per grid point, with a column per parameter and per metric; NaN where undefined."""
     import pandas as pd
 
-    from alphasieve.services.manual_runs import bench
+    from alphasieve.services.manual_runs import manual_run
     from alphasieve.tools.backtest import costs_for
 
-    with bench(load_data(market), "sweep", include_holdout, _tell) as seen:
+    with manual_run(load_data(market), "sweep", include_holdout, _tell, for_python) as seen:
         swept = seen.sweep(strategy, costs_for(seen.market.venue, fee_bps, slippage_bps), seed)
     # A parameter may be called `alpha` or `beta`, as a metric is.
     parameters = {
@@ -169,11 +168,11 @@ def evaluate(
     """Each formula's values by time and symbol. One without a name goes by its text."""
     import pandas as pd
 
-    from alphasieve.services.manual_runs import bench
+    from alphasieve.services.manual_runs import manual_run
 
     if not isinstance(formulas, Mapping):
         formulas = {text: text for text in ([formulas] if isinstance(formulas, str) else formulas)}
-    with bench(load_data(market), "evaluate", include_holdout, _tell) as seen:
+    with manual_run(load_data(market), "evaluate", include_holdout, _tell, for_python) as seen:
         panel, values = seen.evaluate(formulas, timeframe)
     times, symbols = _time_index(panel), pd.Index(panel.symbols, name="symbol")
     return {name: pd.DataFrame(array, times, symbols, copy=False) for name, array in values.items()}
@@ -201,10 +200,8 @@ async def start_research(
     resume: str | None = None,
 ) -> "ResearchResult":
     """Run one research cycle. A run that fails returns the status `failed`, with its `error`."""
-    ending = await _run("research", locals())
-    from alphasieve.pipelines.results import research_result
-
-    return research_result(ending)
+    result: ResearchResult = await _run("research", locals())
+    return result
 
 
 async def run_campaign(
@@ -232,10 +229,8 @@ async def run_campaign(
     resume: str | None = None,
 ) -> "CampaignResult":
     """Run a campaign to its verdict. One that fails returns the status `failed` and no verdict."""
-    ending = await _run("campaign", locals())
-    from alphasieve.pipelines.results import campaign_result
-
-    return campaign_result(ending)
+    result: CampaignResult = await _run("campaign", locals())
+    return result
 
 
 async def compete(
@@ -258,12 +253,10 @@ async def compete(
     gates: GateConfig | Mapping[str, float] | str | Path | None = None,
     bypass_gates: bool = False,
     resume: str | None = None,
-) -> "AnyCampaignResult":
+) -> "CompetitionResult":
     """Run a campaign on a table. Unless its status is `failed`, it has written the submission."""
-    ending = await _run("compete", locals())
-    from alphasieve.pipelines.results import competition_result
-
-    return competition_result(ending)
+    result: CompetitionResult = await _run("compete", locals())
+    return result
 
 
 async def build_watchlist(
@@ -277,19 +270,17 @@ async def build_watchlist(
 ) -> "DailyWatchlistDocument":
     """Build and store the day's watchlist. If every exchange fails, so does this."""
     given = {"exchanges": exchanges, "data": data, "as_of": as_of, "model": model, "budget": budget}
-    ending = await _run("watchlist", given | options)
-    from alphasieve.pipelines.watchlist import watchlist_result
-
-    return watchlist_result(ending)
+    document: DailyWatchlistDocument = await _run("watchlist", given | options)
+    return document
 
 
-async def _run(task: str, options: Mapping[str, Any]) -> "Ending":
-    from alphasieve.pipelines.session import run_request
+async def _run(task: str, options: Mapping[str, Any]) -> Any:
+    from alphasieve.pipelines.runner import run_request
 
-    ending = await run_request({**options, "task": task})
-    if isinstance(ending.error, UsageError):
+    ending = await run_request(task, options, wording=for_python)
+    if ending.error and (ending.result is None or isinstance(ending.error, UsageError)):
         raise ending.error
-    return ending
+    return ending.result
 
 
 def _time_index(panel: "Panel") -> "pd.DatetimeIndex":

@@ -23,21 +23,21 @@ from google.adk.agents.invocation_context import InvocationContext
 from google.adk.runners import InMemoryRunner
 from google.genai import types
 
-from alphasieve.agents.events import Events, event
-from alphasieve.agents.llm.drafts import read_draft
+from alphasieve.agents.adk import Events, event
+from alphasieve.agents.llm.budget import Account
 from alphasieve.agents.llm.failures import LlmOutageError
 from alphasieve.agents.llm.guard import SENT_BACK, GuardedStep, Question
 from alphasieve.agents.llm.models import choose_model
 from alphasieve.agents.llm.review import MOST_POINTS
-from alphasieve.firestore.spending import Account, usage_of
 from alphasieve.firestore.store import open_store
-from alphasieve.pipelines.session import run_request
+from alphasieve.pipelines.runner import run_request
 from alphasieve.prompts import Prompt, render
 from alphasieve.schemas.errors import BudgetError, LlmError
 from alphasieve.schemas.llm import Family
 from alphasieve.schemas.settings import read_settings
 from alphasieve.tools.data.market import Market
 from alphasieve.tools.datasets.sources import open_market
+from alphasieve.tools.replies.reading import read_draft
 from alphasieve.tools.strategy.validator import FieldValidator
 
 PASS_MARK = 0.40
@@ -81,7 +81,7 @@ class Outcome:
 async def guarded(brief: str, model: str, market: Market) -> Outcome:
     lines: list[str] = []
     request = {"brief": brief, "data": market, "model": model, "assessor_model": "search"}
-    ending = await run_request(request, lambda _, text: lines.append(text))
+    ending = await run_request("research", request, watch=lambda _, text: lines.append(text))
     with open_store(read_settings()) as store:
         designs = [kept.design for kept in store.checkpoints.find()]
         made = [item.strategy for item in (*store.experiments.find(), *designs) if item]
@@ -115,7 +115,9 @@ async def unguarded(brief: str, model: str, market: Market) -> Outcome:
                 pass
         except LlmError as error:
             return Outcome(error=error)
-    ending = await run_request({"strategy": step.answer, "data": market, "model": "search"})
+    ending = await run_request(
+        "research", {"strategy": step.answer, "data": market, "model": "search"}
+    )
     return Outcome(step.answer, ending.error)
 
 
@@ -129,7 +131,7 @@ async def measure(layers: str, model: str, market: Market, count: int, left: lis
                 os.environ["ALPHASIEVE_BUDGET"] = str(max(left[0], 0))
             outcome = await (guarded if layers == "on" else unguarded)(brief, model, market)
             with open_store(read_settings()) as store:
-                usage = usage_of(store, {})
+                usage = store.usage_of({})
         # These say nothing of the model's designs.
         if outcome.error and (not usage or isinstance(outcome.error, BudgetError | LlmOutageError)):
             raise outcome.error

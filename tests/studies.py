@@ -8,9 +8,9 @@ from google.adk.runners import Runner
 from google.adk.sessions.sqlite_session_service import SqliteSessionService
 from google.genai import types
 
-from alphasieve.agents.events import text_of
+from alphasieve.agents.adk import text_of
 from alphasieve.firestore.store import open_store
-from alphasieve.pipelines.session import build_app
+from alphasieve.pipelines.coordinator import build_app
 from alphasieve.schemas.settings import read_settings
 from tests.markets import walk
 

@@ -1,10 +1,9 @@
 """The assessor that needs no language model."""
 
-from alphasieve.agents.lab import Lab
 from alphasieve.agents.state import (
     ASSESSMENT,
     DESIGN,
-    EXECUTION,
+    EVALUATION,
     REJECTION,
     TRACE,
     TRAINING,
@@ -13,27 +12,30 @@ from alphasieve.agents.state import (
 )
 from alphasieve.agents.step import Step
 from alphasieve.schemas.experiment import Assessment
-from alphasieve.tools.evidence.assessment import AnyFindings
+from alphasieve.tools.evidence.assessment import Findings
 
 _MOST_QUESTIONS = 3
 
 
-def findings_in(lab: Lab, state: BranchState) -> AnyFindings:
+def findings_in(state: BranchState) -> Findings:
     training = state[TRAINING].result
     trials = state[TRACE].trials + training.trials
-    return lab.execution.findings(training, state.get(EXECUTION), state.get(REJECTION), trials)
+    return Findings(training, state.get(EVALUATION), state.get(REJECTION), trials)
 
 
 class RuleAssessor(Step):
     name: str = "rule_assessor"
+    is_quick = True
 
     def work(self, state: BranchState) -> tuple[str, Delta]:
-        lab, findings, questions = self.lab, findings_in(self.lab, state), []
-        if findings.verdict in ("promising", "inconclusive"):
-            questions = lab.execution.questions(state[DESIGN], findings.training, lab.ground)
+        findings, questions = findings_in(state), []
+        if findings.rating in ("promising", "inconclusive"):
+            questions = self.context.engine.next_hypotheses(
+                state[DESIGN], findings.training.parameters
+            )
         assessment = Assessment(
             source="rules",
-            verdict=findings.verdict,
+            verdict=findings.rating,
             observations=tuple(findings.observations()),
             hypotheses=tuple(questions[:_MOST_QUESTIONS]),
         )

@@ -1,19 +1,22 @@
-"""Running the trained strategy."""
+"""Trying the trained strategy on the validation data."""
 
-from alphasieve.agents.state import DESIGN, EXECUTION, TRACE, TRAINING, BranchState, Delta
+from alphasieve.agents.state import DESIGN, EVALUATION, TRAINING, BranchState, Delta
 from alphasieve.agents.step import Step
-from alphasieve.tools.scenarios.jobs import RunJob
+from alphasieve.tools.scenarios.engine import Trained
+from alphasieve.tools.text import headline
 
 
 class Backtester(Step):
     name: str = "backtest"
 
     def work(self, state: BranchState) -> tuple[str, Delta]:
-        lab, training = self.lab, state[TRAINING]
-        trained = lab.trained(training.result, training.weights)
-        job = RunJob(type(lab.execution), state[TRACE].scenario, state[DESIGN].strategy, trained)
-        executed = lab.executor(job, lab.progress)
-        result = executed.result
-        if executed.returns:
-            result = result.but(returns=lab.store.files.put(executed.returns))
-        return f"validation: {lab.execution.headline(result)}", state.write(EXECUTION, result)
+        context, strategy, training = self.context, state[DESIGN].strategy, state[TRAINING]
+        weights = context.store.get_file(training.weights) if training.weights else None
+        trained = Trained(training.result, weights)
+        validated = context.executor(
+            lambda engine, progress: engine.validate(strategy, trained, progress), context.progress
+        )
+        result = validated.result
+        if validated.returns:
+            result = result.but(returns=context.store.put_file(validated.returns))
+        return f"validation: {headline(result.metrics)}", state.write(EVALUATION, result)

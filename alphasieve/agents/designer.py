@@ -1,22 +1,21 @@
 """The designers that need no language model."""
 
-from alphasieve.agents.lab import Lab
 from alphasieve.agents.state import DESIGN, TRACE, BranchState, Delta
-from alphasieve.agents.step import Step
-from alphasieve.schemas.design import AnyDesign, Design, Idea
+from alphasieve.agents.step import Step, StepContext
+from alphasieve.schemas.design import Design, Idea
 from alphasieve.schemas.errors import ExhaustedError
-from alphasieve.schemas.strategy import StrategyConfig
-from alphasieve.schemas.trace import AnyTrace
+from alphasieve.schemas.remedies import Command, Remedy
 
 
-def has_been_run(lab: Lab, trace: AnyTrace, meaning: str) -> bool:
-    """Whether a strategy that means the same has been run in this scenario, or is about to be."""
-    same = {"context.scenario": trace.scenario.key, "meaning": meaning}
-    pending = any(design.meaning == meaning for design in trace.pending)
-    return pending or bool(lab.store.any_experiments.find(same, limit=1))
+def has_been_run(context: StepContext, pending: tuple[Design, ...], fingerprint: str) -> bool:
+    """Whether a strategy that does the same has been run in this scenario, or is about to be."""
+    if any(design.meaning == fingerprint for design in pending):
+        return True
+    same = {"context.scenario": context.engine.scenario.key, "meaning": fingerprint}
+    return bool(context.store.experiments.find(same, limit=1))
 
 
-def design_line(design: AnyDesign) -> str:
+def design_line(design: Design) -> str:
     return " ".join(f"{design.strategy.name}: {design.idea.hypothesis}".split())
 
 
@@ -24,23 +23,22 @@ class SearchDesigner(Step):
     name: str = "search_designer"
 
     def work(self, state: BranchState) -> tuple[str, Delta]:
-        lab, trace = self.lab, state[TRACE]
-        for strategy, idea, parent_id in lab.execution.proposals(
-            trace, lab.ground, lab.request.seed
-        ):
-            meaning = lab.execution.prepare(strategy).meaning
-            if not has_been_run(lab, trace, meaning):
-                design = AnyDesign(
+        context, trace = self.context, state[TRACE]
+        for strategy, idea, parent_id in context.engine.propose(trace, context.request.seed):
+            fingerprint = context.engine.prepare(strategy).fingerprint
+            if not has_been_run(context, trace.pending, fingerprint):
+                design = Design(
                     source="search",
                     strategy=strategy,
-                    meaning=meaning,
+                    meaning=fingerprint,
                     idea=idea,
                     parent_id=parent_id,
                 )
                 return design_line(design), state.write(DESIGN, design)
         raise ExhaustedError(
             "The search designer has run every strategy that it can make for this brief on this "
-            "data. See them with `alphasieve experiments list`, or widen the brief."
+            "data.",
+            Remedy("See them with ", Command("experiments list"), ", or widen the brief."),
         )
 
 
@@ -48,14 +46,14 @@ class GivenDesign(Step):
     """Stands in for the designer when the user brings a strategy."""
 
     name: str = "strategy_file"
-    strategy: StrategyConfig
 
     def work(self, state: BranchState) -> tuple[str, Delta]:
-        strategy = self.strategy
+        strategy = self.context.request.given_strategy
+        assert strategy is not None  # noqa: S101
         design = Design(
             source="user",
             strategy=strategy,
-            meaning=self.lab.execution.prepare(strategy).meaning,
+            meaning=self.context.engine.prepare(strategy).fingerprint,
             idea=Idea(
                 family=strategy.type or "other",
                 hypothesis=strategy.description or f"{strategy.name} has an edge.",

@@ -1,17 +1,20 @@
 """The two gates."""
 
-from alphasieve.agents.state import EXECUTION, REJECTION, TRACE, TRAINING, BranchState, Delta
+from alphasieve.agents.state import EVALUATION, REJECTION, TRAINING, BranchState, Delta
 from alphasieve.agents.step import Step
 from alphasieve.schemas.experiment import Rejection
-from alphasieve.schemas.gates import GateConfig
+from alphasieve.schemas.scenario import GateConfig
+from alphasieve.tools.evidence.gates import backtest_fault, training_fault
 
 
 class Gate(Step):
+    is_quick = True
+
     def judge(self, state: BranchState, gates: GateConfig) -> Rejection | None:
         raise NotImplementedError
 
     def work(self, state: BranchState) -> tuple[str, Delta]:
-        scenario = state[TRACE].scenario
+        scenario = self.context.engine.scenario
         gate = self.name.replace("_", " ")
         if scenario.bypass_gates:
             return f"bypassed the {gate}", {}
@@ -24,7 +27,7 @@ class TrainingGate(Gate):
     name: str = "training_gate"
 
     def judge(self, state: BranchState, gates: GateConfig) -> Rejection | None:
-        reason = self.lab.execution.training_fault(state[TRAINING].result, gates)
+        reason = training_fault(state[TRAINING].result, gates)
         return Rejection(status="gate_rejected_training", reason=reason) if reason else None
 
 
@@ -32,5 +35,5 @@ class BacktestGate(Gate):
     name: str = "backtest_gate"
 
     def judge(self, state: BranchState, gates: GateConfig) -> Rejection | None:
-        reason = self.lab.execution.run_fault(state[EXECUTION], gates)
+        reason = backtest_fault(state[EVALUATION], gates)
         return Rejection(status="gate_rejected_backtest", reason=reason) if reason else None

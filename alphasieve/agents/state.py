@@ -1,36 +1,34 @@
-"""The one door to session state. Only records pass, so no NaN or numpy scalar can get in."""
+"""The one door to session state. Only records are saved, so no NaN or numpy scalar can get in."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
-from alphasieve.schemas.design import AnyDesign
+from alphasieve.schemas.design import Design
 from alphasieve.schemas.experiment import (
-    AnyExecutionResult,
-    AnyExperiment,
     Assessment,
-    Loaded,
+    Evaluation,
     Rejection,
+    StoredExperiment,
     Training,
 )
+from alphasieve.schemas.memory import Trace
 from alphasieve.schemas.operation import Operation
 from alphasieve.schemas.record import Record
-from alphasieve.schemas.trace import AnyTrace
 
-R = TypeVar("R", bound=Record)
+R = TypeVar("R")
 Delta = dict[str, Any]
 
 
 @dataclass(frozen=True)
 class Slot(Generic[R]):
     name: str
-    record: type[R]
-    transient: bool = False
-    """Kept for this run alone, because the store has it already."""
+    record: type[R] | None = None
+    """What it is saved as. Without this it holds any object, for the present run alone."""
 
     def key(self, branch: str) -> str:
         key = f"{self.name}_{branch}"
-        return f"temp:{key}" if self.transient else key
+        return key if self.record else f"temp:{key}"
 
 
 @dataclass(frozen=True)
@@ -45,26 +43,28 @@ class BranchState:
         return [key for key in self.state if key.endswith(f"_{self.branch}")]
 
     def get(self, slot: Slot[R]) -> R | None:
-        value = self.state.get(slot.key(self.branch))
-        return None if value is None else slot.record.model_validate(value)
+        return self[slot] if slot in self else None  # noqa: SIM401
 
     def __getitem__(self, slot: Slot[R]) -> R:
-        return slot.record.model_validate(self.state[slot.key(self.branch)])
+        value: R = self.state[slot.key(self.branch)]
+        if slot.record and issubclass(slot.record, Record):
+            return slot.record.model_validate(value)
+        return value
 
     def __contains__(self, slot: Slot[Any]) -> bool:
         return self.state.get(slot.key(self.branch)) is not None
 
-    def write(self, slot: Slot[R], record: R | None) -> Delta:
-        value = record if record is None or slot.transient else record.model_dump(mode="json")
+    def write(self, slot: Slot[R], value: R | None) -> Delta:
+        if slot.record and isinstance(value, Record):
+            return {slot.key(self.branch): value.model_dump(mode="json")}
         return {slot.key(self.branch): value}
 
 
 OPERATION = Slot("operation", Operation)
-TRACE = Slot("trace", AnyTrace, transient=True)
-DESIGN = Slot("design", AnyDesign)
-LOADED = Slot("loaded", Loaded, transient=True)
+TRACE = Slot[Trace[Any]]("trace")
+DESIGN = Slot("design", Design)
 TRAINING = Slot("training", Training)
-EXECUTION = Slot("execution", AnyExecutionResult)
+EVALUATION = Slot("execution", Evaluation)
 REJECTION = Slot("rejection", Rejection)
 ASSESSMENT = Slot("assessment", Assessment)
-EXPERIMENT = Slot("experiment", AnyExperiment, transient=True)
+EXPERIMENT = Slot[StoredExperiment]("experiment")

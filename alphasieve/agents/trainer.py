@@ -1,11 +1,9 @@
-"""Training: parameters for a rule, weights too for a model."""
+"""Training: parameters for a rule, and weights too for a model."""
 
-from alphasieve.agents.state import DESIGN, TRACE, TRAINING, BranchState, Delta
+from alphasieve.agents.state import DESIGN, TRAINING, BranchState, Delta
 from alphasieve.agents.step import Step
-from alphasieve.firestore.ledger import record_trials
 from alphasieve.schemas.experiment import Training
 from alphasieve.schemas.keys import research_trial_key
-from alphasieve.tools.scenarios.jobs import TrainingJob
 from alphasieve.tools.text import percent, settings_text
 
 
@@ -13,17 +11,18 @@ class Trainer(Step):
     name: str = "train"
 
     def work(self, state: BranchState) -> tuple[str, Delta]:
-        lab, scenario, design = self.lab, state[TRACE].scenario, state[DESIGN]
-        job = TrainingJob(type(lab.execution), scenario, design.strategy, lab.request.seed)
-        trained = lab.executor(job, lab.progress)
-        result = trained.result
-        # Counted now: the trials were run, whatever becomes of the cycle.
-        seed = lab.request.seed if result.is_random else None
-        key = research_trial_key(scenario.seal, scenario.key, design.meaning, seed)
-        record_trials(
-            lab.store, key, scenario.seal, "research", design.strategy.name, result.trials
+        context, design = self.context, state[DESIGN]
+        scenario, strategy, seed = context.engine.scenario, design.strategy, context.request.seed
+        trained = context.executor(
+            lambda engine, progress: engine.train(strategy, seed, progress), context.progress
         )
-        weights = lab.store.files.put(trained.weights) if trained.weights else None
+        result = trained.result
+        # The trials were run, so they count now, whatever becomes of the cycle.
+        context.fix_split()
+        variant = seed if result.is_random else None
+        key = research_trial_key(scenario.seal, scenario.key, design.meaning, variant)
+        context.store.record_trials(key, scenario.seal, "research", strategy.name, result.trials)
+        weights = context.store.put_file(trained.weights) if trained.weights else None
         chosen = f"chose {settings_text(result.parameters)}" if result.parameters else "trained"
         accuracy = result.test_accuracy
         checked = "" if accuracy is None else f"; validation accuracy {percent(accuracy)}"

@@ -10,20 +10,17 @@ from typing import Annotated
 import typer
 
 from alphasieve.cli import (
-    campaigns,
-    competitions,
+    backtests,
     data,
     experiments,
-    instruments,
     records,
-    reports,
     research,
-    serving,
-    signals,
+    results,
+    seals,
+    servers,
     stores,
     validation,
     watchlist,
-    web,
 )
 from alphasieve.cli.output import note, say
 from alphasieve.schemas.errors import UsageError, explain
@@ -35,17 +32,9 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-app.add_typer(research.app)
-app.add_typer(campaigns.app)
-app.add_typer(instruments.app)
-app.add_typer(validation.app)
-app.add_typer(reports.app)
-app.add_typer(signals.app)
-app.add_typer(watchlist.app)
-app.add_typer(competitions.app)
-app.add_typer(web.app)
-app.add_typer(serving.app)
-data.app.add_typer(campaigns.data_commands)
+for commands in (research, backtests, validation, results, watchlist, servers):
+    app.add_typer(commands.app)
+data.app.add_typer(seals.data_commands)
 app.add_typer(data.app, name="data")
 app.add_typer(experiments.app, name="experiments")
 app.add_typer(records.operations, name="operations")

@@ -1,19 +1,17 @@
 """`alphasieve experiments`."""
 
-from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from alphasieve.cli.options import Json
-from alphasieve.cli.output import print_json, print_table, say
-from alphasieve.cli.records import PAGE, After, Id, Limit, footnote, stored
+from alphasieve.cli.options import After, Id, Json, Limit
+from alphasieve.cli.output import note, print_json, print_table, say, write_file
+from alphasieve.cli.records import PAGE, footnote, stored
 
 if TYPE_CHECKING:
-    from alphasieve.firestore.store import Store
-    from alphasieve.schemas.experiment import AnyExperiment
+    from alphasieve.schemas.experiment import StoredExperiment
 
 app = typer.Typer(help="What research has tried.", no_args_is_help=True)
 
@@ -34,15 +32,24 @@ def list_all(
     json: Json = False,
 ) -> None:
     """List experiments, newest first."""
-    from alphasieve.tools.reports.tables import row_of
+    from alphasieve.schemas.settings import read_settings
+    from alphasieve.services.datasets import anchored
+    from alphasieve.services.queries import newest_experiments
     from alphasieve.tools.text import ratio
 
-    wanted = {"dataset": data, "status": status, "verdict": verdict, "source": source}
-    wanted = {name: value for name, value in wanted.items() if value}
     limit = limit or (None if json or csv else PAGE)
+    datasets = (data, anchored(data, read_settings())) if data else ()
     with stored() as store:
-        candidates = _newest_first(store, campaign, after)
-        found = list(islice((e for e in candidates if wanted.items() <= row_of(e).items()), limit))
+        matching = newest_experiments(
+            store,
+            campaign=campaign,
+            after=after,
+            datasets=datasets,
+            status=status,
+            rating=verdict,
+            source=source,
+        )
+        found = list(islice(matching, limit))
     _write_csv(found, csv)
     if json:
         print_json(found)
@@ -60,40 +67,49 @@ def list_all(
 
 @app.command()
 def show(key: Id, json: Json = False) -> None:
-    """Show one experiment, with its strategy file."""
+    """Show an experiment, or a campaign's champion, with its strategy file."""
+    from alphasieve.schemas.experiment import Experiment
+    from alphasieve.services.queries import find_experiment
+
     with stored() as store:
-        experiment = store.any_experiments.require(key)
+        experiment = find_experiment(store, key)
     if json:
         print_json(experiment)
         return
-    from alphasieve.pipelines.scenarios import views_of
-    from alphasieve.tools.reports.summaries import unmarked
+    from alphasieve.tools.reports.summaries import experiment_summary, unmarked
+    from alphasieve.tools.strategy import dump_strategy
+    from alphasieve.tools.text import metric_rows
 
-    views = views_of(experiment.context.engine)
-    say(unmarked(views.summary(experiment)) + "\n")
-    header, rows, text = views.details(experiment)
-    if rows:
-        print_table(header, rows)
-    if text:
-        say(f"\n{text}")
+    say(unmarked(experiment_summary(experiment)) + "\n")
+    if not isinstance(experiment, Experiment):
+        return
+    if validation := experiment.backtest_result:
+        training = metric_rows(experiment.training_result.metrics)
+        both = zip(training, metric_rows(validation), strict=True)
+        print_table(("Metric", "Training", "Validation"), [(*a, b[1]) for a, b in both])
+    say(f"\n{experiment.context.costs.describe()}\n\n{dump_strategy(experiment.strategy)}")
 
 
 @app.command()
 def compare(
     keys: Annotated[list[str], typer.Argument(metavar="ID...")], csv: Csv = None, json: Json = False
 ) -> None:
-    """Put experiments side by side, with their figures on the validation window."""
+    """Put experiments or campaigns' champions side by side, with their validation figures."""
+    from alphasieve.services.queries import find_experiment
     from alphasieve.tools.reports.tables import row_of
 
     with stored() as store:
-        experiments = [store.any_experiments.require(key) for key in keys]
+        experiments = [find_experiment(store, key) for key in keys]
     rows = [row_of(experiment) for experiment in experiments]
     _write_csv(experiments, csv)
     if json:
         print_json(rows)
         return
     names = dict.fromkeys(name for row in rows for name in row if name != "id")
-    print_table(["", *keys], ((name, *(_cell(row.get(name)) for row in rows)) for name in names))
+    print_table(
+        ["", *(e.id for e in experiments)],
+        ((name, *(_cell(row.get(name)) for row in rows)) for name in names),
+    )
     if len({experiment.context.scenario for experiment in experiments}) > 1:
         say("\nThese ran on different data, dates or costs, so their figures are not comparable.")
 
@@ -105,42 +121,27 @@ def export(
     json: Json = False,
 ) -> None:
     """Write a strategy, or a campaign's champion, as a file with its parameters frozen."""
-    from alphasieve.services.signals import experiment_named, frozen_strategy
+    from alphasieve.services.queries import find_trading_experiment
+    from alphasieve.services.signals import frozen_strategy
     from alphasieve.tools.strategy import dump_strategy
 
     with stored() as store:
-        strategy = frozen_strategy(experiment_named(store, key))
+        strategy = frozen_strategy(find_trading_experiment(store, key))
     if out:
-        out.expanduser().write_text(dump_strategy(strategy), encoding="utf-8")
+        write_file(out, dump_strategy(strategy))
     if json:
         print_json(strategy)
     else:
         say(f"Wrote {out}." if out else dump_strategy(strategy).rstrip())
 
 
-def _newest_first(
-    store: "Store", campaign: str | None, after: str | None
-) -> Iterator["AnyExperiment"]:
-    if campaign:
-        own = store.any_experiments_of(store.operations.require(campaign).id)
-        last = store.any_experiments.require(after).cycle if after else None
-        yield from (e for e in reversed(own) if last is None or e.cycle < last)
-        return
-    while page := store.any_experiments.find(
-        order_by="timestamp", descending=True, limit=PAGE, after=after
-    ):
-        yield from page
-        after = page[-1].id
-
-
 def _cell(value: object) -> object:
     return "n/a" if value is None else f"{value:.4g}" if isinstance(value, float) else value
 
 
-def _write_csv(experiments: "list[AnyExperiment]", path: Path | None) -> None:
-    from alphasieve.cli.output import note
+def _write_csv(experiments: "list[StoredExperiment]", path: Path | None) -> None:
     from alphasieve.tools.reports.tables import csv_text, row_of
 
     if path:
-        path.write_text(csv_text([row_of(e) for e in experiments]), "utf-8-sig", newline="")
+        write_file(path, csv_text([row_of(e) for e in experiments]), "utf-8-sig")
         note(f"Wrote {len(experiments):,} rows to {path}.")

@@ -1,6 +1,7 @@
 """Options that several commands share."""
 
-from typing import Annotated
+from pathlib import Path
+from typing import Annotated, Literal
 
 import typer
 
@@ -16,4 +17,79 @@ SlippageBps = Annotated[
     float | None,
     typer.Option(min=0, help="Slippage per side in basis points. Default: the market's."),
 ]
-Seed = Annotated[int, typer.Option(min=0, help="The same seed, data and history give the same.")]
+Seed = Annotated[
+    int,
+    typer.Option(
+        min=0, help="Runs with the same seed, data and earlier experiments give the same results."
+    ),
+]
+
+Brief = Annotated[str | None, typer.Argument(help="What to look for, in plain words.")]
+Model = Annotated[
+    str | None,
+    typer.Option(
+        help="search (no LLM), opus, sonnet, haiku, gemini, a full Claude or Gemini id, or "
+        "openai:NAME. Default: ALPHASIEVE_MODEL, or search."
+    ),
+]
+AssessorModel = Annotated[
+    str | None,
+    typer.Option(help="The model that assesses each result. Default: the same as --model."),
+]
+Budget = Annotated[
+    float | None, typer.Option(min=0, metavar="USD", help="The most to spend on language models.")
+]
+Blind = Annotated[
+    bool, typer.Option("--blind", help="Hide dates and tickers from language models.")
+]
+Engine = Annotated[
+    Literal["native", "qlib"], typer.Option(help="The engine that runs the backtests.")
+]
+EngineEnv = Annotated[
+    str | None, typer.Option(metavar="PATH", help="The Python environment that has Qlib.")
+]
+EngineTimeout = Annotated[
+    float, typer.Option(min=0, metavar="SECONDS", help="The limit on one run of Qlib.")
+]
+Gates = Annotated[Path | None, typer.Option(help="A YAML or JSON file of gate thresholds.")]
+BypassGates = Annotated[
+    bool, typer.Option("--bypass-gates", help="Let every strategy pass the gates.")
+]
+Resume = Annotated[
+    str | None, typer.Option(metavar="ID", help="Go on with an operation that was stopped.")
+]
+ValidationStart = Annotated[
+    str | None,
+    typer.Option(
+        metavar="DATE",
+        help="Where validation starts, for data that is not split yet. Default: at 60%.",
+    ),
+]
+HoldoutStart = Annotated[
+    str | None,
+    typer.Option(
+        metavar="DATE",
+        help="Where the holdout starts, for data that is not split yet. Default: at 80%.",
+    ),
+]
+Cycles = Annotated[
+    int | None,
+    typer.Option(
+        min=1, help="How many strategies to try. Default: 120, or 20 with a language model."
+    ),
+]
+Workers = Annotated[
+    int | None, typer.Option(min=1, help="How many steps run at once. Default: one for each core.")
+]
+Minutes = Annotated[
+    float | None, typer.Option(min=0, help="Start no new round after this many minutes.")
+]
+Scheduler = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Train and backtest on a Dask cluster.")
+]
+
+Id = Annotated[str, typer.Argument(metavar="ID")]
+Limit = Annotated[
+    int | None, typer.Option(min=1, help="How many. Default: 50, or all with --json.")
+]
+After = Annotated[str | None, typer.Option(metavar="ID", help="Start with the one after this.")]

@@ -6,12 +6,14 @@ characters, which could drive the terminal, are replaced.
 
 import json
 import re
+import shutil
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from alphasieve.atomic_write import draft_of
 from alphasieve.tools.progress import Progress
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
@@ -36,11 +38,18 @@ def print_json(value: Any) -> None:
 
 
 def write_file(path: Path, text: str, encoding: str = "utf-8") -> None:
-    """Missing folders are made, and line ends are left as they are."""
-    path = path.expanduser()
+    """A file is replaced whole or not at all. Missing folders are made."""
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(text, encoding, newline="")
+        target = path.expanduser()
+        if target.exists() and not target.is_file():  # a pipe or a device, such as /dev/stdout
+            target.write_text(text, encoding, newline="")
+            return
+        target = target.resolve()
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with draft_of(target) as draft:
+            draft.write_text(text, encoding, newline="")
+            if target.exists():
+                shutil.copymode(target, draft)
     except OSError as error:
         raise OSError(f"{path} cannot be written: {error.strerror}. Name another file.") from error
 

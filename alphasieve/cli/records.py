@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
 import typer
 
-from alphasieve.cli.options import Json
+from alphasieve.cli.options import After, Id, Json, Limit
 from alphasieve.cli.output import note, print_json, print_table
 
 if TYPE_CHECKING:
@@ -14,12 +14,6 @@ if TYPE_CHECKING:
     from alphasieve.schemas.record import Keyed
 
 operations = typer.Typer(help="Every run, with its state and any error.", no_args_is_help=True)
-
-Id = Annotated[str, typer.Argument(metavar="ID")]
-Limit = Annotated[
-    int | None, typer.Option(min=1, help="How many. Default: 50, or all with --json.")
-]
-After = Annotated[str | None, typer.Option(metavar="ID", help="Start behind this one.")]
 
 PAGE = 50
 

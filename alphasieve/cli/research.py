@@ -1,50 +1,44 @@
-"""`alphasieve research`."""
+"""The commands that run through the coordinator, and `calibrate`, which measures it."""
 
+import sys
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
-from alphasieve.cli.options import Data, FeeBps, Json, Seed, SlippageBps
-from alphasieve.cli.output import note, print_json, say
+from alphasieve.cli.options import (
+    AssessorModel,
+    Blind,
+    Brief,
+    Budget,
+    BypassGates,
+    Cycles,
+    Data,
+    Engine,
+    EngineEnv,
+    EngineTimeout,
+    FeeBps,
+    Gates,
+    HoldoutStart,
+    Json,
+    Minutes,
+    Model,
+    Resume,
+    Scheduler,
+    Seed,
+    SlippageBps,
+    ValidationStart,
+    Workers,
+)
+from alphasieve.cli.output import note, plain, print_json, print_table, progress_bar, say
 
 if TYPE_CHECKING:
-    from alphasieve.pipelines.operations import Ending
-    from alphasieve.pipelines.session import Watcher
+    from alphasieve.pipelines.runner import Ending, Watcher
 
 app = typer.Typer()
-
-Brief = Annotated[str | None, typer.Argument(help="What to look for, in plain words.")]
-Model = Annotated[
-    str | None,
-    typer.Option(
-        help="search (no LLM), opus, sonnet, haiku, gemini, a full Claude or Gemini id, or "
-        "openai:NAME. Default: ALPHASIEVE_MODEL, or search."
-    ),
-]
-AssessorModel = Annotated[str | None, typer.Option(help="Default: the same as --model.")]
-Budget = Annotated[
-    float | None, typer.Option(min=0, metavar="USD", help="The most to spend on language models.")
-]
-Blind = Annotated[
-    bool, typer.Option("--blind", help="Hide dates and tickers from language models.")
-]
-Engine = Annotated[Literal["native", "qlib"], typer.Option(help="What trains and backtests.")]
-EngineEnv = Annotated[
-    str | None, typer.Option(metavar="PATH", help="The Python environment that has Qlib.")
-]
-EngineTimeout = Annotated[
-    float, typer.Option(min=0, metavar="SECONDS", help="The limit on one run of Qlib.")
-]
-Gates = Annotated[Path | None, typer.Option(help="A YAML or JSON file of gate thresholds.")]
-BypassGates = Annotated[bool, typer.Option("--bypass-gates", help="Reject nothing.")]
-Resume = Annotated[str | None, typer.Option(metavar="ID", help="Go on with an operation.")]
-ValidationStart = Annotated[
-    str | None, typer.Option(metavar="DATE", help="For data new to research. Default: at 60%.")
-]
-HoldoutStart = Annotated[
-    str | None, typer.Option(metavar="DATE", help="For data new to research. Default: at 80%.")
-]
 
 
 @app.command()
@@ -55,7 +49,9 @@ def research(
     assessor_model: AssessorModel = None,
     budget: Budget = None,
     blind: Blind = False,
-    strategy: Annotated[Path | None, typer.Option(help="Run this file; design nothing.")] = None,
+    strategy: Annotated[
+        Path | None, typer.Option(help="Run this strategy file, and design nothing.")
+    ] = None,
     seed: Seed = 0,
     gates: Gates = None,
     bypass_gates: BypassGates = False,
@@ -70,37 +66,185 @@ def research(
     json: Json = False,
 ) -> None:
     """Design, train, backtest and assess one strategy."""
-    ending = run_task("research", locals())
-    from alphasieve.pipelines.results import research_result
-    from alphasieve.tools.reports.summaries import experiment_summary, unmarked
+    _show(run_task("research", locals()), json)
 
-    result = research_result(ending)
+
+@app.command()
+def campaign(
+    brief: Brief = None,
+    data: Data = None,
+    model: Model = None,
+    assessor_model: AssessorModel = None,
+    cycles: Cycles = None,
+    minutes: Minutes = None,
+    budget: Budget = None,
+    blind: Blind = False,
+    seed: Seed = 0,
+    workers: Workers = None,
+    scheduler: Scheduler = None,
+    gates: Gates = None,
+    bypass_gates: BypassGates = False,
+    fee_bps: FeeBps = None,
+    slippage_bps: SlippageBps = None,
+    validation_start: ValidationStart = None,
+    holdout_start: HoldoutStart = None,
+    engine: Engine = "native",
+    engine_env: EngineEnv = None,
+    engine_timeout: EngineTimeout = 600,
+    resume: Resume = None,
+    json: Json = False,
+) -> None:
+    """Search for an edge over many cycles, and say whether the best one is real."""
+    _show(run_task("campaign", locals()), json)
+
+
+@app.command()
+def confirm(
+    target: Annotated[
+        str, typer.Argument(metavar="FILE|ID", help="A strategy, an experiment or a campaign.")
+    ],
+    data: Data = None,
+    seed: Seed = 0,
+    fee_bps: FeeBps = None,
+    slippage_bps: SlippageBps = None,
+    validation_start: ValidationStart = None,
+    holdout_start: HoldoutStart = None,
+    engine: Engine = "native",
+    engine_env: EngineEnv = None,
+    json: Json = False,
+) -> None:
+    """Test one strategy on the sealed holdout. This spends an opening, and the next is stricter."""
+    options = dict(locals())
+    del options["target"]
+    is_file = Path(target).suffix or Path(target).exists()
+    options |= {"strategy": Path(target)} if is_file else {"experiment": target}
+    _show(run_task("confirm", options), json)
+
+
+@app.command()
+def compete(
+    folder: Annotated[
+        Path | None, typer.Argument(help="Holds train.csv, test.csv and any sample_submission.csv.")
+    ] = None,
+    target: Annotated[str | None, typer.Option(metavar="COLUMN", help="What to predict.")] = None,
+    metric: Annotated[
+        Literal["rmse", "mae", "auc", "logloss", "accuracy", "spearman"] | None,
+        typer.Option(case_sensitive=False, help="What the competition is scored by."),
+    ] = None,
+    out: Annotated[Path | None, typer.Option(metavar="FILE", help="The submission.")] = None,
+    group: Annotated[
+        str | None,
+        typer.Option(metavar="COLUMN", help="Keep rows with the same value in one fold."),
+    ] = None,
+    time: Annotated[
+        str | None, typer.Option(metavar="COLUMN", help="Predict later rows from earlier ones.")
+    ] = None,
+    brief: Annotated[str | None, typer.Option(help="Advice for a language model.")] = None,
+    model: Model = None,
+    assessor_model: AssessorModel = None,
+    cycles: Annotated[
+        int | None, typer.Option(min=1, help="How many designs to try. Default: 12.")
+    ] = None,
+    minutes: Minutes = None,
+    budget: Budget = None,
+    seed: Seed = 0,
+    workers: Workers = None,
+    scheduler: Scheduler = None,
+    gates: Gates = None,
+    bypass_gates: BypassGates = False,
+    resume: Resume = None,
+    json: Json = False,
+) -> None:
+    """Search for a model of a table, as on Kaggle, and write its submission."""
+    _show(run_task("compete", locals()), json)
+    note(f"Wrote {out or 'the submission'}, from the champion fitted again on all training rows.")
+
+
+@app.command()
+def calibrate(
+    markets: Annotated[int, typer.Option(min=0, help="How many markets have no edge.")] = 100,
+    planted: Annotated[int, typer.Option(min=0, help="How many markets have an edge.")] = 45,
+    strength: Annotated[float, typer.Option(help="The edge's alpha Sharpe after costs.")] = 2.0,
+    years: float = 20,
+    symbols: int = 4,
+    timeframe: Literal["1d", "5m"] = "1d",
+    cycles: Cycles = None,
+    seed: Seed = 0,
+    workers: Workers = None,
+    json: Json = False,
+) -> None:
+    """Run campaigns on simulated markets, and count how often the verdict is wrong each way."""
+    from alphasieve.pipelines import calibration
+    from alphasieve.tools.simulation import MarketSpec
+    from alphasieve.tools.text import percent
+
+    template = MarketSpec(seed, years, symbols, timeframe, strength=strength)
+    specs = calibration.market_specs(template, markets, planted)
+    with progress_bar("Running campaigns") as progress:
+        result = calibration.calibrate(specs, cycles, workers, progress)
     if json:
         print_json(result)
-    elif result.experiment:
-        say(unmarked(experiment_summary(result.experiment)))
-    if ending.error:
-        raise ending.error
+        return
+    verdicts = ("confirmed", "not_confirmed", "nothing_found")
+    counts = Counter((run.edge, str(run.verdict)) for run in result.runs)
+    kinds = dict.fromkeys(run.edge for run in result.runs)
+    print_table(
+        ["Simulated edge", *verdicts],
+        ((kind or "none", *(counts[kind, verdict] for verdict in verdicts)) for kind in kinds),
+    )
+    say(
+        f"\nConfirmed with no edge: {percent(result.false_confirmation_rate)}. "
+        f"Missed a planted edge: {percent(result.miss_rate)}."
+    )
 
 
-def show_step(step: str, text: str) -> None:
-    for line in text.splitlines():
-        note(f"{step:>16}  {line}")
-
-
-def run_task(task: str, options: dict[str, Any], watch: "Watcher" = show_step) -> "Ending":
-    """Send a command's options to the coordinator, showing progress on standard error."""
+def run_task(task: str, options: dict[str, Any]) -> "Ending":
+    """Send a command's options to the coordinator, and show its progress on standard error."""
     import asyncio
 
-    from alphasieve.pipelines.session import run_request
+    from alphasieve.pipelines.runner import run_request
 
     request = {name: value for name, value in options.items() if name != "json"}
     keys: list[str] = []
     try:
-        return asyncio.run(run_request({**request, "task": task}, watch, begun=keys.append))
+        with _progress() as watch:
+            return asyncio.run(run_request(task, request, watch=watch, begun=keys.append))
     except KeyboardInterrupt:
         if keys and "resume" in options:
             note(
                 f"Interrupted, with nothing lost. Go on with: alphasieve {task} --resume {keys[0]}"
             )
         raise
+
+
+def _show(ending: "Ending", json: bool) -> None:
+    from alphasieve.tools.reports.summaries import unmarked
+
+    if json:
+        print_json(ending.result)
+    elif ending.summary:
+        say(unmarked(ending.summary))
+    if ending.error:
+        raise ending.error
+
+
+@contextmanager
+def _progress() -> "Iterator[Watcher]":
+    """Shows each step. On a terminal the standings update in place."""
+    from rich.console import Console
+    from rich.live import Live
+    from rich.text import Text
+
+    from alphasieve.pipelines.campaign import LEADERBOARD
+    from alphasieve.tools.reports.summaries import unmarked
+
+    def watch(step: str, text: str) -> None:
+        if step == LEADERBOARD and on_terminal:
+            live.update(Text(plain(unmarked(text)), no_wrap=True, overflow="ellipsis"))
+            return
+        for line in text.splitlines()[: 1 if step == LEADERBOARD else None]:
+            note(f"{step:>16}  {line}")
+
+    on_terminal = sys.stderr.isatty()
+    with Live(console=Console(stderr=True), transient=True, redirect_stdout=False) as live:
+        yield watch

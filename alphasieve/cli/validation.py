@@ -1,4 +1,4 @@
-"""`alphasieve validate` and `alphasieve fields`."""
+"""`alphasieve validate`, `fields` and `schema`."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -73,6 +73,16 @@ def fields(data: _Data = None, json: Json = False) -> None:
             note(f"{field.canonical_name}: {field.warning}")
     if manifest.dataset is None:
         note("This is the built-in catalogue. Pass --data to see what a dataset has.")
+
+
+@app.command()
+def schema() -> None:
+    """Print the JSON Schema of strategy files, for editors."""
+    import json
+
+    from alphasieve.schemas.strategy import StrategyConfig
+
+    say(json.dumps(StrategyConfig.model_json_schema(), indent=2))
 
 
 def _market(data: str | None) -> "Market | None":

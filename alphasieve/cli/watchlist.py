@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from alphasieve.cli.options import Json
+from alphasieve.cli.options import After, Budget, Id, Json, Limit, Model
 from alphasieve.cli.output import note, print_json, print_table, say, write_file
-from alphasieve.cli.records import PAGE, After, Id, Limit, footnote, stored
-from alphasieve.cli.research import Budget, Model, run_task
+from alphasieve.cli.records import PAGE, footnote, stored
+from alphasieve.cli.research import run_task
 
 if TYPE_CHECKING:
     from alphasieve.schemas.watchlist import DailyWatchlistDocument
@@ -42,10 +42,16 @@ def watchlist(
     ] = None,
     model: Model = None,
     budget: Budget = None,
-    min_gap: Annotated[float | None, typer.Option(help="Default: 0.02, which is 2%.")] = None,
-    min_volume: Annotated[float | None, typer.Option(help="In shares. Default: 100000.")] = None,
-    min_price: Annotated[float | None, typer.Option(help="Default: 5.")] = None,
-    top: Annotated[int | None, typer.Option(help="Candidates an exchange. Default: 20.")] = None,
+    min_gap: Annotated[
+        float | None, typer.Option(help="The smallest move. Default: 0.02, which is 2%.")
+    ] = None,
+    min_volume: Annotated[
+        float | None, typer.Option(help="The least volume, in shares. Default: 100000.")
+    ] = None,
+    min_price: Annotated[float | None, typer.Option(help="The lowest price. Default: 5.")] = None,
+    top: Annotated[
+        int | None, typer.Option(help="How many candidates for each exchange. Default: 20.")
+    ] = None,
     settings: Annotated[
         Path | None, typer.Option(help="A YAML or JSON file of thresholds and exchanges.")
     ] = None,
@@ -58,9 +64,9 @@ def watchlist(
         name: value for name, value in locals().items() if name not in ("csv", "tradingview")
     }
     ending = run_task("watchlist", options)
-    from alphasieve.pipelines.watchlist import watchlist_result
-
-    _deliver(watchlist_result(ending), csv, tradingview, json)
+    if ending.error:
+        raise ending.error
+    _deliver(ending.result, csv, tradingview, json)
 
 
 @watchlists.command("list")

@@ -19,6 +19,7 @@ from alphasieve.firestore.documents import (
 )
 from alphasieve.schemas.errors import NotFoundError, StoreError
 from alphasieve.schemas.record import Keyed
+from alphasieve.schemas.remedies import Command, Remedy
 
 R = TypeVar("R", bound=Keyed)
 
@@ -28,12 +29,23 @@ FORMAT_VERSION = 1
 _ID = re.compile(r"[^\x00-\x1f\ud800-\udfff]{1,300}")  # Firestore's names hold 1,500 bytes
 _PAGE = 500
 
+WHERE_IDS_ARE = Remedy(
+    "See the ids with ",
+    Command("experiments list"),
+    ", ",
+    Command("operations list"),
+    " or ",
+    Command("watchlists list"),
+    ".",
+)
+
 
 class Collection(Generic[R]):
-    def __init__(self, documents: Documents, name: str, record: type[R]) -> None:
+    def __init__(self, documents: Documents, name: str, read: Callable[[Document], R]) -> None:
+        """`read` checks a document's fields, and makes the record of them."""
         self._documents = documents
         self._name = name
-        self._type = record
+        self._read = read
 
     def get(self, key: str) -> R | None:
         stored = self._get(key)
@@ -101,7 +113,7 @@ class Collection(Generic[R]):
         if isinstance(version, int) and version > FORMAT_VERSION:
             raise StoreError(f"{place} is in a newer format ({version}). Upgrade Alphasieve.")
         try:
-            return self._type.model_validate(body)
+            return self._read(body)
         except ValidationError as error:
             raise DamagedError(f"{place} is damaged; restore it from a backup. {error}") from error
 
@@ -112,8 +124,7 @@ class Collection(Generic[R]):
         stored = self._get(key)
         if stored is None:
             raise NotFoundError(
-                f"None of the stored {self._name} has the id {key!r}. "
-                "`alphasieve experiments list` shows ids, as do `operations` and `watchlists`."
+                f"None of the stored {self._name} has the id {key!r}.", WHERE_IDS_ARE
             )
         return stored
 

@@ -6,11 +6,11 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from alphasieve.firestore.ledger import trials_under
 from alphasieve.firestore.store import Store
 from alphasieve.schemas.errors import SealError
 from alphasieve.schemas.keys import market_seal_key
 from alphasieve.schemas.record import now
+from alphasieve.schemas.remedies import Command, Option, Remedy
 from alphasieve.schemas.seal import Look, Opening, Seal, Split, Trials
 from alphasieve.tools.data.market import Market
 from alphasieve.tools.data.sessions import day_start, session_of
@@ -65,14 +65,20 @@ class MarketSeal:
             raise SealError(
                 f"All of {self.market.name} lies in the holdout, which was sealed from "
                 f"{self.label(self.seal.split.holdout_start)} when these symbols were first "
-                "researched. Add their earlier history, or move the seal with `data reseal`. "
-                "`backtest`, `sweep` and `evaluate` can look with --include-holdout."
+                "researched.",
+                Remedy(
+                    "Add their earlier history, or move the seal with ",
+                    Command("data reseal"),
+                    ". A backtest, a sweep or an evaluation can look with ",
+                    Option("include_holdout"),
+                    ".",
+                ),
             )
         return research
 
     def trials(self) -> Trials:
         ledgers = {key for seal in self.seals for key in (seal.id, *seal.joined)}
-        return trials_under(self.store, sorted(ledgers))
+        return self.store.trials_under(sorted(ledgers))
 
     def share_ledger(self) -> None:
         """Trials go to one seal's ledger, and must still count when the others are used alone."""
@@ -121,55 +127,65 @@ def find_seal(store: Store, market: Market) -> MarketSeal | None:
     return MarketSeal(store, market, seals) if seals else None
 
 
-def seal_market(
+def plan_seal(
     store: Store, market: Market, validation_start: date | None, holdout_start: date | None
 ) -> MarketSeal:
-    """Split the market if it is new to research; otherwise bring it under its seal."""
+    """The seal that the market has, or else the one that it would get. Nothing is stored."""
     holdout = day_start(holdout_start, market.venue) if holdout_start else None
-    custody = find_seal(store, market)
-    if custody is None:
+    sealed = find_seal(store, market)
+    if sealed is None:
         _refuse_far_future(market, holdout)
-        split = split_time(market, validation_start, holdout)
-        start, end = span(market)
+        split, (start, end) = split_time(market, validation_start, holdout), span(market)
         key = market_seal_key(market.symbols, start, end)
-        store.seals.create(Seal(id=key, symbols=(), start=start, end=end, probes=(), split=split))
-        custody = MarketSeal(store, market, (store.seals.require(key),))
-    split = custody.seal.split
+        seal = Seal(id=key, symbols=(), start=start, end=end, probes=(), split=split)
+        return MarketSeal(store, market, (seal,))
+    split = sealed.seal.split
     validation = day_start(validation_start, market.venue) if validation_start else None
-    if validation not in (None, split.validation_start) or holdout not in (
-        None,
-        split.holdout_start,
-    ):
+    if validation in (None, split.validation_start) and holdout in (None, split.holdout_start):
+        return sealed
+    raise SealError(
+        f"These symbols are already split: validation from {sealed.label(split.validation_start)}, "
+        f"holdout from {sealed.label(split.holdout_start)}.",
+        Remedy("Leave the dates out, or use ", Command("data reseal"), "."),
+    )
+
+
+def store_seal(planned: MarketSeal) -> MarketSeal:
+    """Store a planned seal, or bring the market's new symbols and dates under the one it has."""
+    store, market = planned.store, planned.market
+    if (sealed := find_seal(store, market)) is None:
+        store.seals.create(planned.seal)
+        sealed = planned.refreshed()
+    if (sealed.seal.id, sealed.seal.split) != (planned.seal.id, planned.seal.split):
         raise SealError(
-            f"These symbols are already split: validation from "
-            f"{custody.label(split.validation_start)}, holdout from "
-            f"{custody.label(split.holdout_start)}. Leave the dates out, or use `data reseal`."
+            f"Another run has sealed these symbols from {sealed.label(sealed.unseen_from)} while "
+            "this one was starting. Start this one again."
         )
-    custody.share_ledger()
-    return _extend(custody)
+    sealed.share_ledger()
+    return _extend(sealed)
 
 
 def reseal(
     store: Store, market: Market, validation_start: date | None, holdout_start: date | None
 ) -> MarketSeal:
     """Retire what has been seen into the research data, and seal only what has not."""
-    if (custody := find_seal(store, market)) is None:
-        return seal_market(store, market, validation_start, holdout_start)
-    openings = [opening for seal in custody.seals for opening in seal.openings]
-    sights: list[Look | Opening] = [*openings, *custody.looks]
-    seen = max([custody.unseen_from, *(sight.through for sight in sights)])
+    if (sealed := find_seal(store, market)) is None:
+        return store_seal(plan_seal(store, market, validation_start, holdout_start))
+    openings = [opening for seal in sealed.seals for opening in seal.openings]
+    sights: list[Look | Opening] = [*openings, *sealed.looks]
+    seen = max([sealed.unseen_from, *(sight.through for sight in sights)])
     if holdout_start is None:
         holdout = max(seen, split_time(market).holdout_start)
     elif (holdout := day_start(holdout_start, market.venue)) < seen:
         raise SealError(
-            f"Bars before {custody.label(seen)} have been seen, so the new holdout cannot start "
+            f"Bars before {sealed.label(seen)} have been seen, so the new holdout cannot start "
             f"on {holdout_start}. Give a later date, or none."
         )
     else:
         _refuse_far_future(market, holdout)
     renew = partial(_renewed, split_time(market, validation_start, holdout))
-    seals = tuple(store.seals.update(seal.id, renew) for seal in custody.seals)
-    return _extend(replace(custody, seals=seals))
+    seals = tuple(store.seals.update(seal.id, renew) for seal in sealed.seals)
+    return _extend(replace(sealed, seals=seals))
 
 
 def _refuse_far_future(market: Market, holdout: datetime | None) -> None:
@@ -182,15 +198,15 @@ def _refuse_far_future(market: Market, holdout: datetime | None) -> None:
         )
 
 
-def _extend(custody: MarketSeal) -> MarketSeal:
+def _extend(sealed: MarketSeal) -> MarketSeal:
     """Add new symbols and dates to the seal that governs them."""
-    seal, market = custody.seal, custody.market
+    seal, market = sealed.seal, sealed.market
     start, end = span(market)
-    new = set(market.symbols).difference(*(other.symbols for other in custody.seals))
+    new = set(market.symbols).difference(*(other.symbols for other in sealed.seals))
     if not new and seal.start <= start and end <= seal.end:
-        return custody
-    probes = probes_of(custody.research_market(), new)
-    extended = custody.store.seals.update(
+        return sealed
+    probes = probes_of(sealed.research_market(), new)
+    extended = sealed.store.seals.update(
         seal.id,
         lambda old: old.but(
             symbols=tuple(sorted(new.union(old.symbols))),
@@ -199,8 +215,8 @@ def _extend(custody: MarketSeal) -> MarketSeal:
             probes=tuple(dict.fromkeys([*old.probes, *probes])),
         ),
     )
-    seals = tuple(extended if other is seal else other for other in custody.seals)
-    return MarketSeal(custody.store, market, seals)
+    seals = tuple(extended if other is seal else other for other in sealed.seals)
+    return MarketSeal(sealed.store, market, seals)
 
 
 def _opened(opening: Opening, seal: Seal) -> Seal:

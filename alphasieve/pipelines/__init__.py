@@ -1,1 +1,1 @@
-"""The coordinator and the order of steps."""
+"""ADK orchestration and nothing else: the coordinator, its tasks, and the order of steps."""

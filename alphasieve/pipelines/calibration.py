@@ -8,9 +8,9 @@ from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
 from multiprocessing import get_context
 
-from alphasieve.pipelines.results import campaign_result
-from alphasieve.pipelines.session import run_request
+from alphasieve.pipelines.runner import run_request
 from alphasieve.schemas.calibration import Calibration, CalibrationRun
+from alphasieve.schemas.campaign import CampaignResult
 from alphasieve.tools.progress import Progress
 from alphasieve.tools.simulation import EDGE_KINDS, EdgeKind, MarketSpec, simulate
 
@@ -53,10 +53,10 @@ def _campaign_on(spec: MarketSpec, cycles: int | None) -> CalibrationRun:
     with tempfile.TemporaryDirectory() as home:
         os.environ.update(ALPHASIEVE_HOME=home, ALPHASIEVE_STORE="sqlite", ALPHASIEVE_BUCKET="")
         options = {"data": simulate(spec), "model": "search", "cycles": cycles, "workers": 1}
-        ending = asyncio.run(run_request({"task": "campaign", **options}))
+        ending = asyncio.run(run_request("campaign", options))
         if ending.error:
             raise ending.error
-        result = campaign_result(ending)
+    result: CampaignResult = ending.result
     champion = next((e for e in result.experiments if e.id == result.champion), None)
     holdout_edge = result.holdout.edge if result.holdout else None
     return CalibrationRun(

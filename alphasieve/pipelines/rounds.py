@@ -1,22 +1,20 @@
 """One round of a campaign: designs made one by one from the same memory, then run at once."""
 
-from collections.abc import AsyncIterator
+from dataclasses import dataclass, replace
+from typing import Any
 
 from google.adk.agents import BaseAgent
 from google.adk.agents.invocation_context import InvocationContext
-from google.adk.events import Event
-from pydantic import Field, InstanceOf
 
-from alphasieve.agents.events import Events, event
-from alphasieve.agents.fan_out import fan_out
-from alphasieve.agents.lab import Lab
+from alphasieve.agents.adk import Agent, Events, children, event, fan_out, returning
 from alphasieve.agents.recorder import RECORDER
-from alphasieve.agents.state import DESIGN, EXPERIMENT, TRACE, BranchState, Delta
-from alphasieve.pipelines.research import ResearchPipeline
-from alphasieve.schemas.design import AnyDesign
+from alphasieve.agents.state import DESIGN, EXPERIMENT, TRACE, Delta
+from alphasieve.agents.step import StepContext
+from alphasieve.pipelines.cycle import DesignStage, ExperimentStage, Stage
+from alphasieve.schemas.design import Design
 from alphasieve.schemas.errors import BudgetError, ExhaustedError
-from alphasieve.schemas.experiment import AnyExperiment
-from alphasieve.schemas.trace import AnyTrace
+from alphasieve.schemas.experiment import StoredExperiment
+from alphasieve.schemas.memory import Trace
 
 _USUAL_ROUND = 8
 _LEAST_ROUNDS = 15  # a long campaign has wider rounds, which a cluster can use
@@ -36,44 +34,54 @@ def done_before_round_of(cycle: int, wanted: int) -> int:
     return done
 
 
-class Round(BaseAgent):
-    """Afterwards each cycle that was begun is in `experiments` or in `errors`."""
+@dataclass(frozen=True)
+class RoundPlan:
+    steps: StepContext
+    trace: Trace[Any]
+    cycles: range
+
+
+@dataclass(frozen=True)
+class RoundResult:
+    """Each cycle that was begun is in `experiments` or in `errors`."""
+
+    cycles: range
+    experiments: list[StoredExperiment]
+    designs: dict[int, Design]
+    errors: dict[int, Exception]
+
+
+class Round(Agent[RoundPlan]):
+    """Returns a `RoundResult`. A cycle that fails leaves the others running."""
 
     name: str = "round"
-    lab: Lab
-    trace: AnyTrace
-    cycles: InstanceOf[range]
-    experiments: list[AnyExperiment] = Field(default_factory=list)
-    designs: dict[int, AnyDesign] = Field(default_factory=dict)
-    errors: dict[int, InstanceOf[Exception]] = Field(default_factory=dict)
+    sub_agents: list[BaseAgent] = children(DesignStage, ExperimentStage)
 
     async def _run_async_impl(self, ctx: InvocationContext) -> Events:
-        states = {c: BranchState(ctx.session.state, self.lab.experiment_id(c)) for c in self.cycles}
+        plan, designs, errors = self.context, dict[int, Design](), dict[int, Exception]()
+        states = {cycle: plan.steps.for_cycle(cycle).state(ctx) for cycle in plan.cycles}
         for cycle, state in states.items():
-            pending = (*self.trace.pending, *self.designs.values())
-            yield event(ctx, delta=state.write(TRACE, self.trace.but(pending=pending)))
-            async for change in self._run(ctx, [cycle], design_only=True):
+            trace = replace(plan.trace, pending=(*plan.trace.pending, *designs.values()))
+            yield event(ctx, delta=state.write(TRACE, trace))
+            async for change in self._run(ctx, self.child(DesignStage), [cycle], errors):
                 yield change
-            if isinstance(self.errors.get(cycle), BudgetError | ExhaustedError):
+            if isinstance(errors.get(cycle), BudgetError | ExhaustedError):
                 break
             if design := state.get(DESIGN):
-                self.designs[cycle] = design
-        async for change in self._run(ctx, list(self.designs), design_only=False):
+                designs[cycle] = design
+        async for change in self._run(ctx, self.child(ExperimentStage), list(designs), errors):
             yield change
-        done = filter(None, (state.get(EXPERIMENT) for state in states.values()))
-        self.experiments += map(self.lab.execution.experiment.of, done)
+        experiments = [state[EXPERIMENT] for state in states.values() if EXPERIMENT in state]
         # The store has it all now, and a session's state should not grow with the campaign.
         cleared: Delta = {key: None for state in states.values() for key in state.keys}
         yield event(ctx, delta=cleared)
+        yield returning(ctx, RoundResult(plan.cycles, experiments, designs, errors))
 
     async def _run(
-        self, ctx: InvocationContext, cycles: list[int], *, design_only: bool
-    ) -> AsyncIterator[Event]:
+        self, ctx: InvocationContext, stage: Stage, cycles: list[int], errors: dict[int, Exception]
+    ) -> Events:
         """The steps' changes of state, and few of their lines: more would bury the leaderboard."""
-        branches = {
-            f"cycle_{cycle}": ResearchPipeline(lab=self.lab, cycle=cycle, design_only=design_only)
-            for cycle in cycles
-        }
+        branches = {f"cycle_{n}": stage.given(self.context.steps.for_cycle(n)) for n in cycles}
         failures: dict[str, Exception] = {}
         async for step in fan_out(ctx, branches, failures):
             changes = step.actions.state_delta
@@ -81,4 +89,4 @@ class Round(BaseAgent):
                 yield step
             elif changes:
                 yield step.model_copy(update={"content": None})
-        self.errors |= {branches[name].cycle: error for name, error in failures.items()}
+        errors |= {branches[name].context.cycle: error for name, error in failures.items()}

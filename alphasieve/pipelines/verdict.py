@@ -2,46 +2,73 @@
 
 import asyncio
 from collections.abc import Sequence
+from dataclasses import dataclass
 
-from google.adk.agents import BaseAgent
 from google.adk.agents.invocation_context import InvocationContext
-from pydantic import InstanceOf
 
-from alphasieve.agents.events import Events, event
-from alphasieve.pipelines.study import Setup
-from alphasieve.schemas.campaign import AnyCampaign, AnyConclusion
-from alphasieve.schemas.experiment import AnyExperiment
+from alphasieve.agents.adk import Agent, Events, event, returning
+from alphasieve.pipelines.context import ResearchContext
+from alphasieve.pipelines.task import Answer
+from alphasieve.schemas.campaign import Campaign, Conclusion
+from alphasieve.schemas.experiment import StoredExperiment
+from alphasieve.services.queries import campaign_result
+from alphasieve.tools.reports.summaries import campaign_summary
+from alphasieve.tools.reports.verdicts import explain_verdict
 
 
-class Judge(BaseAgent):
-    """Freezes the champion, and opens the holdout for it if the referee agrees."""
+@dataclass(frozen=True)
+class Nomination:
+    research: ResearchContext
+    campaign: Campaign
+    champion: StoredExperiment | None
+    rivals: Sequence[StoredExperiment] = ()
+    chosen_by_user: bool = False
+
+
+class VerdictAgent(Agent[Nomination]):
+    """Freezes the champion, tests it on the holdout if it is credible, and returns an `Answer`."""
 
     name: str = "verdict"
-    setup: InstanceOf[Setup]
-    campaign: AnyCampaign
-    champion: AnyExperiment | None
-    rivals: Sequence[AnyExperiment] = ()
 
     async def _run_async_impl(self, ctx: InvocationContext) -> Events:
-        lab, referee, champion = self.setup.lab, self.setup.referee, self.champion
-        conclusion = self.campaign.conclusion or await asyncio.to_thread(self._freeze)
-        if conclusion.verdict:
-            return
-        if champion and (notice := referee.notice(lab, champion, conclusion)):
-            yield event(ctx, notice)
-            holdout = await asyncio.to_thread(referee.test, lab, champion)
-            verdict = "not_confirmed" if holdout.shortfalls else "confirmed"
-            conclusion = conclusion.but(holdout=holdout, verdict=verdict)
-        else:
-            conclusion = conclusion.but(verdict="nothing_found")
-        explanation = referee.explain(conclusion, champion.strategy_name if champion else None)
-        await asyncio.to_thread(self._save, conclusion.but(explanation=explanation))
+        nomination = self.context
+        keeper, champion, chosen = (
+            nomination.research.keeper,
+            nomination.champion,
+            nomination.chosen_by_user,
+        )
+        conclusion = nomination.campaign.conclusion or await asyncio.to_thread(self._freeze)
+        if conclusion.verdict is None:
+            if champion and (message := keeper.opening_message(champion, conclusion, chosen)):
+                yield event(ctx, message)
+                holdout = await asyncio.to_thread(keeper.test, champion)
+                verdict = "not_confirmed" if holdout.shortfalls else "confirmed"
+                conclusion = conclusion.but(holdout=holdout, verdict=verdict)
+            else:
+                conclusion = conclusion.but(verdict="nothing_found")
+            name = champion.strategy_name if champion else None
+            conclusion = conclusion.but(explanation=explain_verdict(conclusion, name, chosen))
+        yield returning(ctx, await asyncio.to_thread(self._answer, conclusion))
 
-    def _freeze(self) -> AnyConclusion:
+    def _freeze(self) -> Conclusion:
         """Saved before the opening, so that a resumed run cannot choose again."""
-        conclusion = self.setup.referee.weigh(self.setup.lab, self.champion, self.rivals)
+        nomination = self.context
+        conclusion = nomination.research.keeper.conclude(nomination.champion, nomination.rivals)
         self._save(conclusion)
         return conclusion
 
-    def _save(self, conclusion: AnyConclusion) -> None:
-        self.setup.lab.store.any_campaigns.put(self.campaign.but(conclusion=conclusion))
+    def _answer(self, conclusion: Conclusion) -> Answer:
+        research, campaign = self.context.research, self._save(conclusion)
+        result = campaign_result(research.run.store, campaign)
+        research.keeper.deliver(result)
+        return Answer(
+            result.but(duration_seconds=research.run.seconds),
+            campaign_summary(result),
+            f"{result.verdict}: champion {result.champion or 'none'}",
+            campaign.id,
+        )
+
+    def _save(self, conclusion: Conclusion) -> Campaign:
+        campaign = self.context.campaign.but(conclusion=conclusion)
+        self.context.research.run.store.campaigns.put(campaign)
+        return campaign

@@ -2,48 +2,61 @@
 
 import asyncio
 from collections.abc import Mapping
+from dataclasses import dataclass
 
 from google.adk.agents import BaseAgent
 from google.adk.agents.invocation_context import InvocationContext
 
-from alphasieve.agents.events import Events, event
-from alphasieve.agents.fan_out import fan_out
-from alphasieve.agents.staff import model_named
+from alphasieve.agents.adk import Agent, Events, children, event, fan_out, returning
 from alphasieve.agents.state import BranchState
-from alphasieve.agents.watchlist.slots import RESULT
-from alphasieve.firestore.spending import Account
-from alphasieve.firestore.store import open_store
-from alphasieve.pipelines.market_analyst import Assessor, MarketAnalystPipeline
-from alphasieve.pipelines.operations import Ending, Run
+from alphasieve.agents.watchlist import RESULT, EnrichmentAgent, ExchangeAgent, RegimeAgent
+from alphasieve.pipelines.context import model_named
+from alphasieve.pipelines.task import Answer, Task
 from alphasieve.schemas.errors import DataError, explain
-from alphasieve.schemas.settings import read_settings
-from alphasieve.schemas.watchlist import (
-    DailyWatchlistDocument,
-    ExchangeAnalysisResult,
-    WatchlistRequest,
-)
+from alphasieve.schemas.watchlist import ExchangeAnalysisResult, WatchlistRequest
 from alphasieve.services.datasets import data_home
 from alphasieve.tools.text import counted
-from alphasieve.tools.watchlist.context import ExchangeView, WatchlistRun, watchlist_run
+from alphasieve.tools.watchlist.context import WatchlistRun, watchlist_run
 from alphasieve.tools.watchlist.documents import document_of, merged
 from alphasieve.tools.watchlist.rendering import watchlist_summary
 
 
-class WatchlistTask(BaseAgent):
-    name: str = "watchlist"
-    operation: Run
-    request: WatchlistRequest
+@dataclass(frozen=True)
+class ExchangePlan:
+    scan: WatchlistRun
+    exchange: str
+    assessor: ExchangeAgent | None
+
+
+class MarketAnalystPipeline(Agent[ExchangePlan]):
+    """The analysis of one exchange. It shares nothing with another's but the data."""
+
+    name: str = "market_analyst"
+    sub_agents: list[BaseAgent] = children(RegimeAgent, EnrichmentAgent)
 
     async def _run_async_impl(self, ctx: InvocationContext) -> Events:
-        assignment, assessor = await asyncio.to_thread(self._set_up)
-        states = {name: BranchState(ctx.session.state, name) for name in self.request.exchanges}
+        plan = self.context
+        view = await asyncio.to_thread(plan.scan.view_of, plan.exchange)
+        steps = (self.child(RegimeAgent), self.child(EnrichmentAgent), plan.assessor)
+        for step in filter(None, steps):
+            async for progress in step.given(view).run_async(ctx):
+                yield progress
+
+
+class WatchlistTask(Task):
+    name: str = "watchlist"
+    description: str = (
+        "Tells what kind of day it is on each exchange, and which stocks are in play."
+    )
+    sub_agents: list[BaseAgent] = children(MarketAnalystPipeline)
+
+    async def _run_async_impl(self, ctx: InvocationContext) -> Events:
+        scan, plans = await asyncio.to_thread(self._set_up)
+        states = {plan.exchange: BranchState(ctx.session.state, plan.exchange) for plan in plans}
         # An earlier request in this session must not answer for an exchange that fails now.
         for state in (state for state in states.values() if RESULT in state):
             yield event(ctx, delta=state.write(RESULT, None))
-        pipelines = {
-            name: MarketAnalystPipeline(exchange=name, assignment=assignment, assessor=assessor)
-            for name in states
-        }
+        pipelines = {p.exchange: self.child(MarketAnalystPipeline).given(p) for p in plans}
         failures: dict[str, Exception] = {}
         async for progress in fan_out(ctx, pipelines, failures):
             yield progress
@@ -51,51 +64,41 @@ class WatchlistTask(BaseAgent):
         if len(causes) == len(states):
             raise _all_failed(causes) from next(iter(failures.values()))
         results = [state[RESULT] for name, state in states.items() if name not in causes]
-        await asyncio.to_thread(self._store, assignment, results, causes)
+        yield returning(ctx, await asyncio.to_thread(self._store, scan, results, causes))
 
-    def _set_up(self) -> tuple[WatchlistRun, Assessor | None]:
-        settings, assessor = self.request.settled(), self._assessor()
-        return watchlist_run(self.operation.open_market(), self.request.as_of, settings), assessor
+    def _set_up(self) -> tuple[WatchlistRun, list[ExchangePlan]]:
+        request = self.context.request
+        assert isinstance(request, WatchlistRequest)  # noqa: S101
+        settings = request.settled()
+        assessors = {name: self._assessor(name) for name in request.exchanges}
+        scan = watchlist_run(self.context.open_market(), request.as_of, settings)
+        return scan, [ExchangePlan(scan, *pair) for pair in assessors.items()]
 
-    def _assessor(self) -> Assessor | None:
-        run, budget = self.operation, self.request.budget
-        model = model_named(self.request.model, run.settings, budget)
+    def _assessor(self, exchange: str) -> ExchangeAgent | None:
+        run, request, key = self.context, self.context.request, self.context.operation.id
+        model = model_named(request.model, run.settings, request.budget)
         if model is None:
             return None
-        from alphasieve.agents.watchlist.assessor import WatchlistAssessor
+        from alphasieve.agents.llm.budget import Account
+        from alphasieve.agents.llm.watchlist_assessor import WatchlistAssessor
 
-        def assessor(outlook: ExchangeView) -> BaseAgent:
-            key = run.operation.id
-            account = Account(run.store, run.settings, key, f"{key}-{outlook.name}", budget)
-            return WatchlistAssessor(outlook=outlook, model=model, account=account)
-
-        return assessor
+        store = run.store.for_research
+        account = Account(store, run.settings, key, f"{key}-{exchange}", request.budget)
+        return WatchlistAssessor(model=model, account=account)
 
     def _store(
-        self,
-        assignment: WatchlistRun,
-        results: list[ExchangeAnalysisResult],
-        causes: dict[str, str],
-    ) -> None:
-        run = self.operation
-        home = data_home(run.settings, assignment.market.name)
-        document = new = document_of(assignment, results, causes, home)
+        self, scan: WatchlistRun, results: list[ExchangeAnalysisResult], causes: dict[str, str]
+    ) -> Answer:
+        """The answer is the day's whole document, with the exchanges of its earlier runs."""
+        run = self.context
+        home = data_home(run.settings, scan.market.name)
+        document = new = document_of(scan, results, causes, home)
         if not run.store.watchlists.create(new):
             document = run.store.watchlists.update(new.id, lambda stored: merged(stored, new))
-        run.note(result=document.id)
         found = counted(sum(len(r.candidate_list) for r in new.analysis_results), "candidate")
         failed = "".join(f", {error.exchange} failed" for error in new.errors)
-        run.outcome = f"{found}{failed}: watchlist {document.id}"
-        run.summary = watchlist_summary(document)
-
-
-def watchlist_result(ending: Ending) -> DailyWatchlistDocument:
-    """The day's whole document, with the exchanges of its earlier runs."""
-    if ending.error:
-        raise ending.error
-    with open_store(read_settings()) as store:
-        operation = store.operations.require(str(ending.operation_id))
-        return store.watchlists.require(str(operation.result))
+        outcome = f"{found}{failed}: watchlist {document.id}"
+        return Answer(document, watchlist_summary(document), outcome, document.id)
 
 
 def _all_failed(causes: Mapping[str, str]) -> DataError:

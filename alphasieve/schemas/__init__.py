@@ -1,1 +1,1 @@
-"""Records and errors. Nothing here imports the rest of the package."""
+"""Records and errors. They hold data, and leave the work to the layers above."""

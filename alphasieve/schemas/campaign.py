@@ -1,54 +1,53 @@
 """Many cycles, and one verdict."""
 
-from typing import Literal
+from typing import Generic, Literal
 
-from pydantic import SerializeAsAny
+from typing_extensions import TypeVar
 
-from alphasieve.schemas.design import AnyDesign
-from alphasieve.schemas.evidence import AnyHoldout, Evidence, Holdout, Verdict
-from alphasieve.schemas.experiment import AnyExperiment, Experiment
-from alphasieve.schemas.extensible import CLOSED, AnyRecord, Extensible
+from alphasieve.schemas.design import Design
+from alphasieve.schemas.evidence import Evidence, Holdout, RowHoldout, Verdict
+from alphasieve.schemas.experiment import Comparison, Experiment, TableExperiment
 from alphasieve.schemas.record import Instant, Keyed, Record
-from alphasieve.schemas.scenario import AnyScenario, Scenario
+from alphasieve.schemas.scenario import Scenario, StoredScenario, TableScenario
 from alphasieve.schemas.seal import Trials
 from alphasieve.schemas.usage import Usage
 
 Limit = Literal["cycles", "time", "budget", "ideas"]
 
+_Experiment = TypeVar("_Experiment", default=Experiment)
+_Scenario = TypeVar("_Scenario", default=Scenario)
+_Evidence = TypeVar("_Evidence", default=Evidence)
+_Holdout = TypeVar("_Holdout", default=Holdout)
+
 
 class Failure(Record):
     cycle: int
     error: str
-    design: AnyDesign | None
+    design: Design | None
     """Kept so that it is not designed again."""
 
 
-class AnyConclusion(Extensible):
+class Conclusion(Record):
+    """The champion, the case for it, and what the holdout said."""
+
     trials: Trials
     """All that had been run on this data."""
     champion: str | None
-    evidence: AnyRecord | None = None
-    holdout: SerializeAsAny[AnyHoldout] | None = None
+    evidence: Evidence | Comparison | None = None
+    holdout: Holdout | RowHoldout | None = None
     verdict: Verdict | None = None
     """`None` between freezing the champion and testing it."""
     explanation: str | None = None
+    detectable_sharpe: float | None = None
+    """On a market, the alpha Sharpe that would stand out from these trials four times in five."""
 
 
-class Conclusion(AnyConclusion):
-    model_config = CLOSED
-
-    evidence: Evidence | None = None
-    holdout: Holdout | None = None
-    detectable_sharpe: float
-    """The alpha Sharpe that would stand out from that many trials four times in five."""
-
-
-class AnyCampaign(Keyed):
-    """Saved after every round. Its id is its operation's. `confirm` is a campaign of one."""
+class Campaign(Keyed):
+    """Saved after every round, under its operation's id. `confirm` is a campaign of one cycle."""
 
     started: Instant
     brief: str | None
-    scenario: SerializeAsAny[AnyScenario]
+    scenario: StoredScenario
     recalled: tuple[str, ...] = ()
     """The earlier experiments that it started from."""
     trials_before: Trials
@@ -56,40 +55,52 @@ class AnyCampaign(Keyed):
     seconds: float = 0
     failures: tuple[Failure, ...] = ()
     ended_by: Limit | None = None
-    conclusion: SerializeAsAny[AnyConclusion] | None = None
-
-
-class Campaign(AnyCampaign):
-    scenario: Scenario
     conclusion: Conclusion | None = None
 
 
-class AnyCampaignResult(Extensible):
+class CampaignResult(Record, Generic[_Experiment, _Scenario, _Evidence, _Holdout]):
+    """What a campaign found.
+
+    Attributes:
+        id: What `resume` and commands such as `report` take. `None` if nothing could be stored.
+        status: `completed`, or `failed` with an `error` and no verdict.
+        verdict: `confirmed`, `not_confirmed` or `nothing_found`.
+        explanation: The verdict in a few sentences.
+        champion: The id of the best experiment.
+        trials: All that were ever run on this data. Each point of a parameter grid is one.
+        independent_trials: How many uncorrelated trials would give luck the same chances.
+        evidence: The case for the champion, from training and validation alone.
+        holdout: The test on the sealed data, if the seal was opened.
+        experiments: Those that the campaign stored, in order.
+        failures: The cycles that ended in an error.
+        ended_by: The limit that was reached: `cycles`, `time`, `budget` or `ideas`.
+        scenario: The data, split, costs and gates.
+        usage: The tokens and money that language models used, if any was called.
+
+    Example:
+        >>> campaign = asyncio.run(alphasieve.run_campaign("trend", cycles=2))
+        >>> campaign.verdict, len(campaign.experiments)
+        ('nothing_found', 2)
+    """
+
     id: str | None
-    """`None` only if the run could not be recorded."""
     status: Literal["completed", "failed"]
     error: str | None = None
     verdict: Verdict | None = None
     explanation: str | None = None
     champion: str | None = None
     trials: int | None = None
-    """All that were ever run on this data, each grid point among them."""
     independent_trials: float | None = None
-    evidence: AnyRecord | None = None
-    holdout: SerializeAsAny[AnyHoldout] | None = None
-    experiments: tuple[SerializeAsAny[AnyExperiment], ...] = ()
+    evidence: _Evidence | None = None
+    holdout: _Holdout | None = None
+    experiments: tuple[_Experiment, ...] = ()
     failures: tuple[Failure, ...] = ()
     ended_by: Limit | None = None
     brief: str | None = None
-    scenario: SerializeAsAny[AnyScenario] | None = None
+    scenario: _Scenario | None = None
     usage: Usage | None = None
     duration_seconds: float
 
 
-class CampaignResult(AnyCampaignResult):
-    model_config = CLOSED
-
-    evidence: Evidence | None = None
-    holdout: Holdout | None = None
-    experiments: tuple[Experiment, ...] = ()
-    scenario: Scenario | None = None
+class CompetitionResult(CampaignResult[TableExperiment, TableScenario, Comparison, RowHoldout]):
+    """What a campaign on a table found. Its evidence and its holdout hold a `Comparison`."""

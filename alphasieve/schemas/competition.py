@@ -2,20 +2,12 @@
 
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Discriminator, Field, Tag, model_validator
+from pydantic import ConfigDict, Discriminator, Field, Tag, model_validator
 
 from alphasieve.schemas.design import Plan
-from alphasieve.schemas.experiment import (
-    AnyExecutionResult,
-    AnyExperiment,
-    AnyTrainingResult,
-    Comparison,
-)
-from alphasieve.schemas.extensible import CLOSED
 from alphasieve.schemas.llm import Feature, Reasoning, Reply
 from alphasieve.schemas.model import NetworkSpec
 from alphasieve.schemas.record import Record
-from alphasieve.schemas.scenario import AnyScenario
 
 MetricName = Literal["rmse", "mae", "auc", "logloss", "accuracy", "spearman"]
 
@@ -31,14 +23,6 @@ class Rules(Record):
     @property
     def folds(self) -> str:
         return "by-time" if self.time else "grouped" if self.group else "stratified"
-
-
-class CompetitionScenario(AnyScenario):
-    model_config = CLOSED
-
-    rules: Rules
-    classes: tuple[str, ...]
-    """Empty for a regression."""
 
 
 class TreeSpec(Record):
@@ -69,7 +53,7 @@ Learner = Annotated[
 class Predictor(Plan):
     """A design. Every usable column is an input already."""
 
-    model_config = CLOSED
+    model_config = ConfigDict(extra="forbid")
 
     features: dict[str, str] = Field(default_factory=dict, max_length=100)
     """Further inputs, as formulas."""
@@ -99,21 +83,6 @@ class Choice(Record):
     """The weight of the network or the trees in their blend with the linear model."""
 
 
-class CompetitionTraining(AnyTrainingResult):
-    """Its accuracy and loss are of the rows that each fold held out."""
-
-    model_config = CLOSED
-
-    seed: int | None
-    """`None` for the linear model, in which nothing is random."""
-    loss_decrease: float | None
-    """The share by which training lowered the loss on the fitted rows, but for a linear model."""
-
-    @property
-    def is_random(self) -> bool:
-        return self.seed is not None
-
-
 class Scores(Record):
     """The metric for a predictor and for the two baselines, where the rows define it."""
 
@@ -126,23 +95,6 @@ class Fold(Scores):
     fold: int
     training_rows: int
     rows: int
-
-
-class CompetitionResult(AnyExecutionResult):
-    model_config = CLOSED
-
-    metrics: Comparison
-    sub_results: tuple[Fold, ...]
-
-
-class CompetitionExperiment(AnyExperiment):
-    model_config = CLOSED
-
-    strategy: Predictor
-    training_result: CompetitionTraining
-    backtest_result: Comparison | None
-    """The means over the folds."""
-    sub_results: tuple[Fold, ...] = ()
 
 
 class ModelReply(Reply):

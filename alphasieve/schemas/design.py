@@ -4,8 +4,7 @@ from typing import Annotated, Literal, NamedTuple
 
 from pydantic import Field, JsonValue, SerializeAsAny
 
-from alphasieve.schemas.extensible import CLOSED, Extensible
-from alphasieve.schemas.record import Instant, Record, now
+from alphasieve.schemas.record import Instant, OpenRecord, Record, now
 from alphasieve.schemas.strategy import StrategyConfig
 
 Side = Literal["long", "short", "both"]
@@ -44,34 +43,32 @@ class Idea(Record):
     """The search designer's own account of the design, from which it breeds others."""
 
 
-class Plan(Extensible):
-    """What a design configures, where that is not a trading strategy."""
+class Plan(OpenRecord):
+    """What a design for a table configures. Each scenario has its own fields."""
 
     name: str = Field(min_length=1, max_length=200)
 
 
-AnyStrategy = Annotated[StrategyConfig | SerializeAsAny[Plan], Field(union_mode="left_to_right")]
+Strategy = Annotated[StrategyConfig | SerializeAsAny[Plan], Field(union_mode="left_to_right")]
 
 
 class Proposal(NamedTuple):
-    strategy: AnyStrategy
+    """A design that the search would like to run, unless it has been run already."""
+
+    strategy: Strategy
     idea: Idea
     parent_id: str | None = None
 
 
-class AnyDesign(Extensible):
+class Design(Record):
+    """What one cycle will test, and why."""
+
     source: str
     """`search`, `user`, or the id of a language model."""
-    strategy: AnyStrategy
+    strategy: Strategy
     meaning: str
-    """Equal for strategies that mean the same."""
+    """The strategy's fingerprint, which is equal for strategies that do the same."""
     idea: Idea
     parent_id: str | None = None
     at: Instant = Field(default_factory=now)
     """Designs are made one by one, so this orders experiments however their steps overlap."""
-
-
-class Design(AnyDesign):
-    model_config = CLOSED
-
-    strategy: StrategyConfig

@@ -4,7 +4,6 @@ from typing import Literal
 
 from alphasieve.schemas.backtest import Metrics
 from alphasieve.schemas.experiment import Comparison, Edge
-from alphasieve.schemas.extensible import CLOSED, Extensible
 from alphasieve.schemas.record import Instant, Record
 from alphasieve.schemas.seal import Look
 
@@ -54,9 +53,7 @@ class Evidence(Record):
     years: tuple[Year, ...]
 
 
-class AnyHoldout(Extensible):
-    """One test on the sealed data."""
-
+class _SharedTest(Record):
     opening: int
     level: float
     """The p value that this opening had to get under."""
@@ -65,16 +62,16 @@ class AnyHoldout(Extensible):
     """Why it did not pass. Empty if it did."""
 
 
-class RowHoldout(AnyHoldout):
-    model_config = CLOSED
+class RowHoldout(_SharedTest):
+    """One test on the sealed rows of a table."""
 
     metrics: Comparison
     seen_rows: int
     """Of the sealed rows, those that research saw when the table was divided another way."""
 
 
-class Holdout(AnyHoldout):
-    model_config = CLOSED
+class Holdout(_SharedTest):
+    """One test on the sealed bars of a market."""
 
     start: Instant
     end: Instant

@@ -26,11 +26,24 @@ class Operation(Keyed):
 
 
 class ResearchResult(Record):
+    """What one research cycle came to.
+
+    Attributes:
+        status: `completed`, `gate_rejected`, or `failed` with an `error` and no experiment.
+        experiment: The stored experiment. One that a gate rejected is stored too.
+        error: The cause of a failure, and what to do about it.
+        operation_id: What `resume` takes. `None` if the store could not record the run.
+        duration_seconds: How long it ran.
+
+    Example:
+        >>> asyncio.run(alphasieve.start_research("RSI on SPX")).status
+        'completed'
+    """
+
     status: Literal["completed", "gate_rejected", "failed"]
     experiment: Experiment | None = None
     error: str | None = None
     operation_id: str | None
-    """`None` only if the store could not record the run."""
     duration_seconds: float
 
 

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import AwareDatetime, BaseModel, ConfigDict, PlainSerializer
 
-from alphasieve.schemas.display import html_of
+from alphasieve.notebook import html_of
 
 _SHOWN_CHARACTERS = 2_000
 
@@ -25,9 +25,16 @@ class Record(BaseModel):
     # Validators are built on first use: a command pays only for the records that it touches.
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
 
+    @classmethod
+    def of(cls, record: "Record") -> Self:
+        """The same fields, checked as this kind of record."""
+        if isinstance(record, cls):
+            return record
+        return cls.model_validate(record.model_dump(mode="json"))
+
     def but(self, **changes: Any) -> Self:
         """A checked copy with some fields changed."""
-        return self.model_validate({**self.__dict__, **changes})
+        return self.model_validate({**dict(self), **changes})
 
     def _repr_html_(self) -> str:
         """How a notebook shows it."""
@@ -35,6 +42,12 @@ class Record(BaseModel):
 
     def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
         printer.text(textwrap.shorten(repr(self), _SHOWN_CHARACTERS))
+
+
+class OpenRecord(Record):
+    """A record to which a scenario may add fields of its own. They are kept as plain JSON."""
+
+    model_config = ConfigDict(extra="allow")
 
 
 class Keyed(Record):

@@ -11,21 +11,22 @@ from pydantic_core import ErrorDetails
 
 from alphasieve.schemas.competition import MetricName
 from alphasieve.schemas.errors import UsageError
-from alphasieve.schemas.gates import GateConfig
 from alphasieve.schemas.record import Record
+from alphasieve.schemas.remedies import Option, Remedy
+from alphasieve.schemas.scenario import GateConfig
 from alphasieve.schemas.strategy import StrategyConfig
-from alphasieve.schemas.task import Task
+from alphasieve.schemas.task import SEARCH, ModelName, Task
 from alphasieve.schemas.watchlist import WatchlistRequest
 
 MAX_BRIEF_CHARACTERS = 10_000
 MAX_CYCLES = 2_000
 
 
-class Study(Task):
+class ResearchOptions(Task):
     """What all requests for research share."""
 
     brief: str | None = Field(default=None, max_length=MAX_BRIEF_CHARACTERS)
-    assessor_model: str | None = None
+    assessor_model: ModelName | None = None
     """Default: the designer's."""
     blind: bool = False
     """Hide dates and tickers from language models, which may remember those years."""
@@ -46,14 +47,25 @@ class Study(Task):
     """The Python environment in which another engine is installed."""
     engine_timeout: float = Field(default=600, gt=0)
 
+    @property
+    def given_strategy(self) -> StrategyConfig | None:
+        """The user's own strategy, which takes the place of a design."""
+        return getattr(self, "strategy", None)
 
-class ResearchRequest(Study):
+    @property
+    def design_brief(self) -> str | None:
+        """The brief that a designer is to follow. Beside a given strategy it is only a label."""
+        is_given = self.given_strategy or getattr(self, "experiment", None)
+        return None if is_given else self.brief
+
+
+class ResearchRequest(ResearchOptions):
     task: Literal["research"] = "research"
     strategy: StrategyConfig | None = None
     """Run this one, and skip the designer."""
 
 
-class CampaignRequest(Study):
+class CampaignRequest(ResearchOptions):
     task: Literal["campaign"] = "campaign"
     cycles: int | None = Field(default=None, ge=1, le=MAX_CYCLES)
     minutes: float | None = Field(default=None, gt=0)
@@ -61,7 +73,7 @@ class CampaignRequest(Study):
     @property
     def cycles_wanted(self) -> int:
         """By default the search covers all its ideas, and a language model spends little."""
-        return self.cycles or (120 if self.model == "search" else 20)
+        return self.cycles or (120 if self.model == SEARCH else 20)
 
 
 class CompeteRequest(CampaignRequest):
@@ -84,17 +96,28 @@ class CompeteRequest(CampaignRequest):
         lacking = [name for name in ("data", "target", "metric", "out") if not getattr(self, name)]
         if lacking and not self.resume:
             raise UsageError(
-                "A competition needs a folder, --target, --metric and --out. "
-                f"This one lacks: {', '.join(lacking).replace('data', 'folder')}."
+                f"This competition lacks: {', '.join(lacking).replace('data', 'folder')}.",
+                Remedy(
+                    "Give a folder, ",
+                    Option("target"),
+                    ", ",
+                    Option("metric"),
+                    " and ",
+                    Option("out"),
+                    ".",
+                ),
             )
         if self.group and self.time:
-            raise UsageError("Folds are by --group or by --time. Give one of them.")
+            raise UsageError(
+                "Folds follow groups or time, and not both.",
+                Remedy("Give one of ", Option("group"), " and ", Option("time"), "."),
+            )
         if self.target and self.target in (self.group, self.time):
             raise UsageError(f"{self.target!r} is the target, so it cannot also decide the folds.")
         return self
 
 
-class ConfirmRequest(Study):
+class ConfirmRequest(ResearchOptions):
     """Either a strategy, which is trained first, or a stored experiment as it stands."""
 
     task: Literal["confirm"] = "confirm"

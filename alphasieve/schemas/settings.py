@@ -9,6 +9,7 @@ from pydantic import Field, ValidationError, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from alphasieve.schemas.errors import UsageError
+from alphasieve.schemas.task import SEARCH, ModelName
 from alphasieve.schemas.usage import Price
 
 _PREFIX = "ALPHASIEVE_"
@@ -21,7 +22,7 @@ class Settings(BaseSettings):
     store: Literal["sqlite", "firestore"] = "sqlite"
     bucket: str | None = None
     """The Cloud Storage bucket that holds files and datasets, with either store."""
-    model: str = "search"
+    model: ModelName = SEARCH
     data: str = "sample"
     models: Annotated[dict[str, str | Price], NoDecode] = Field(default_factory=dict)
     """Rows that add to or replace those of the table of models: a name's id, or an id's price."""

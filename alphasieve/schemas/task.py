@@ -1,10 +1,17 @@
 """What every request to the coordinator has."""
 
-from typing import ClassVar
+from typing import Annotated, ClassVar
 
-from pydantic import Field, StrictBool
+from pydantic import AfterValidator, Field, StrictBool
 
 from alphasieve.schemas.record import Record
+
+SEARCH = "search"
+"""The name that stands for no language model."""
+
+ModelName = Annotated[
+    str, AfterValidator(lambda name: SEARCH if name.strip().lower() == SEARCH else name.strip())
+]
 
 
 class Task(Record):
@@ -15,7 +22,7 @@ class Task(Record):
 
     task: str
     data: str | None = None
-    model: str | None = None
+    model: ModelName | None = None
     budget: float | None = Field(default=None, ge=0)
     """US dollars for the whole operation."""
     refresh: StrictBool = False

@@ -47,3 +47,8 @@ class Spend(Keyed):
     state: Literal["open", "settled"] = "settled"
     held_usd: float = 0
     """While the call is open, the most that it can cost. Its usage is then still empty."""
+
+    @property
+    def usage_at_most(self) -> Usage:
+        """A call that is still open counts as the most that it can cost."""
+        return self.usage.but(cost_usd=self.held_usd) if self.held_usd else self.usage

@@ -1,14 +1,16 @@
-"""One go at a request, under a lease, and what is recorded of how it ended."""
+"""One attempt at a request, under a lease, and what is recorded of how it ended."""
 
+import asyncio
 import logging
 import threading
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Literal
 
 from alphasieve.firestore.store import Store
-from alphasieve.pipelines.operations import Run
+from alphasieve.pipelines.runner import carry_out
 from alphasieve.schemas.errors import (
     AlphasieveError,
     StoppedError,
@@ -21,7 +23,7 @@ from alphasieve.schemas.record import now
 from alphasieve.server.admission import Admission
 from alphasieve.server.envelope import Message
 from alphasieve.server.leases import Lease
-from alphasieve.server.slices import run_slice
+from alphasieve.services.operations import Run
 
 log = logging.getLogger(__name__)
 
@@ -65,10 +67,10 @@ class Attempt:
         if stored and (stored.state == "completed" or stored.task == _REFUSED):
             return  # Its worker died before it could say so.
         request = self.admission.admit(self.message)
-        operation = Run(settings, self.store, request, None, key).operation
-        self.store.operations.create(operation)
-        log.info("%s the %s request.", "Resuming" if stored else "Starting", operation.task)
-        run_slice(operation, self._must_stop)
+        run = Run(settings, self.store, request, key=key)
+        self.store.operations.create(run.operation)
+        log.info("%s the %s request.", "Resuming" if stored else "Starting", run.request.task)
+        _run_slice(run, self._must_stop)
 
     def _must_stop(self) -> bool:
         return self.closing.is_set() or not self.lease.held or time.monotonic() > self.deadline
@@ -132,3 +134,32 @@ def _may_pass(error: BaseException | None) -> bool:
         return False
     passing = isinstance(error, StoreError | TransientError | OSError | MemoryError)
     return passing or _may_pass(error.__cause__)
+
+
+Halt = Callable[[], bool]
+"""Whether the work has to stop now."""
+
+_LOOK_SECONDS = 0.05
+
+
+def _run_slice(run: Run, halt: Halt) -> None:
+    """Raises the operation's error, or `StoppedError` with its checkpoints in the store.
+
+    The work has an event loop of its own, so nothing that it waits for holds up the server's. When
+    this returns its threads have ended too, and the operation is safe to hand to another worker.
+    """
+    asyncio.run(_until(run, halt))
+
+
+async def _until(run: Run, halt: Halt) -> None:
+    work = asyncio.create_task(carry_out(run, _log_step))
+    while not work.done() and not halt():
+        await asyncio.wait([work], timeout=_LOOK_SECONDS)
+    if work.cancel():
+        await asyncio.wait([work])
+        raise StoppedError("The run was stopped.")
+    work.result()
+
+
+def _log_step(step: str, text: str) -> None:
+    log.info("%s: %s", step, text)

@@ -37,10 +37,11 @@ def open_data(
 
 def anchored(source: str, settings: Settings) -> str:
     """The name or path of some data, spelled so that it means the same from any folder."""
-    is_path = os.path.exists(source) and source not in BUILT_IN  # noqa: PTH110 - never raises
+    path = os.path.expanduser(source)  # noqa: PTH111 - never raises
+    is_path = os.path.exists(path) and source not in BUILT_IN  # noqa: PTH110 - never raises
     if not is_path or stored_as(source, data_home(settings, source)):
         return source
-    return str(Path(source).absolute())
+    return str(Path(path).absolute())
 
 
 def data_home(settings: Settings, source: "Source | None" = None) -> Path:

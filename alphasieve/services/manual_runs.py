@@ -1,14 +1,14 @@
-"""The user's own instruments: they store no experiment, but they respect the seal."""
+"""The user's own backtests, sweeps and formulas. They store no experiment, but keep to the seal."""
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from alphasieve.firestore.ledger import record_trials
 from alphasieve.firestore.store import open_store
 from alphasieve.holdout.market_seal import MarketSeal, find_seal
 from alphasieve.schemas.backtest import Costs
 from alphasieve.schemas.keys import manual_trial_key
+from alphasieve.schemas.remedies import Option, Remedy, Wording
 from alphasieve.schemas.seal import Trials
 from alphasieve.schemas.settings import read_settings
 from alphasieve.schemas.timeframe import Timeframe
@@ -29,7 +29,7 @@ class ManualRun:
 
     market: Market
     command: str
-    custody: MarketSeal | None
+    sealed: MarketSeal | None
     tell: Callable[[str], None]
 
     def backtest(self, source: Source, costs: Costs, seed: int) -> Backtest:
@@ -47,7 +47,7 @@ class ManualRun:
             self.market,
             costs,
             supplied=self._supplied(strategy, seed),
-            blocks=BLOCKS if self.custody else 0,
+            blocks=BLOCKS if self.sealed else 0,
             progress=progress,
         )
         self._count(strategy, costs, seed, lambda: trials_of(sweep))
@@ -72,37 +72,44 @@ class ManualRun:
     def _count(
         self, strategy: CompiledStrategy, costs: Costs, seed: int, trials: Callable[[], Trials]
     ) -> None:
-        if custody := self.custody:
-            custody.share_ledger()
+        if sealed := self.sealed:
+            sealed.share_ledger()
             variant = seed if strategy.model_inputs else None
-            seal, market = custody.seal.id, self.market.fingerprint
+            seal, market = sealed.seal.id, self.market.fingerprint
             key = manual_trial_key(seal, self.command, market, strategy.fingerprint, costs, variant)
             name = strategy.config.name
-            record_trials(custody.store, key, seal, self.command, name, trials())
+            sealed.store.record_trials(key, seal, self.command, name, trials())
 
 
 @contextmanager
-def bench(
-    market: Market, command: str, include_holdout: bool, tell: Callable[[str], None]
+def manual_run(
+    market: Market,
+    command: str,
+    include_holdout: bool,
+    tell: Callable[[str], None],
+    wording: Wording,
 ) -> Iterator[ManualRun]:
     """`tell` gets what the user should know about the seal."""
     with open_store(read_settings()) as store:
-        custody = find_seal(store, market)
+        sealed = find_seal(store, market)
         looking = False
-        if custody and span(market)[1] > (sealed_from := custody.seal.split.holdout_start):
+        if sealed and span(market)[1] > (sealed_from := sealed.seal.split.holdout_start):
             looking = include_holdout
             if looking:
                 tell(
-                    f"This includes the holdout, sealed from {custody.label(sealed_from)}. "
+                    f"This includes the holdout, sealed from {sealed.label(sealed_from)}. "
                     "The look is recorded, and later verdicts on this data will disclose it."
                 )
             else:
-                market = custody.research_market()
-                tell(
-                    f"Stopping at the seal: the holdout starts {custody.label(sealed_from)}. "
-                    "Trials before it are counted. --include-holdout goes on, and is recorded."
+                market = sealed.research_market()
+                note = Remedy(
+                    f"Stopping at the seal: the holdout starts {sealed.label(sealed_from)}. "
+                    "Trials before it are counted. ",
+                    Option("include_holdout"),
+                    " goes on, and is recorded.",
                 )
-        yield ManualRun(market, command, custody, tell)
+                tell(note.worded(wording))
+        yield ManualRun(market, command, sealed, tell)
         # A command that failed showed nothing.
-        if custody and looking:
-            custody.record_look(command)
+        if sealed and looking:
+            sealed.record_look(command)

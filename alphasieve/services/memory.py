@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable, Sequence
 from functools import partial
+from typing import Any
 
 from alphasieve.firestore.store import Store
-from alphasieve.schemas.experiment import AnyExperiment
-from alphasieve.schemas.hypothesis import Hypothesis, Standing
+from alphasieve.schemas.experiment import StoredExperiment
 from alphasieve.schemas.keys import hypothesis_key
-from alphasieve.schemas.scenario import AnyScenario
+from alphasieve.schemas.memory import Hypothesis, Standing, Trace
+from alphasieve.schemas.scenario import StoredScenario
 from alphasieve.schemas.seal import Trials
-from alphasieve.schemas.trace import AnyTrace
 
 # Recall reads a bounded number of documents, however many are stored.
 _LATEST = 150
@@ -17,35 +17,35 @@ _BEST = 30
 _HYPOTHESES = 100
 
 
-def recall(store: Store, scenario: AnyScenario) -> list[AnyExperiment]:
+def recall(store: Store, scenario: StoredScenario) -> list[StoredExperiment]:
     """The latest and the best experiments on this data, oldest first."""
-    find = partial(store.any_experiments.find, {"context.seal": scenario.seal}, descending=True)
+    find = partial(store.experiments.find, {"context.seal": scenario.seal}, descending=True)
     found = [*find(order_by="timestamp", limit=_LATEST), *find(order_by="score", limit=_BEST)]
     return sorted({e.id: e for e in found}.values(), key=lambda e: (e.timestamp, e.id))
 
 
 def trace_of(
-    store: Store, scenario: AnyScenario, trials: Trials, history: Sequence[AnyExperiment]
-) -> AnyTrace:
+    store: Store, scenario: StoredScenario, trials: Trials, history: Sequence[StoredExperiment]
+) -> Trace[Any]:
     hypotheses = store.hypotheses.find(
         {"seal": scenario.seal}, order_by="updated", descending=True, limit=_HYPOTHESES
     )
-    return AnyTrace(
+    return Trace(
         scenario=scenario, trials=trials, history=tuple(history), hypotheses=tuple(hypotheses)
     )
 
 
-def learn(store: Store, experiments: Iterable[AnyExperiment]) -> None:
+def learn(store: Store, experiments: Iterable[StoredExperiment]) -> None:
     """Record what each experiment tested and what it asks next. Doing so twice changes nothing."""
     for experiment in experiments:
-        parent = store.any_experiments.get(experiment.parent_id) if experiment.parent_id else None
+        parent = store.experiments.get(experiment.parent_id) if experiment.parent_id else None
         for statement in (*experiment.assessment.hypotheses, experiment.idea.hypothesis):
             store.hypotheses.create(_untested(statement, experiment))
         key = hypothesis_key(experiment.context.seal, experiment.idea.hypothesis)
         store.hypotheses.update(key, partial(_tested, experiment, _finding(experiment, parent)))
 
 
-def _untested(statement: str, experiment: AnyExperiment) -> Hypothesis:
+def _untested(statement: str, experiment: StoredExperiment) -> Hypothesis:
     return Hypothesis(
         id=hypothesis_key(experiment.context.seal, statement),
         seal=experiment.context.seal,
@@ -57,7 +57,7 @@ def _untested(statement: str, experiment: AnyExperiment) -> Hypothesis:
     )
 
 
-def _finding(experiment: AnyExperiment, parent: AnyExperiment | None) -> Standing:
+def _finding(experiment: StoredExperiment, parent: StoredExperiment | None) -> Standing:
     """A variation claims to improve on its parent, so it has to do that too."""
     verdict, score = experiment.assessment.verdict, experiment.score
     if parent and parent.score is not None and score is not None and score <= parent.score:
@@ -67,7 +67,7 @@ def _finding(experiment: AnyExperiment, parent: AnyExperiment | None) -> Standin
     return "refuted" if verdict == "poor" else "inconclusive"
 
 
-def _tested(experiment: AnyExperiment, finding: Standing, hypothesis: Hypothesis) -> Hypothesis:
+def _tested(experiment: StoredExperiment, finding: Standing, hypothesis: Hypothesis) -> Hypothesis:
     tests = {**hypothesis.tests, experiment.id: finding}
     decided = set(tests.values()) - {"inconclusive"}
     return hypothesis.but(

@@ -16,11 +16,11 @@ from alphasieve.tools.strategy.document import parse_document
 _SETTINGS_FILES = {"gates": "min_accuracy: 0.4", "settings": "min_gap: 0.03"}
 
 
-def request_from(given: Mapping[str, Any]) -> tuple[Request, Market | None]:
+def parse_request(given: Mapping[str, Any]) -> tuple[Request, Market | None]:
     """The request, and the data if it is in memory, which a request cannot carry."""
     options, market = dict(given), None
     # Absolute, so that a resumed run finds them from any folder.
-    for name, field in (("folder", "data"), ("out", "out")):
+    for name, field in (("folder", "data"), ("out", "out"), ("engine_env", "engine_env")):
         if path := options.pop(name, None):
             options[field] = str(Path(path).expanduser().absolute())
     data = options.pop("data", None)

@@ -3,9 +3,11 @@
 from alphasieve.firestore.store import Store
 from alphasieve.holdout.market_seal import find_seal
 from alphasieve.schemas.campaign import Conclusion
-from alphasieve.schemas.errors import BacktestError, NotFoundError
+from alphasieve.schemas.errors import BacktestError
+from alphasieve.schemas.evidence import Holdout
 from alphasieve.schemas.experiment import Experiment
 from alphasieve.schemas.record import now
+from alphasieve.schemas.scenario import Scenario
 from alphasieve.schemas.signals import Forward, Signals, SignalsResult
 from alphasieve.schemas.strategy import StrategyConfig
 from alphasieve.services.queries import holdout_tests
@@ -17,17 +19,6 @@ from alphasieve.tools.evidence.split import span
 from alphasieve.tools.strategy import compile_strategy
 from alphasieve.tools.training.fitted import Fitted
 from alphasieve.tools.training.network import TrainedModel
-
-
-def experiment_named(store: Store, key: str) -> Experiment:
-    """An experiment of trading by its own id or its run's, or a campaign's champion."""
-    if campaign := store.campaigns.get(key):
-        if campaign.conclusion is None or campaign.conclusion.champion is None:
-            raise NotFoundError(f"Campaign {key} has no champion. Give an experiment's id.")
-        key = campaign.conclusion.champion
-    elif store.operations.get(key) and (own := store.experiments_of(key)):
-        return own[0]
-    return store.experiments.require(key)
 
 
 def frozen_strategy(experiment: Experiment) -> StrategyConfig:
@@ -62,13 +53,14 @@ def signals_of(store: Store, experiment: Experiment, market: Market) -> SignalsR
         )
     tests = holdout_tests(store, experiment)
     tested = tests[-1].conclusion if tests else None
-    if tests and (costs := tests[-1].scenario.costs) != experiment.context.costs:
+    scenario = tests[-1].scenario if tests else None
+    if isinstance(scenario, Scenario) and (costs := scenario.costs) != experiment.context.costs:
         notes.append(f"Its holdout test was at other costs than it has here. {costs.describe()}")
     forward = _forward(store, experiment, DailyReturns.of(run), log, tested, market)
-    custody = find_seal(store, market) if forward else None
-    if custody and through > custody.seal.split.holdout_start:
-        if is_new or all(look.through < through for look in custody.looks):
-            custody.record_look("signals")
+    sealed = find_seal(store, market) if forward else None
+    if sealed and through > sealed.seal.split.holdout_start:
+        if is_new or all(look.through < through for look in sealed.looks):
+            sealed.record_look("signals")
         notes.append("The forward record shows bars of the holdout. Later verdicts disclose that.")
     return SignalsResult(
         **dict(latest),
@@ -109,7 +101,7 @@ def _forward(
     """It counts as frozen from the earliest moment after which no bar can have shaped it."""
     split, venue = experiment.context.split, market.venue
     since = max(split.holdout_start, min(experiment.timestamp, *(line.through for line in log)))
-    if tested and tested.holdout:
+    if tested and isinstance(tested.holdout, Holdout):
         since = tested.holdout.end
         past = DailyReturns.from_bytes(store.files.get(tested.holdout.returns))
         return forward_record(since, days_from(returns, since, venue), past, "holdout")

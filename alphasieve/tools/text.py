@@ -58,7 +58,12 @@ def settings_text(parameters: Mapping[str, float]) -> str:
     return ", ".join(f"{name}={value:g}" for name, value in parameters.items())
 
 
-def headline(metrics: Metrics) -> str:
+def headline(metrics: Metrics | Comparison) -> str:
+    """The main figures of a result, on one line."""
+    if isinstance(metrics, Comparison):
+        baselines = ", ".join(f"{name} {figure(x)}" for name, x in metrics.baselines.items())
+        rows = counted(metrics.rows, "row")
+        return f"{metrics.metric} {figure(metrics.value)} ({baselines}) on {rows}"
     return (
         f"return {percent(metrics.total_return)} (benchmark {percent(metrics.benchmark_return)}), "
         f"Sharpe {ratio(metrics.sharpe)}, drawdown {percent(metrics.max_drawdown)}, "
@@ -68,11 +73,6 @@ def headline(metrics: Metrics) -> str:
 
 def figure(value: float | None) -> str:
     return "n/a" if value is None else f"{value:,.0f}" if abs(value) >= 1e4 else f"{value:.5g}"
-
-
-def comparison_text(found: Comparison) -> str:
-    baselines = ", ".join(f"{name} {figure(value)}" for name, value in found.baselines.items())
-    return f"{found.metric} {figure(found.value)} ({baselines}) on {counted(found.rows, 'row')}"
 
 
 def metric_rows(metrics: Metrics) -> list[tuple[str, str]]:

@@ -4,8 +4,8 @@ import re
 import pytest
 
 from alphasieve.firestore.store import open_store
-from alphasieve.pipelines.reporting import equity_png
 from alphasieve.schemas.settings import read_settings
+from alphasieve.services.reports import equity_png
 from alphasieve.tools.datasets.sources import open_market
 from alphasieve.tools.evidence.returns import DailyReturns
 from alphasieve.tools.reports.html.replay import replay

@@ -13,7 +13,7 @@ import alphasieve
 from alphasieve.agents.trainer import Trainer
 from alphasieve.pipelines.rounds import next_round
 from alphasieve.schemas.errors import TrainingError
-from alphasieve.tools.scenarios.trading import BacktestExecution
+from alphasieve.tools.scenarios.trading import TradingEngine
 from tests.markets import walk
 from tests.studies import converse, prices, reverting, stored, substance
 
@@ -133,7 +133,7 @@ def failing_on(monkeypatch, cycles):
     work = Trainer.work
 
     def sometimes(self, state):
-        if self.cycle in cycles:
+        if self.context.cycle in cycles:
             raise TrainingError("The loss is not finite.")
         return work(self, state)
 
@@ -172,9 +172,9 @@ def test_a_resume_honours_or_refuses_each_option(cli, monkeypatch):
     resume = broken_off(cli, monkeypatch, 3)
     [before] = stored("operations")
     for options, words in (
-        (["--seed", 2, "--fee-bps", 1], "its --fee-bps and --seed cannot change"),
-        (["another brief"], "its brief cannot change"),
-        (["--cycles", 1], "give --cycles 2 or more"),
+        (["--seed", 2, "--fee-bps", 1], "Its --fee-bps and --seed cannot change"),
+        (["another brief"], "Its brief cannot change"),
+        (["--cycles", 1], "Give --cycles 2 or more"),
     ):
         refused = cli(*resume, *options)
         assert (refused.code, words in refused.err) == (2, True)
@@ -190,7 +190,7 @@ def test_a_run_that_stopped_after_its_opening_announces_the_same_one(cli, monkey
         raise TrainingError("Out of memory.")
 
     with monkeypatch.context() as patch:
-        patch.setattr(BacktestExecution, "hold_out", broken)
+        patch.setattr(TradingEngine, "test", broken)
         data = prices(tmp_path, reverting())
         first = cli("campaign", REVERSALS, "--data", data, "--cycles", 6, "--json")
     resumed = cli("campaign", "--resume", first.json["id"], "--json")
@@ -233,10 +233,13 @@ async def test_no_step_outlives_a_cancelled_run(monkeypatch):
 
     def slow(self, state):
         begun.set()
-        self.lab.stop.wait()
-        time.sleep(0.2)
-        ended.set()
-        self.lab.progress(0, 1)
+        try:
+            while True:
+                self.context.progress(0, 1)
+                time.sleep(0.01)
+        finally:
+            time.sleep(0.2)
+            ended.set()
 
     monkeypatch.setattr(Trainer, "work", slow)
     run = asyncio.create_task(alphasieve.run_campaign(RULES, cycles=1))

@@ -9,10 +9,10 @@ import statsmodels.api as sm
 import alphasieve
 from alphasieve.agents.trainer import Trainer
 from alphasieve.firestore.store import open_store
-from alphasieve.pipelines import scenarios
-from alphasieve.pipelines.rows import seal_rows
+from alphasieve.holdout.table import seal_rows
 from alphasieve.schemas.errors import ClusterError, TrainingError
 from alphasieve.schemas.settings import read_settings
+from alphasieve.tools import scenarios
 from tests.contests import houses, laid_out
 from tests.loopback import serving
 from tests.studies import CROSSOVER, saved, substance
@@ -144,7 +144,7 @@ def test_a_broken_run_is_resumed_and_gates_apply(cli, compete, tmp_path, monkeyp
     work = Trainer.work
 
     def second_fails(self, state):
-        if self.cycle == 2:
+        if self.context.cycle == 2:
             raise ClusterError("The workers are gone.")
         return work(self, state)
 
@@ -199,12 +199,12 @@ def test_on_real_tables_it_does_as_well_as_an_independent_linear_model(compete, 
 
 @pytest.fixture
 def example(tmp_path, monkeypatch, capsys):
-    """Runs the example of docs/scenarios.md, and gives what it printed."""
-    page = (Path(__file__).parents[2] / "docs" / "scenarios.md").read_text()
+    """Runs the example of docs/architecture.md, and gives what it printed."""
+    page = (Path(__file__).parents[2] / "docs" / "architecture.md").read_text()
     level = np.cumsum(np.random.default_rng(0).normal(size=600))
     pd.DataFrame({"day": range(600), "sales": level}).to_csv(tmp_path / "sales.csv", index=False)
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(scenarios, "KINDS", dict(scenarios.KINDS))
+    monkeypatch.setitem(scenarios.ENGINES, "forecast", None)
 
     def run():
         exec(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1], {})
@@ -213,13 +213,13 @@ def example(tmp_path, monkeypatch, capsys):
     return run
 
 
-def test_the_example_in_the_docs_runs(cli, example):
+def test_the_example_in_the_docs_runs(cli, example, monkeypatch):
     assert example().startswith("mean_of_1 is confirmed to beat")
     experiments = cli("experiments", "list", "--json").json
     assert [e["strategy"]["window"] for e in experiments] == [1, 5, 20]
     assert not any("sub_results" in experiment for experiment in experiments)
 
-    del scenarios.KINDS["forecast"]
+    monkeypatch.delitem(scenarios.ENGINES, "forecast")
     assert "mean_of_1" in cli("experiments", "show", experiments[0]["id"]).out
     assert cli("report", experiments[0]["operation_id"], "--out", "r.html").code == 0
     assert "mean_of_1" in Path("r.html").read_text()
@@ -238,9 +238,9 @@ def test_a_language_model_designs_for_the_example_from_its_docstring(example, mo
 def test_a_run_on_fewer_columns_does_not_displace_the_tables_seal(dropped):
     rows = HOUSES.astype(str)
     with open_store(read_settings()) as store:
-        whole = seal_rows(store, rows).seal.id
-        assert seal_rows(store, rows.drop(columns=dropped)).seal.id != whole
-        assert seal_rows(store, rows).seal.id == whole
+        whole = seal_rows(store, rows)[0].id
+        assert seal_rows(store, rows.drop(columns=dropped))[0].id != whole
+        assert seal_rows(store, rows)[0].id == whole
 
 
 def test_a_time_limit_after_a_failed_first_cycle_names_the_failure(compete, tmp_path, monkeypatch):

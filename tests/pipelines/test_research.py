@@ -9,7 +9,8 @@ import pytest
 import alphasieve
 from alphasieve.agents.assessor import RuleAssessor
 from alphasieve.agents.trainer import Trainer
-from alphasieve.schemas.errors import BacktestError, DataError, LlmError, TrainingDataError
+from alphasieve.schemas.errors import BacktestError, DataError, LlmError, TrainingDataError, explain
+from alphasieve.schemas.remedies import for_chat
 from tests.markets import walk
 from tests.studies import CROSSOVER, converse, prices, saved, stored, substance
 
@@ -22,7 +23,7 @@ async def test_a_cycle_runs_every_step_and_stores_its_experiment(tmp_path):
     lines, error, state = await converse(tmp_path, "RSI on SPX and COMP")
     assert error is None
     assert authors(lines) == [
-        "research", "search_designer", "load", "load", "train", "training_gate", "backtest",
+        "research", "search_designer", "load", "train", "training_gate", "backtest",
         "backtest_gate", "rule_assessor", "store", "alphasieve",
     ]  # fmt: skip
     [experiment], [operation] = stored("experiments"), stored("operations")
@@ -87,8 +88,8 @@ async def test_an_error_is_visible_and_stores_no_experiment(tmp_path, request_, 
     with pytest.raises(kind, match=words):
         raise error
     [operation] = stored("operations")
-    assert lines[-1] == ("alphasieve", f"Failed: {error}")
-    assert (operation.state, operation.error) == ("failed", str(error))
+    assert lines[-1] == ("alphasieve", f"Failed: {explain(error, for_chat)}")
+    assert (operation.state, operation.error) == ("failed", explain(error))
     assert stored("experiments") == []
 
 

@@ -1,30 +1,33 @@
 """The assessor that asks a language model for the words. The verdict and the figures are code's."""
 
 import asyncio
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from google.adk.agents.invocation_context import InvocationContext
 
+from alphasieve.agents.adk import Events, event
 from alphasieve.agents.assessor import findings_in
-from alphasieve.agents.events import Events, event
-from alphasieve.agents.llm.drafts import LONGEST_PROSE
-from alphasieve.agents.llm.figures import FigureCheck
 from alphasieve.agents.llm.guard import Question
-from alphasieve.agents.llm.recall import outline
-from alphasieve.agents.llm.replies import UnusableReplyError
-from alphasieve.agents.llm.sight import sight_for
 from alphasieve.agents.llm.step import LlmStep
 from alphasieve.agents.state import ASSESSMENT, DESIGN, TRACE, BranchState
 from alphasieve.prompts import Prompt, render
-from alphasieve.prompts.blindfold import ClearSight
+from alphasieve.prompts.anonymize import Disguise
+from alphasieve.prompts.recall import outline, plan_outline
+from alphasieve.schemas.backtest import Metrics
 from alphasieve.schemas.design import Design
 from alphasieve.schemas.errors import LlmError
-from alphasieve.schemas.experiment import Assessment
-from alphasieve.schemas.gates import GateConfig
+from alphasieve.schemas.experiment import Assessment, Comparison, TrainingResult
 from alphasieve.schemas.llm import AssessmentReply
-from alphasieve.schemas.trace import Trace
-from alphasieve.tools.evidence.assessment import LUCK_LEVEL, Findings
-from alphasieve.tools.evidence.trials import t_needed
+from alphasieve.schemas.remedies import Option, Remedy
+from alphasieve.schemas.scenario import GateConfig
+from alphasieve.schemas.strategy import StrategyConfig
+from alphasieve.schemas.task import SEARCH
+from alphasieve.tools.evidence.assessment import Findings
+from alphasieve.tools.replies.figure_check import FigureCheck
+from alphasieve.tools.replies.reading import LONGEST_PROSE, UnusableReplyError
+from alphasieve.tools.scenarios.engine import TableEngine
+from alphasieve.tools.scenarios.trading import TradingEngine
 from alphasieve.tools.text import metric_rows, percent, ratio
 
 _MOST_OBSERVATIONS = 6
@@ -50,49 +53,61 @@ class Case(NamedTuple):
     """That of its instruction."""
     message: str
     measures: dict[str, list[float]]
-    sight: ClearSight
+    disguise: Disguise
 
 
 class LlmAssessor(LlmStep):
     name: str = "assessor"
 
     async def _run_async_impl(self, ctx: InvocationContext) -> Events:
-        lab, state = self.lab, self.state(ctx)
+        context, state = self.context, self.context.state(ctx)
         step = self.guarded(await asyncio.to_thread(self._question, state))
         try:
             async for progress in step.run(ctx):
                 yield progress
         except LlmError as error:
-            if lab.request.task != "research":
+            if context.request.task != "research":
                 raise  # A campaign goes on, and says itself when there is anything to resume.
-            raise type(error)(
-                f"{error}\nOnly the assessment is missing: the design and its results are kept. "
-                f"Go on with `alphasieve research --resume {lab.operation_id}`, adding "
-                "`--assessor-model search` to do without a language model."
-            ) from error
+            remedy = Remedy(
+                *(error.remedy.parts if error.remedy else ()),
+                "\nOnly the assessment is missing: the design and its results are kept. "
+                "Go on with ",
+                Option("resume", context.operation_id),
+                ", and add ",
+                Option("assessor_model", SEARCH),
+                " to do without a language model.",
+            )
+            raise type(error)(error.cause, remedy) from error
         yield event(ctx, f"assessed as {step.answer.verdict}", state.write(ASSESSMENT, step.answer))
 
-    def case(self, state: BranchState) -> Case:
-        design, findings = Design.of(state[DESIGN]), findings_in(self.lab, state)
-        assert isinstance(findings, Findings)  # noqa: S101
-        trace = Trace.of(state[TRACE].but(pending=(design,)))
-        sight = sight_for(self.lab, trace)
-        hide = sight.hide
+    def _case(self, state: BranchState, findings: Findings) -> Case:
+        engine, design, training = self.context.engine, state[DESIGN], findings.training
+        if isinstance(engine, TableEngine):
+            return _table_case(engine, design, findings)
+        assert isinstance(engine, TradingEngine)  # noqa: S101
+        assert isinstance(design.strategy, StrategyConfig)  # noqa: S101
+        assert isinstance(training, TrainingResult)  # noqa: S101
+        metrics = findings.result.metrics if findings.result else None
+        validation = metrics if isinstance(metrics, Metrics) else None
+        disguise = self.disguise(engine, replace(state[TRACE], pending=(design,)))
+        hide = disguise.hide
         message = render(
             "results",
-            brief=hide(self.lab.request.brief or ""),
+            brief=hide(self.context.request.brief or ""),
             name=hide(design.strategy.name),
             hypothesis=hide(design.idea.hypothesis),
-            outline=hide(outline(design.strategy, findings.training.parameters)),
-            costs=hide(trace.scenario.costs.describe()),
+            outline=hide(outline(design.strategy, training.parameters)),
+            costs=hide(engine.scenario.costs.describe()),
             findings=findings,
-            tables=_tables(findings),
+            tables=_tables(training, validation),
         )
-        return Case("assessor", message, _measures(findings, trace.scenario.gates), sight)
+        measures = _measures(findings, training, validation, engine.scenario.gates)
+        return Case("assessor", message, measures, disguise)
 
     def _question(self, state: BranchState) -> Question[Assessment]:
-        template, message, measures, sight = self.case(state)
-        figures, verdict = FigureCheck(message, measures), findings_in(self.lab, state).verdict
+        findings = findings_in(state)
+        template, message, measures, disguise = self._case(state, findings)
+        figures = FigureCheck(message, measures)
 
         def check(given: dict[str, Any]) -> Assessment:
             reply = AssessmentReply.model_validate(given)
@@ -107,21 +122,38 @@ class LlmAssessor(LlmStep):
                 raise UnusableReplyError(*faults)
             return Assessment(
                 source=self.model.id,
-                verdict=verdict,
-                observations=sight.reveal(observations),
-                hypotheses=sight.reveal(hypotheses),
+                verdict=findings.rating,
+                observations=disguise.reveal(observations),
+                hypotheses=disguise.reveal(hypotheses),
             )
 
         instruction = render(
             template, most_observations=_MOST_OBSERVATIONS, most_hypotheses=_MOST_HYPOTHESES
         )
         return Question(
-            "assessor", Prompt(instruction, message), AssessmentReply, check, sight.hide
+            "assessor", Prompt(instruction, message), AssessmentReply, check, disguise.hide
         )
 
 
-def _tables(findings: Findings) -> dict[str, list[tuple[str, str]]]:
-    training = findings.training
+def _table_case(engine: TableEngine[Any], design: Design, findings: Findings) -> Case:
+    message = render(
+        "plan_results",
+        environment=engine.describe(),
+        design=design,
+        findings=findings,
+        outline=plan_outline,
+    )
+    # Any of the results may stand beside its own name, which the check cannot know in advance.
+    values = [findings.training.test_accuracy]
+    if findings.result and isinstance(found := findings.result.metrics, Comparison):
+        values += [found.value, found.z_score, *found.baselines.values()]
+    known = [value for value in values if value is not None]
+    return Case(
+        "plan_assessor", message, dict.fromkeys(("accuracy", "t", "return"), known), Disguise()
+    )
+
+
+def _tables(training: TrainingResult, metrics: Metrics | None) -> dict[str, list[tuple[str, str]]]:
     validation = [("Accuracy", percent(training.test_accuracy))]
     if model := training.model:
         validation += [
@@ -129,23 +161,23 @@ def _tables(findings: Findings) -> dict[str, list[tuple[str, str]]]:
             ("Hit rate of the prediction's sign", percent(model.hit_rate)),
             ("Rank IC", ratio(model.rank_ic)),
         ]
-    if findings.result:
-        validation += metric_rows(findings.result.metrics)
+    if metrics:
+        validation += metric_rows(metrics)
     return {"Training window": metric_rows(training.metrics), "Validation window": validation}
 
 
-def _measures(findings: Findings, gates: GateConfig) -> dict[str, list[float]]:
+def _measures(
+    findings: Findings, training: TrainingResult, validation: Metrics | None, gates: GateConfig
+) -> dict[str, list[float]]:
     """The values that may stand beside each result's name."""
-    training, result = findings.training, findings.result
-    windows = [training.metrics, *([result.metrics] if result else [])]
+    result, windows = findings.result, [training.metrics, *([validation] if validation else [])]
     measures: dict[str, list[float | None]] = {
         name: [getattr(metrics, key) for metrics in windows for key in keys]
         for name, keys in _METRICS.items()
     }
     measures["accuracy"] = [training.test_accuracy]
     if result and result.research_edge:
-        needed = t_needed(findings.trials.independent, LUCK_LEVEL)
-        measures["t"] = [result.research_edge.t_statistic, needed]
+        measures["t"] = [result.research_edge.t_statistic, findings.t_needed]
     if model := training.model:
         measures["accuracy"].append(model.baselines.uninformed.accuracy)
         measures["win rate"].append(model.hit_rate)

@@ -16,9 +16,9 @@ from google.adk.models.llm_request import LlmRequest
 from google.adk.models.llm_response import LlmResponse
 from google.genai import types
 
+from alphasieve.agents.llm.budget import Account
 from alphasieve.agents.llm.failures import CallError
 from alphasieve.agents.llm.models import Model
-from alphasieve.firestore.spending import Account
 from alphasieve.prompts import Prompt
 from alphasieve.schemas.usage import Price, Spend, Usage
 
@@ -80,7 +80,7 @@ class Call:
         except TimeoutError:
             raise CallError(
                 f"{model.id} timed out: no reply in {seconds:g} seconds (ALPHASIEVE_LLM_TIMEOUT).",
-                "retry",
+                next_step="retry",
                 maybe_billed=True,
             ) from None
         except (AttributeError, TypeError, ValueError) as error:

@@ -1,32 +1,51 @@
 """Claude, through the Anthropic API."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import asynccontextmanager
-from typing import Any
 
 import anthropic
 from google.adk.models import BaseLlm
-from google.adk.models.anthropic_llm import AnthropicLlm
+from google.adk.models.anthropic_llm import message_to_generate_content_response
 from google.adk.models.llm_request import LlmRequest
+from google.adk.models.llm_response import LlmResponse
+from pydantic import InstanceOf
 
+from alphasieve.agents.adk import text_of
 from alphasieve.agents.llm.failures import http_error, unreachable
 from alphasieve.agents.llm.models import Model
 
 
-class _Claude(AnthropicLlm):
-    def _build_anthropic_kwargs(
-        self, llm_request: LlmRequest, *args: Any, **options: Any
-    ) -> dict[str, Any]:
-        """Ask for native structured output: ADK would force a tool call, which newer models refuse.
+class _Claude(BaseLlm):
+    """Asks for structured output. ADK's own class forces a tool call, which new models refuse."""
 
-        The instruction is the same in every call of its kind, so it is marked for the cache.
-        """
-        request = super()._build_anthropic_kwargs(llm_request, *args, **options)
-        cached = {"type": "text", "text": request["system"], "cache_control": {"type": "ephemeral"}}
-        request["system"] = [cached]
-        if schema := llm_request.config.response_json_schema:
-            request["output_config"] = {"format": {"type": "json_schema", "schema": schema}}
-        return request
+    client: InstanceOf[anthropic.AsyncAnthropic]
+
+    async def generate_content_async(
+        self, llm_request: LlmRequest, stream: bool = False
+    ) -> AsyncGenerator[LlmResponse, None]:
+        config = llm_request.config
+        assert config.max_output_tokens  # noqa: S101
+        schema = config.response_json_schema
+        message = await self.client.messages.create(
+            model=self.model,
+            max_tokens=config.max_output_tokens,
+            # The instruction is the same in every call of its kind, so it is marked for the cache.
+            system=[
+                {
+                    "type": "text",
+                    "text": str(config.system_instruction),
+                    "cache_control": {"type": "ephemeral"},
+                }
+            ],
+            messages=[
+                {"role": "user", "content": [{"type": "text", "text": text_of(content)}]}
+                for content in llm_request.contents
+            ],
+            output_config={"format": {"type": "json_schema", "schema": schema}}
+            if schema
+            else anthropic.omit,
+        )
+        yield message_to_generate_content_response(message)
 
 
 @asynccontextmanager

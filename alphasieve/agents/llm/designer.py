@@ -4,37 +4,42 @@ import asyncio
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from typing import get_args
+from typing import Any, get_args
 
 from google.adk.agents.invocation_context import InvocationContext
+from pydantic import InstanceOf
 
+from alphasieve.agents.adk import Events, event
 from alphasieve.agents.designer import design_line
-from alphasieve.agents.events import Events, event
-from alphasieve.agents.lab import Lab
 from alphasieve.agents.llm.guard import Question
-from alphasieve.agents.llm.picking import fields_on_offer, read_choice
-from alphasieve.agents.llm.recall import recall
 from alphasieve.agents.llm.review import LISTED_SYMBOLS, MOST_POINTS, DesignReview
-from alphasieve.agents.llm.sight import sight_for
 from alphasieve.agents.llm.step import LlmStep
 from alphasieve.agents.state import DESIGN, TRACE
+from alphasieve.agents.step import StepContext
 from alphasieve.prompts import Prompt, render
+from alphasieve.prompts.anonymize import Disguise
+from alphasieve.prompts.recall import recall
 from alphasieve.schemas.design import Design
 from alphasieve.schemas.fields import FieldMetadata
 from alphasieve.schemas.llm import DesignReply, Family, FieldChoice
-from alphasieve.schemas.trace import Trace
+from alphasieve.schemas.memory import Trace
 from alphasieve.schemas.validation import Correction
 from alphasieve.tools.formulas import function_reference
+from alphasieve.tools.replies.reading import LONGEST_PROSE, UnusableReplyError
+from alphasieve.tools.scenarios.trading import TradingEngine
 from alphasieve.tools.strategy import manifest_of
+from alphasieve.tools.strategy.corrections import respell
+from alphasieve.tools.strategy.manifest import DataFieldManifest
 from alphasieve.tools.text import listing
 
 
 class LlmDesigner(LlmStep):
     name: str = "designer"
+    engine: InstanceOf[TradingEngine]
 
     async def _run_async_impl(self, ctx: InvocationContext) -> Events:
-        lab, state = self.lab, self.state(ctx)
-        briefing = await asyncio.to_thread(Briefing, lab, Trace.of(state[TRACE]))
+        state = self.context.state(ctx)
+        briefing = await asyncio.to_thread(self._briefing, state[TRACE])
         choice = FieldChoice(fields=[])
         if briefing.to_pick:
             picking = self.guarded(briefing.which_fields())
@@ -50,6 +55,9 @@ class LlmDesigner(LlmStep):
         line = _after_corrections(corrections, design_line(design))
         yield event(ctx, line, state.write(DESIGN, design))
 
+    def _briefing(self, trace: Trace) -> "Briefing":
+        return Briefing(self.context, self.engine, trace, self.disguise(self.engine, trace))
+
 
 def _after_corrections(corrections: Sequence[object], line: str) -> str:
     return "\n".join([*(f"Corrected {correction}" for correction in corrections), line])
@@ -58,32 +66,39 @@ def _after_corrections(corrections: Sequence[object], line: str) -> str:
 class Briefing:
     """The two questions. They hold no id, time or path: the same history gives the same words."""
 
-    def __init__(self, lab: Lab, trace: Trace) -> None:
-        self._lab, self._trace = lab, trace
+    def __init__(
+        self, context: StepContext, engine: TradingEngine, trace: Trace, disguise: Disguise
+    ) -> None:
+        self._context, self._engine, self._trace, self._disguise = context, engine, trace, disguise
         # Reading these fails, before any call, if the data cannot give what the brief asks for.
-        self._timeframes = lab.ground.brief.timeframes and lab.ground.timeframes
-        self._manifest = manifest_of(lab.execution.research)
-        self._prices, self.to_pick = fields_on_offer(lab, self._manifest)
-        self._sight = sight_for(lab, trace)
-        self._memory = recall(trace, lab.request.brief, self._manifest, self._sight.hide)
+        self._timeframes = engine.space.brief.timeframes and engine.space.timeframes
+        self._manifest = manifest_of(engine.research)
+        self._prices, self.to_pick = fields_on_offer(
+            engine.space.environment.fields, self._manifest
+        )
+        self._memory = recall(trace, context.request.brief, self._manifest, self._disguise.hide)
 
     def which_fields(self) -> Question[tuple[FieldChoice, list[str]]]:
         situation = self._situation([*self._prices, *self.to_pick], "", "Pick the fields.")
         prompt = Prompt(render("field_picker"), situation)
         check = partial(read_choice, self._manifest)
-        return Question("field_picker", prompt, FieldChoice, check, self._sight.hide)
+        return Question("field_picker", prompt, FieldChoice, check, self._disguise.hide)
 
     def which_strategy(
         self, choice: FieldChoice, source: str
     ) -> Question[tuple[Design, tuple[Correction, ...]]]:
-        lab, sight = self._lab, self._sight
-        picked = {*choice.fields, *lab.ground.brief.fields}
+        disguise = self._disguise
+        picked = {*choice.fields, *self._engine.space.brief.fields}
         fields = [*self._prices, *(f for f in self.to_pick if f.canonical_name in picked)]
         # A reply is read with its real symbols, and so are the hypotheses that it may copy.
-        statements = {sight.reveal(shown): text for shown, text in self._memory.hypotheses.items()}
+        statements = {
+            disguise.reveal(shown): text for shown, text in self._memory.hypotheses.items()
+        }
         memory = replace(self._memory, hypotheses=statements)
         names = frozenset(field.canonical_name for field in fields)
-        review = DesignReview(lab, self._trace, memory, names, source)
+        review = DesignReview(
+            self._context, self._engine, self._trace.pending, memory, names, source
+        )
         prompt = Prompt(
             self._instruction(), self._situation(fields, choice.idea, "Design one strategy.")
         )
@@ -91,13 +106,13 @@ class Briefing:
             "designer",
             prompt,
             DesignReply,
-            lambda reply: review.design(sight.reveal(reply)),
-            sight.hide,
+            lambda reply: review.design(disguise.reveal(reply)),
+            disguise.hide,
         )
 
     def _instruction(self) -> str:
         rows = function_reference().strip().splitlines()
-        functions = [row for row in rows if not (self._lab.request.blind and "`year()`" in row)]
+        functions = [row for row in rows if not (self._context.request.blind and "`year()`" in row)]
         return render(
             "designer",
             functions="\n".join(functions),
@@ -106,25 +121,63 @@ class Briefing:
         )
 
     def _situation(self, fields: list[FieldMetadata], idea: str, task: str) -> str:
-        data, wishes, hide = self._lab.ground.environment, self._lab.ground.brief, self._sight.hide
+        data, brief, hide = (
+            self._engine.space.environment,
+            self._engine.space.brief,
+            self._disguise.hide,
+        )
 
         def listed(symbols: Sequence[str]) -> str:
             return listing(sorted(map(hide, symbols)), LISTED_SYMBOLS)
 
-        many = len(wishes.symbols) > LISTED_SYMBOLS
+        many = len(brief.symbols) > LISTED_SYMBOLS
         return render(
             "situation",
             data=data,
-            symbols=listed(wishes.symbols if many else data.symbols),
+            symbols=listed(brief.symbols if many else data.symbols),
             references=listed(data.references),
-            costs=hide(self._trace.scenario.costs.describe()),
+            costs=hide(self._engine.scenario.costs.describe()),
             fields=fields,
             memory=self._memory,
-            brief=hide(self._lab.request.brief or ""),
+            brief=hide(self._context.request.brief or ""),
             wanted_timeframes=self._timeframes,
-            model_wanted=wishes.model,
-            wanted_symbols="" if many else listed(wishes.symbols),
+            model_wanted=brief.model,
+            wanted_symbols="" if many else listed(brief.symbols),
             idea=hide(idea),
             task=task,
             hide=hide,
         )
+
+
+def fields_on_offer(
+    known: Sequence[str], manifest: DataFieldManifest
+) -> tuple[list[FieldMetadata], list[FieldMetadata]]:
+    """The fields that any design may read, such as prices, and those that have to be picked."""
+    usable = [f for f in manifest.fields if f.category == "price" or f.canonical_name in known]
+    prices = [field for field in usable if field.category in ("price", "volume")]
+    others = [field for field in usable if field not in prices]
+    # Exports often carry one stray column, such as a count of ticks, which is not worth a call.
+    if [(field.category, field.frequency) for field in others] == [("other", "bar")]:
+        return usable, []
+    return prices, others
+
+
+def read_choice(
+    manifest: DataFieldManifest, reply: dict[str, Any]
+) -> tuple[FieldChoice, list[str]]:
+    """The fields that were picked, by their canonical names, and the corrections made."""
+    choice, names = FieldChoice.model_validate(reply), manifest.names()
+    fields, corrections, problems = [], [], []
+    for name in choice.fields:
+        if name in names:
+            fields.append(names[name])
+        elif respelling := respell(name, names, ()):
+            fields.append(names[respelling.corrected])
+            corrections.append(f"{name} -> {respelling.corrected} ({respelling.reason})")
+        else:
+            near = ", ".join(manifest.validate_field(name).suggestions)
+            advice = f"The nearest are: {near}." if near else "Pick among those listed."
+            problems.append(f"fields: the data has no field {name!r}. {advice}")
+    if problems:
+        raise UnusableReplyError(*problems)
+    return FieldChoice(idea=choice.idea[:LONGEST_PROSE], fields=fields), corrections

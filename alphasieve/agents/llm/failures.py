@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 from alphasieve.agents.llm.models import Model
 from alphasieve.schemas.errors import LlmError, TransientError
+from alphasieve.schemas.remedies import Remedy
 
 _PASSING = {408, 409, 429}
 _ABOUT_KEY = re.compile(r"api[ _-]?key", re.IGNORECASE)
@@ -23,13 +24,14 @@ class CallError(LlmError):
 
     def __init__(
         self,
-        message: str,
-        next_step: Literal["stop", "retry", "drop_schema"] = "stop",
+        cause: str,
+        remedy: Remedy | None = None,
         *,
+        next_step: Literal["stop", "retry", "drop_schema"] = "stop",
         maybe_billed: bool = False,
         retry_after: float = 0,
     ) -> None:
-        super().__init__(message)
+        super().__init__(cause, remedy)
         self.next_step = next_step
         self.maybe_billed = maybe_billed
         self.retry_after = retry_after
@@ -44,10 +46,10 @@ def http_error(model: Model, status: int, body: Any, headers: Mapping[str, str])
         return CallError(f"{said} Check the key in {model.key_variable}.")
     if status in _PASSING or status >= 500:
         wait = re.fullmatch(r"\d+(\.\d+)?", headers.get("retry-after", ""))
-        return CallError(said, "retry", retry_after=float(wait[0]) if wait else 0)
+        return CallError(said, next_step="retry", retry_after=float(wait[0]) if wait else 0)
     if status == 404:
         return CallError(f"{said} Check the model's name, and {model.provider.url_variable}.")
-    return CallError(said, "drop_schema" if _ABOUT_SCHEMA.search(words) else "stop")
+    return CallError(said, next_step="drop_schema" if _ABOUT_SCHEMA.search(words) else "stop")
 
 
 def unreachable(model: Model, cause: BaseException) -> CallError:
@@ -56,7 +58,7 @@ def unreachable(model: Model, cause: BaseException) -> CallError:
     return CallError(
         f"{model.id} could not be reached ({kind}: {_words(cause, model)}). "
         f"Check the network, and {model.provider.url_variable}.",
-        "retry",
+        next_step="retry",
         maybe_billed=kind not in ("ConnectError", "ConnectTimeout", "UnsupportedProtocol"),
     )
 

@@ -11,14 +11,19 @@ from google.adk.models.llm_response import LlmResponse
 from google.genai.types import FinishReason
 from pydantic import BaseModel, ValidationError
 
-from alphasieve.agents.events import Events, event
+from alphasieve.agents.adk import Events, event
+from alphasieve.agents.llm.budget import Account
 from alphasieve.agents.llm.call import Call
 from alphasieve.agents.llm.failures import CallError, LlmOutageError
 from alphasieve.agents.llm.models import Model
-from alphasieve.agents.llm.replies import UnusableReplyError, object_in, schema_of, without_thoughts
-from alphasieve.firestore.spending import Account
 from alphasieve.prompts import Prompt, render
 from alphasieve.schemas.errors import LlmError
+from alphasieve.tools.replies.reading import (
+    UnusableReplyError,
+    object_in,
+    schema_of,
+    without_thoughts,
+)
 from alphasieve.tools.text import counted
 
 T = TypeVar("T")

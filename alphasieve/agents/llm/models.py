@@ -10,7 +10,9 @@ from importlib.util import find_spec
 from google.adk.models import BaseLlm
 
 from alphasieve.schemas.errors import LlmError, UsageError
+from alphasieve.schemas.remedies import Option, Remedy
 from alphasieve.schemas.settings import Settings
+from alphasieve.schemas.task import SEARCH
 from alphasieve.schemas.usage import Price
 
 # docs/llm.md says where the prices come from.
@@ -99,8 +101,8 @@ def _key(model_id: str, provider: Provider) -> tuple[str, str]:
             return variable, key
     local = " (to any text, for a local server that checks none)" if provider is OPENAI else ""
     raise LlmError(
-        f"{model_id} needs a key. Set {' or '.join(provider.key_variables)}{local}, "
-        "or use --model search, which needs none."
+        f"{model_id} needs a key. Set {' or '.join(provider.key_variables)}{local}.",
+        Remedy("Or use ", Option("model", SEARCH), ", which needs none."),
     )
 
 

@@ -7,15 +7,14 @@ from functools import cached_property
 from typing import Any, get_args
 
 from alphasieve.agents.designer import has_been_run
-from alphasieve.agents.lab import Lab
-from alphasieve.agents.llm.drafts import idea_of, read_draft
-from alphasieve.agents.llm.recall import Memory
-from alphasieve.agents.llm.replies import UnusableReplyError
+from alphasieve.agents.step import StepContext
+from alphasieve.prompts.recall import Recollection
 from alphasieve.schemas.design import Design
 from alphasieve.schemas.llm import Family
-from alphasieve.schemas.trace import Trace
 from alphasieve.schemas.validation import Correction
 from alphasieve.tools.formulas import Call, Scope, Term, bind, fields_in, parse, walk, warm_up
+from alphasieve.tools.replies.reading import UnusableReplyError, idea_of, read_draft
+from alphasieve.tools.scenarios.trading import TradingEngine
 from alphasieve.tools.strategy import CompiledStrategy, compile_strategy
 from alphasieve.tools.strategy.axes import axes_of
 from alphasieve.tools.strategy.validator import FieldValidator
@@ -28,26 +27,27 @@ LISTED_SYMBOLS = 30
 
 @dataclass(frozen=True)
 class DesignReview:
-    lab: Lab
-    trace: Trace
-    memory: Memory
+    context: StepContext
+    engine: TradingEngine
+    pending: tuple[Design, ...]
+    memory: Recollection
     fields: frozenset[str]
     """Those that the design may read."""
     source: str
 
     def design(self, reply: dict[str, Any]) -> tuple[Design, tuple[Correction, ...]]:
         reasoning, draft = read_draft(reply)
-        if len(self.lab.ground.brief.symbols) > LISTED_SYMBOLS:
-            draft.setdefault("symbols", list(self.lab.ground.brief.symbols))
+        if len(self.engine.space.brief.symbols) > LISTED_SYMBOLS:
+            draft.setdefault("symbols", list(self.engine.space.brief.symbols))
         draft, result = self._validator.correct(self._with_recalled_features(draft))
         if result.errors:
             # The dataset's name may be a path, which is no business of a provider's.
-            named = f": {self.lab.execution.research.name} "
+            named = f": {self.engine.research.name} "
             raise UnusableReplyError(*(str(e).replace(named, ": The data ") for e in result.errors))
-        strategy = compile_strategy(draft, self.lab.execution.research)
+        strategy = compile_strategy(draft, self.engine.research)
         if problems := [*self._against_brief(strategy), *self._against_data(strategy)]:
             raise UnusableReplyError(*problems)
-        if has_been_run(self.lab, self.trace, strategy.fingerprint):
+        if has_been_run(self.context, self.pending, strategy.fingerprint):
             raise UnusableReplyError(
                 "A strategy that means the same has already been run. New names are not enough: "
                 "change its rules."
@@ -66,7 +66,7 @@ class DesignReview:
 
     @cached_property
     def _validator(self) -> FieldValidator:
-        return FieldValidator(self.lab.execution.research)
+        return FieldValidator(self.engine.research)
 
     def _with_recalled_features(self, draft: dict[str, Any]) -> dict[str, Any]:
         """Define the features on offer that it uses. A name of its own always wins."""
@@ -79,17 +79,17 @@ class DesignReview:
         return {**draft, "features": used | own}
 
     def _against_brief(self, strategy: CompiledStrategy) -> Iterator[str]:
-        wishes, traded = self.lab.ground.brief, set(strategy.symbols)
-        if wishes.symbols and not traded <= set(wishes.symbols) <= {*traded, *strategy.references}:
+        brief, traded = self.engine.space.brief, set(strategy.symbols)
+        if brief.symbols and not traded <= set(brief.symbols) <= {*traded, *strategy.references}:
             yield (
-                f"symbols: the brief asks for {listing(wishes.symbols)}, but the design trades "
+                f"symbols: the brief asks for {listing(brief.symbols)}, but the design trades "
                 f"{listing(strategy.symbols)}. List exactly those of the brief."
             )
         read = [str(timeframe) for timeframe in strategy.timeframes]
-        if wishes.timeframes and set(read) != set(wishes.timeframes):
-            finest, *slower = wishes.timeframes
+        if brief.timeframes and set(read) != set(brief.timeframes):
+            finest, *slower = brief.timeframes
             yield (
-                f"timeframe: the brief asks for {', '.join(wishes.timeframes)} bars, but the "
+                f"timeframe: the brief asks for {', '.join(brief.timeframes)} bars, but the "
                 f"design reads {', '.join(read)}. Set `timeframe` to {finest}"
                 + "".join(f', and use timeframe("{name}", ...) in a rule' for name in slower)
                 + "."
@@ -103,7 +103,7 @@ class DesignReview:
         if others := sorted(frozenset().union(*map(fields_in, terms)) - offered):
             yield f"The design reads {listing(others)}. Use only the fields that are listed."
         calls = {part.function for term in terms for part in walk(term) if isinstance(part, Call)}
-        if self.lab.request.blind and "year" in calls:
+        if self.context.request.blind and "year" in calls:
             yield "Dates are hidden, so `year()` cannot be used. Remove it."
         points = math.prod(axis.size for axis in axes_of(strategy.config.parameters).values())
         if points > MOST_POINTS:
@@ -115,9 +115,9 @@ class DesignReview:
             yield from self._against_history(strategy, terms)
 
     def _against_history(self, strategy: CompiledStrategy, terms: list[Term]) -> Iterator[str]:
-        data, timeframe = self.lab.ground.environment, strategy.timeframe
+        data, timeframe = self.engine.space.environment, strategy.timeframe
         share = data.training_days / (data.training_days + data.validation_days)
-        bars = int(self.lab.ground.bars(str(timeframe)) * share)
+        bars = int(self.engine.space.bars(str(timeframe)) * share)
         largest = {**strategy.defaults, **{name: max(v) for name, v in strategy.axes.items()}}
         if (needed := max(warm_up(bind(term, largest), timeframe) for term in terms)) >= bars:
             yield (

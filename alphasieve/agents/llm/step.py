@@ -4,20 +4,34 @@ from typing import TypeVar
 
 from pydantic import InstanceOf
 
+from alphasieve.agents.adk import Agent
+from alphasieve.agents.llm.budget import Account
 from alphasieve.agents.llm.guard import GuardedStep, Question
 from alphasieve.agents.llm.models import Model
-from alphasieve.agents.step import CycleAgent
-from alphasieve.firestore.spending import Account
+from alphasieve.agents.step import StepContext
+from alphasieve.prompts.anonymize import Disguise, anonymizer_for
+from alphasieve.schemas.memory import Trace
+from alphasieve.tools.scenarios.trading import TradingEngine
 
 T = TypeVar("T")
 
 
-class LlmStep(CycleAgent):
+class LlmStep(Agent[StepContext]):
     model: InstanceOf[Model]
 
     def guarded(self, question: Question[T]) -> GuardedStep[T]:
         """Its calls count towards the operation's budget and the experiment's cost."""
-        lab = self.lab
-        purpose = lab.experiment_id(self.cycle)
-        account = Account(lab.store, lab.settings, lab.operation_id, purpose, lab.request.budget)
+        context = self.context
+        account = Account(
+            context.store,
+            context.settings,
+            context.operation_id,
+            context.experiment_id,
+            context.request.budget,
+        )
         return GuardedStep(self.model, account, question)
+
+    def disguise(self, engine: TradingEngine, trace: Trace) -> Disguise:
+        if self.context.request.blind:
+            return anonymizer_for(engine.research, engine.space, trace)
+        return Disguise()

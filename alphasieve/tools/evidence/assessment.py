@@ -1,19 +1,21 @@
-"""What one experiment showed. The verdict is code's, whoever writes the words."""
+"""What one experiment showed. Code gives the rating, whoever writes the words."""
 
 from dataclasses import dataclass
 
+from alphasieve.schemas.backtest import Metrics
 from alphasieve.schemas.experiment import (
-    AnyExecutionResult,
-    AnyTrainingResult,
     Comparison,
-    ExecutionResult,
+    Edge,
+    Evaluation,
+    Rating,
     Rejection,
+    TableTraining,
     TrainingResult,
-    Verdict,
 )
+from alphasieve.schemas.model import ModelReport
 from alphasieve.schemas.seal import Trials
 from alphasieve.tools.evidence.trials import t_needed
-from alphasieve.tools.text import comparison_text, counted, headline, percent, ratio
+from alphasieve.tools.text import counted, headline, percent, ratio
 
 LUCK_LEVEL = 0.05
 _PROMISING_T = 2.0
@@ -21,93 +23,72 @@ _FEW_TRADES = 20
 
 
 @dataclass(frozen=True)
-class AnyFindings:
-    """Those of a result whose metrics are a `Comparison`."""
-
-    training: AnyTrainingResult
-    result: AnyExecutionResult | None
+class Findings:
+    training: TrainingResult | TableTraining
+    result: Evaluation | None
     """`None` after a rejection at the training gate."""
     rejection: Rejection | None
     trials: Trials
     """All on this data, this experiment's included."""
 
     @property
-    def verdict(self) -> Verdict:
+    def rating(self) -> Rating:
         if self.rejection or self.result is None:
             return "rejected"
-        z = Comparison.of(self.result.metrics).z_score
-        if z is None or z <= 0:
-            return "poor"
-        return "promising" if z >= _PROMISING_T else "inconclusive"
-
-    def observations(self) -> list[str]:
-        notes = self._on_rejection()
-        if self.result:
-            found = Comparison.of(self.result.metrics)
-            notes += [
-                f"In validation: {comparison_text(found)}.",
-                f"Its gain over an uninformed guess has a z score of {ratio(found.z_score)}. After "
-                f"{counted(self.trials.count, 'trial')} on this data, it takes "
-                f"{t_needed(self.trials.independent, LUCK_LEVEL):.2f} to stand out from luck.",
-            ]
-        return notes
-
-    def _on_rejection(self) -> list[str]:
-        if self.rejection is None:
-            return []
-        gate = self.rejection.status.removeprefix("gate_rejected_")
-        return [f"The {gate} gate rejected it: {self.rejection.reason}."]
-
-
-@dataclass(frozen=True)
-class Findings(AnyFindings):
-    """Those of a trading strategy."""
-
-    training: TrainingResult
-    result: ExecutionResult | None
-
-    @property
-    def verdict(self) -> Verdict:
-        if self.rejection or self.result is None:
-            return "rejected"
+        metrics = self.result.metrics
+        if isinstance(metrics, Comparison):
+            if metrics.z_score is None or metrics.z_score <= 0:
+                return "poor"
+            return "promising" if metrics.z_score >= _PROMISING_T else "inconclusive"
         validation, research = self.result.validation_edge, self.result.research_edge
         if validation is None or research is None:
             return "inconclusive"
         if validation.alpha <= 0 or research.alpha <= 0:
             return "poor"
-        profitable = self.result.metrics.total_return > 0 and self.result.score is not None
+        profitable = metrics.total_return > 0 and self.result.score is not None
         return (
             "promising" if profitable and research.t_statistic >= _PROMISING_T else "inconclusive"
         )
 
+    @property
+    def t_needed(self) -> float:
+        """The t statistic that stands out from luck, after all these trials."""
+        return t_needed(self.trials.independent, LUCK_LEVEL)
+
     def observations(self) -> list[str]:
-        notes = self._on_rejection()
-        if self.result:
-            notes += self._on_trading(self.result)
-        else:
-            notes.append(f"On the training window: {headline(self.training.metrics)}.")
-        if model := self.training.model:
-            beaten = model.test_loss < model.baselines.uninformed.loss
-            notes.append(
-                f"The model's validation loss is {model.test_loss:.4f}, against "
-                f"{model.baselines.linear.loss:.4f} for a linear one and "
-                f"{model.baselines.uninformed.loss:.4f} for an uninformed guess"
-                + ("." if beaten else ": it has learned nothing that lasts.")
-            )
+        training, result, notes = self.training, self.result, []
+        if self.rejection:
+            gate = self.rejection.status.removeprefix("gate_rejected_")
+            notes.append(f"The {gate} gate rejected it: {self.rejection.reason}.")
+        if result and isinstance(result.metrics, Comparison):
+            notes += [
+                f"In validation: {headline(result.metrics)}.",
+                "Its gain over an uninformed guess has a z score of "
+                f"{ratio(result.metrics.z_score)}. {self._against_luck()}.",
+            ]
+        if isinstance(training, TrainingResult):
+            if result and isinstance(result.metrics, Metrics):
+                notes += self._on_trading(training.metrics, result.metrics, result.research_edge)
+            else:
+                notes.append(f"On the training window: {headline(training.metrics)}.")
+            notes += [_on_model(training.model)] if training.model else []
         return notes
 
-    def _on_trading(self, result: ExecutionResult) -> list[str]:
-        metrics = result.metrics
+    def _against_luck(self) -> str:
+        return (
+            f"After {counted(self.trials.count, 'trial')} on this data, it takes "
+            f"{self.t_needed:.2f} to stand out from luck"
+        )
+
+    def _on_trading(self, training: Metrics, metrics: Metrics, edge: Edge | None) -> list[str]:
         notes = [
-            f"Its alpha Sharpe was {ratio(self.training.metrics.alpha_sharpe)} in training and "
+            f"Its alpha Sharpe was {ratio(training.alpha_sharpe)} in training and "
             f"{ratio(metrics.alpha_sharpe)} in validation."
         ]
-        if edge := result.research_edge:
-            needed = t_needed(self.trials.independent, LUCK_LEVEL)
+        if edge:
             notes.append(
-                f"Its alpha has a t statistic of {edge.t_statistic:.2f}. After "
-                f"{counted(self.trials.count, 'trial')} on this data, it takes {needed:.2f} to "
-                f"stand out from luck{', which it does' if edge.t_statistic >= needed else ''}."
+                f"Its alpha has a t statistic of {edge.t_statistic:.2f}. {self._against_luck()}"
+                f"{', which it does' if edge.t_statistic >= self.t_needed else ''}."
             )
         if metrics.total_return < 0 < metrics.total_return + metrics.costs_paid:
             notes.append(f"Costs of {percent(metrics.costs_paid)} turned a gain into a loss.")
@@ -118,3 +99,13 @@ class Findings(AnyFindings):
         if metrics.total_trades < _FEW_TRADES:
             notes.append(f"With {counted(metrics.total_trades, 'trade')}, validation says little.")
         return notes
+
+
+def _on_model(model: ModelReport) -> str:
+    beaten = model.test_loss < model.baselines.uninformed.loss
+    return (
+        f"The model's validation loss is {model.test_loss:.4f}, against "
+        f"{model.baselines.linear.loss:.4f} for a linear one and "
+        f"{model.baselines.uninformed.loss:.4f} for an uninformed guess"
+        + ("." if beaten else ": it has learned nothing that lasts.")
+    )

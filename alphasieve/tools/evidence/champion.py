@@ -10,8 +10,8 @@ import numpy as np
 from alphasieve.schemas.backtest import Metrics
 from alphasieve.schemas.evidence import Evidence, Stress, Year
 from alphasieve.schemas.experiment import Experiment
+from alphasieve.schemas.memory import best_first
 from alphasieve.schemas.seal import Trials
-from alphasieve.schemas.trace import best_first
 from alphasieve.tools.evidence.alpha import MIN_DAYS
 from alphasieve.tools.evidence.assessment import LUCK_LEVEL
 from alphasieve.tools.evidence.overfitting import overfitting_probability
@@ -67,7 +67,7 @@ def smallest_edge(trials: Trials, years: float) -> float:
     return (needed + NormalDist().inv_cdf(_POWER)) / math.sqrt(years)
 
 
-def weigh(
+def evidence_for(
     champion: Experiment,
     returns: DailyReturns,
     rivals: Sequence[DailyReturns],

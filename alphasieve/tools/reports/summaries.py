@@ -1,16 +1,17 @@
 """Results as Markdown that also reads well as plain text."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
-from alphasieve.schemas.campaign import AnyCampaign, AnyCampaignResult, CampaignResult
+from alphasieve.schemas.campaign import Campaign, CampaignResult
 from alphasieve.schemas.evidence import Evidence
-from alphasieve.schemas.experiment import AnyExperiment, Comparison, Experiment
-from alphasieve.schemas.trace import E, best_first
+from alphasieve.schemas.experiment import Experiment, StoredExperiment
+from alphasieve.schemas.memory import best_first
+from alphasieve.schemas.scenario import Scenario
 from alphasieve.tools.evidence.assessment import LUCK_LEVEL
 from alphasieve.tools.evidence.trials import t_needed
 from alphasieve.tools.text import (
-    comparison_text,
     counted,
     headline,
     listing,
@@ -42,22 +43,14 @@ def unmarked(markdown: str) -> str:
     return re.sub(r"\\(.)", r"\1", re.sub(r"^#+ ", "", markdown, flags=re.MULTILINE))
 
 
-def experiment_summary(experiment: Experiment) -> str:
-    result = experiment.backtest_result
-    own = {
-        "Accuracy": percent(experiment.training_result.test_accuracy),
-        "Validation": headline(result) if result else None,
-    }
-    return _experiment_summary(experiment, _traded(experiment) | own)
-
-
-def comparison_summary(experiment: AnyExperiment) -> str:
-    """For an experiment whose metrics are a `Comparison`."""
-    design = experiment.strategy.model_dump_json(exclude_defaults=True)
-    return _experiment_summary(experiment, _compared(experiment) | {"Design": design})
-
-
-def _experiment_summary(experiment: AnyExperiment, own: Facts) -> str:
+def experiment_summary(experiment: StoredExperiment) -> str:
+    own = _description(experiment)
+    if isinstance(experiment, Experiment):
+        result = experiment.backtest_result
+        own["Accuracy"] = percent(experiment.training_result.test_accuracy)
+        own["Validation"] = headline(result) if result else None
+    else:
+        own["Design"] = experiment.strategy.model_dump_json(exclude_defaults=True)
     assessment = experiment.assessment
     facts = {
         "Brief": experiment.context.brief,
@@ -76,40 +69,22 @@ def _experiment_summary(experiment: AnyExperiment, own: Facts) -> str:
     )
 
 
-def leaderboard(campaign: AnyCampaign, experiments: Sequence[Experiment], cycles: int) -> str:
-    trials = sum((e.training_result.trials for e in experiments), campaign.trials_before)
-    return _paragraphs(
-        f"{campaign.cycles_done} of {cycles} cycles, {counted(trials.count, 'trial')}; "
-        f"a score of about {t_needed(trials.independent, LUCK_LEVEL):.1f} beats luck",
-        _leaders(experiments, _alpha),
-    )
+def leaderboard(campaign: Campaign, experiments: Sequence[StoredExperiment], cycles: int) -> str:
+    """The first line says how far the campaign is, and can be shown alone."""
+    progress = f"{campaign.cycles_done} of {cycles} cycles"
+    if isinstance(campaign.scenario, Scenario):
+        trials = sum((e.training_result.trials for e in experiments), campaign.trials_before)
+        progress += (
+            f", {counted(trials.count, 'trial')}; a score of about "
+            f"{t_needed(trials.independent, LUCK_LEVEL):.1f} beats luck"
+        )
+    elif ranked := best_first(experiments):
+        progress += f"; best so far: {_standing(ranked[0])}"
+    return _paragraphs(progress, _leaders(experiments))
 
 
-def comparison_leaderboard(
-    campaign: AnyCampaign, experiments: Sequence[AnyExperiment], cycles: int
-) -> str:
-    leaders = _leaders(experiments, _comparison)
-    best = "".join(f"; best so far: {_comparison(e)}" for e in best_first(experiments)[:1])
-    return _paragraphs(f"{campaign.cycles_done} of {cycles} cycles{best}", leaders)
-
-
-def campaign_summary(result: CampaignResult) -> str:
-    case = _case(result.evidence) if result.evidence else {}
-    own = {"Costs": result.scenario.costs.describe() if result.scenario else None}
-    return _campaign_summary(result, result.experiments, own, lambda e: _traded(e) | case, _alpha)
-
-
-def comparison_campaign_summary(result: AnyCampaignResult) -> str:
-    return _campaign_summary(result, result.experiments, {}, _compared, _comparison)
-
-
-def _campaign_summary(
-    result: AnyCampaignResult,
-    experiments: Sequence[E],
-    own: Facts,
-    described: Callable[[E], Facts],
-    standing: Callable[[E], str],
-) -> str:
+def campaign_summary(result: CampaignResult[Any, Any, Any, Any]) -> str:
+    experiments: Sequence[StoredExperiment] = result.experiments
     champion = next((e for e in experiments if e.id == result.champion), None)
     scenario, limit = result.scenario, _LIMITS.get(str(result.ended_by))
     simulated = " (on simulated prices)" if scenario and scenario.simulated else ""
@@ -120,7 +95,7 @@ def _campaign_summary(
         + (f"; it stopped at {limit}" if limit else ""),
         "Trials on this data": f"{result.trials:,}, "
         f"worth {result.independent_trials:,.0f} independent ones",
-        **own,
+        "Costs": scenario.costs.describe() if isinstance(scenario, Scenario) else None,
         "Language models": usage_text(result.usage) if result.usage else None,
     }
     parts = [
@@ -129,45 +104,37 @@ def _campaign_summary(
         _bullets(facts),
     ]
     if champion:
-        parts += [f"### {text(champion.strategy_name)}", _bullets(described(champion))]
+        case = _case(result.evidence) if isinstance(result.evidence, Evidence) else {}
+        parts += [f"### {text(champion.strategy_name)}", _bullets(_description(champion) | case)]
     if len(result.experiments) > 1 and champion:
-        parts += ["### Leaderboard", _leaders(experiments, standing)]
+        parts += ["### Leaderboard", _leaders(experiments)]
     more = f" See the strategy with: alphasieve experiments show {champion.id}" if champion else ""
     return _paragraphs(*parts, f"Stored as campaign {result.id}.{more}")
 
 
-def _description(experiment: AnyExperiment, data: str, idea: str | None) -> Facts:
-    training = experiment.training_result
+def _description(experiment: StoredExperiment) -> Facts:
+    training, idea = experiment.training_result, experiment.idea
     chosen = f"{settings_text(training.parameters)}, of {training.trials.count:,} tried"
-    return {
-        "Data": data,
+    facts: Facts = {
+        "Data": experiment.context.dataset,
         "Designer": experiment.source,
-        "Words used": ", ".join(experiment.idea.words_used),
-        "Idea": idea or experiment.idea.hypothesis,
+        "Words used": ", ".join(idea.words_used),
+        "Idea": idea.hypothesis,
         "Parameters": chosen if training.parameters else None,
     }
-
-
-def _traded(experiment: Experiment) -> Facts:
+    if not isinstance(experiment, Experiment):
+        return facts | {"Validation": _standing(experiment)}
     context = experiment.context
     data = (
         f"{context.dataset}{' (simulated)' if context.simulated else ''}: "
         f"{listing(context.symbols)} on {' and '.join(context.timeframes)} bars"
     )
-    return _description(experiment, data, experiment.strategy.description)
+    return facts | {"Data": data, "Idea": experiment.strategy.description or idea.hypothesis}
 
 
-def _compared(experiment: AnyExperiment) -> Facts:
-    facts = _description(experiment, experiment.context.dataset, None)
-    return facts | {"Validation": _comparison(experiment)}
-
-
-def _comparison(experiment: AnyExperiment) -> str:
-    result = experiment.backtest_result
-    return comparison_text(Comparison.of(result)) if result else ""
-
-
-def _alpha(experiment: Experiment) -> str:
+def _standing(experiment: StoredExperiment) -> str:
+    if not isinstance(experiment, Experiment):
+        return headline(experiment.backtest_result) if experiment.backtest_result else ""
     edge = experiment.validation_edge
     sharpe = ratio(edge.alpha_sharpe if edge else None)
     return f"score {ratio(experiment.score)}, validation alpha Sharpe {sharpe}"
@@ -192,9 +159,9 @@ def _case(evidence: Evidence) -> Facts:
     }
 
 
-def _leaders(experiments: Sequence[E], standing: Callable[[E], str]) -> str:
+def _leaders(experiments: Sequence[StoredExperiment]) -> str:
     return "\n".join(
-        f"{place}. {text(e.strategy_name)} (cycle {e.cycle}): {standing(e)}"
+        f"{place}. {text(e.strategy_name)} (cycle {e.cycle}): {_standing(e)}"
         for place, e in enumerate(best_first(experiments)[:_LEADERS], start=1)
     )
 

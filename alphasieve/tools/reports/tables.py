@@ -5,11 +5,11 @@ import io
 import re
 from collections.abc import Mapping, Sequence
 
-from alphasieve.schemas.experiment import AnyExperiment
+from alphasieve.schemas.experiment import StoredExperiment
 from alphasieve.tools.text import settings_text
 
 
-def row_of(experiment: AnyExperiment) -> dict[str, object]:
+def row_of(experiment: StoredExperiment) -> dict[str, object]:
     """Its metrics are those of the validation window."""
     training, context = experiment.training_result, experiment.context
     metrics = dict(experiment.backtest_result or ())

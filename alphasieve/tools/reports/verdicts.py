@@ -2,16 +2,26 @@
 
 from alphasieve.schemas.campaign import Conclusion
 from alphasieve.schemas.evidence import Evidence, Holdout, RowHoldout
-from alphasieve.tools.text import chance, comparison_text, counted, percent, ratio
+from alphasieve.tools.text import chance, counted, headline, percent, ratio
 
 
-def explain_verdict(conclusion: Conclusion, name: str | None) -> str:
-    evidence, holdout = conclusion.evidence, conclusion.holdout
-    trials = counted(conclusion.trials.count, "trial")
+def explain_verdict(conclusion: Conclusion, name: str | None, chosen_by_user: bool = False) -> str:
+    """`name` is the champion's."""
+    evidence = conclusion.evidence if isinstance(conclusion.evidence, Evidence) else None
+    holdout, trials = conclusion.holdout, counted(conclusion.trials.count, "trial")
+    if isinstance(holdout, RowHoldout):
+        return _on_sealed_rows(holdout, str(name))
+    if conclusion.detectable_sharpe is None:
+        return "The gates rejected every design, so the holdout stays sealed."
     if holdout:
         sentences = _on_holdout(holdout, str(name))
         if evidence and not evidence.credible:
             sentences.append(f"Before the holdout it was not credible: {_doubt(evidence, trials)}.")
+        if chosen_by_user and conclusion.verdict == "confirmed":
+            sentences.append(
+                "You chose this strategy. If results on those dates guided you, as those of a "
+                "`backtest` or `sweep` from before the data was sealed would, this test flatters."
+            )
         return " ".join(sentences)
     if evidence and evidence.credible:
         return (
@@ -73,10 +83,10 @@ def _on_holdout(holdout: Holdout, name: str) -> list[str]:
     return sentences
 
 
-def explain_row_verdict(holdout: RowHoldout, name: str) -> str:
+def _on_sealed_rows(holdout: RowHoldout, name: str) -> str:
     sentences = [
         f"{name} is {'not ' if holdout.shortfalls else ''}confirmed to beat an uninformed guess.",
-        f"The final estimate, from the sealed rows, is {comparison_text(holdout.metrics)}.",
+        f"The final estimate, from the sealed rows, is {headline(holdout.metrics)}.",
     ]
     if holdout.shortfalls or holdout.p_value is None:
         sentences.append(f"It fell short: {'; '.join(holdout.shortfalls)}.")

@@ -1,30 +1,36 @@
-"""What the steps of a cycle need from a scenario."""
+"""The one interface between the research cycle and a kind of scenario.
+
+An engine only computes. The gates, the words and the seal are the same for all engines.
+"""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 
 from pydantic import BaseModel
 
-from alphasieve.schemas.design import AnyDesign, Proposal
+from alphasieve.schemas.design import Design, Plan, Proposal
 from alphasieve.schemas.experiment import (
-    AnyExecutionResult,
-    AnyExperiment,
-    AnyTrainingResult,
     Comparison,
-    Loaded,
-    Rejection,
+    Evaluation,
+    TableExperiment,
+    TableTraining,
+    TrainingResult,
 )
-from alphasieve.schemas.gates import GateConfig
 from alphasieve.schemas.keys import digest
-from alphasieve.schemas.seal import Trials
-from alphasieve.schemas.trace import AnyTrace
-from alphasieve.tools.evidence.assessment import AnyFindings
-from alphasieve.tools.evidence.gates import accuracy_fault, loss_fault
+from alphasieve.schemas.memory import Trace
+from alphasieve.schemas.requests import ResearchOptions
+from alphasieve.schemas.scenario import StoredScenario, TableScenario
+from alphasieve.tools.arrays import Bools
 from alphasieve.tools.progress import Progress
-from alphasieve.tools.text import comparison_text
 
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from alphasieve.tools.evidence.rows import Keys
+
+S = TypeVar("S", bound=StoredScenario)
 Data = TypeVar("Data")
 
 
@@ -32,89 +38,100 @@ Data = TypeVar("Data")
 class Prepared:
     """A design that has been checked against the data."""
 
-    meaning: str
+    fingerprint: str
     """Equal for designs that would give the same results."""
     context: Mapping[str, object] = field(default_factory=dict)
     """What it reads, to be noted in the experiment."""
-    loaders: tuple[Callable[[], Loaded], ...] = ()
-    """Run at once before training, each in a branch of its own."""
+    loaders: tuple[Callable[[], str], ...] = ()
+    """Each loads a part of what training reads, and says what it loaded. They run at once."""
 
 
 @dataclass(frozen=True)
 class Trained:
-    result: AnyTrainingResult
+    result: TrainingResult | TableTraining
     weights: bytes | None = None
-    """Whatever else `run` needs of training."""
+    """Whatever else `validate` and `test` need of training."""
 
 
 @dataclass(frozen=True)
-class Executed:
-    result: AnyExecutionResult
+class Validated:
+    result: Evaluation
     returns: bytes | None = None
     """The series that the evidence is drawn from."""
 
 
-class ExecutionStrategy(ABC, Generic[Data]):
-    """Provisional. Four methods are required; the others suit metrics that are a `Comparison`.
+class Engine(ABC, Generic[S, Data]):
+    """Proposes, trains and validates designs. It holds only the data outside the seal.
 
-    Each `scenario` is the one that the kind's `admit` made. Each `strategy` is a design's, as it
-    came back from state or the store.
+    On a Dask cluster each worker gets a copy of it, so the workers must be able to import it.
     """
 
-    reply: ClassVar[type[BaseModel] | None] = None
-    """The schema that a language model's design is held to, if any."""
-    experiment: ClassVar[type[AnyExperiment]] = AnyExperiment
-
-    def __init__(self, research: Data) -> None:
-        """`research` already ends at the seal. It is all that a worker of a cluster gets."""
-        self.research = research
+    def __init__(self, scenario: S, research: Data, brief: str | None = None) -> None:
+        self.scenario, self.research, self.brief = scenario, research, brief
 
     @abstractmethod
-    def proposals(self, trace: AnyTrace, ground: Any, seed: int) -> Iterator[Proposal]:
+    def propose(self, trace: Trace[Any], seed: int) -> Iterator[Proposal]:
         """The search designer's designs, the most wanted first. Those already run are skipped."""
 
     @abstractmethod
-    def train(self, scenario: Any, strategy: Any, seed: int, progress: Progress) -> Trained: ...
+    def train(self, strategy: Any, seed: int, progress: Progress) -> Trained:
+        """Choose its parameters and fit its model."""
 
     @abstractmethod
-    def run(self, scenario: Any, strategy: Any, trained: Trained, progress: Progress) -> Any:
-        """Try it on the validation data, and give whatever `parse` reads."""
+    def validate(self, strategy: Any, trained: Trained, progress: Progress) -> Validated:
+        """Try it on data that training did not use."""
 
     @abstractmethod
-    def hold_out(self, scenario: Any, strategy: Any, trained: Trained, sealed: Any) -> Any:
+    def test(self, strategy: Any, trained: Trained, sealed: Any) -> Any:
         """Try it, frozen, on data that only an opening of the seal can supply."""
 
-    def environment(self, scenario: Any, brief: str | None) -> Any:
-        """What a design may use. The designers get it as their `ground`."""
-        return type(self).__doc__
-
     def prepare(self, strategy: Any) -> Prepared:
-        """Check a design, raising a `StrategyError` that says how to mend it."""
+        """Check a design, or raise a `StrategyError` that says how to mend it."""
         return Prepared(digest(sorted(strategy.model_dump(exclude={"name"}).items())))
 
-    def parse(self, raw: Any) -> Executed:
-        """Read a run's output. A figure that is missing from it is an error."""
-        return Executed(raw)
-
-    def training_fault(self, result: AnyTrainingResult, gates: GateConfig) -> str | None:
-        fault = accuracy_fault(result.test_accuracy, gates)
-        return fault or loss_fault(result.test_loss, None, gates)
-
-    def run_fault(self, result: AnyExecutionResult, gates: GateConfig) -> str | None:
-        return "no_score (validation gave nothing to rank it by)" if result.score is None else None
-
-    def headline(self, result: AnyExecutionResult) -> str:
-        return comparison_text(Comparison.of(result.metrics))
-
-    def findings(
-        self,
-        training: AnyTrainingResult,
-        result: AnyExecutionResult | None,
-        rejection: Rejection | None,
-        trials: Trials,
-    ) -> AnyFindings:
-        return AnyFindings(training, result, rejection, trials)
-
-    def questions(self, design: AnyDesign, training: AnyTrainingResult, ground: Any) -> list[str]:
-        """The hypotheses that the search would test next on a design that did well."""
+    def next_hypotheses(self, design: Design, parameters: dict[str, int | float]) -> list[str]:
+        """What the search would test next on a design that did well."""
         return []
+
+
+@dataclass(frozen=True, eq=False)
+class Division:
+    """A table, divided into the rows for research and the rows to seal."""
+
+    rows: "pd.DataFrame"
+    """All of them. The seal belongs to their values, whatever file they come in."""
+    sealed: Bools
+    research: Any
+    holdout: Any
+    """The two parts, in the form that the engine works on."""
+    rules: tuple[object, ...] = ()
+    """Plain values for whatever else would change a result."""
+    conditions: Mapping[str, Any] = field(default_factory=dict)
+    """Further fields of the scenario."""
+    description: str | None = None
+    """Shown when the run starts."""
+    deliver: Callable[[TableExperiment], None] | None = None
+    """Called with the champion after its test, for example to write a submission."""
+
+
+class TableEngine(Engine[TableScenario, Data]):
+    """An engine for the rows of a table."""
+
+    plan: ClassVar[type[Plan]] = Plan
+    """The fields of a design."""
+    reply: ClassVar[type[BaseModel] | None] = None
+    """The schema that a language model's design is held to, if any."""
+
+    @classmethod
+    @abstractmethod
+    def divide(
+        cls, request: ResearchOptions, keys_of: "Callable[[pd.DataFrame], Keys]"
+    ) -> Division:
+        """Read a request's data. `keys_of` gives each row a random key that it keeps for good."""
+
+    @abstractmethod
+    def test(self, strategy: Any, trained: Trained, sealed: Any) -> Comparison: ...
+
+    def describe(self) -> str:
+        """What a language model is told of the data, and of what a design may contain."""
+        return type(self).__doc__ or ""

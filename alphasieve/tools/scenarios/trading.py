@@ -1,110 +1,72 @@
-"""The scenario of trading strategies on our own engine."""
+"""Trading strategies, on our own backtester."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from datetime import datetime
 from functools import lru_cache, partial
 
-from alphasieve.schemas.design import AnyDesign, Proposal
+from alphasieve.schemas.backtest import Costs
+from alphasieve.schemas.design import Design, Proposal
 from alphasieve.schemas.errors import TrainingDataError
 from alphasieve.schemas.evidence import Stress
-from alphasieve.schemas.experiment import (
-    AnyExecutionResult,
-    AnyTrainingResult,
-    ExecutionResult,
-    Experiment,
-    Input,
-    Loaded,
-    Rejection,
-    TrainingResult,
-)
-from alphasieve.schemas.gates import GateConfig
+from alphasieve.schemas.experiment import Evaluation, TrainingResult
+from alphasieve.schemas.memory import Trace
+from alphasieve.schemas.remedies import Command, Remedy
 from alphasieve.schemas.scenario import Environment, Scenario
-from alphasieve.schemas.seal import Trials
 from alphasieve.schemas.strategy import StrategyConfig
 from alphasieve.schemas.timeframe import Timeframe
-from alphasieve.schemas.trace import AnyTrace, Trace
 from alphasieve.tools.brief.reader import read_brief
 from alphasieve.tools.data.market import Market
-from alphasieve.tools.evidence.assessment import Findings
 from alphasieve.tools.evidence.champion import price_of_complexity
-from alphasieve.tools.evidence.gates import backtest_fault, training_fault
 from alphasieve.tools.evidence.returns import DailyReturns
 from alphasieve.tools.evidence.split import moment_label
 from alphasieve.tools.evidence.trials import trials_of
 from alphasieve.tools.progress import Progress, unwatched
-from alphasieve.tools.scenarios.engine import Executed, ExecutionStrategy, Prepared, Trained
+from alphasieve.tools.scenarios.engine import Engine, Prepared, Trained, Validated
 from alphasieve.tools.search.designer import next_questions, search_proposals
 from alphasieve.tools.search.environment import environment_of
 from alphasieve.tools.search.space import SearchSpace
 from alphasieve.tools.strategy import CompiledStrategy, compile_strategy
-from alphasieve.tools.text import headline, listing
+from alphasieve.tools.text import listing
 from alphasieve.tools.training.fitted import Fitted, Traded
 from alphasieve.tools.training.fitting import fit_model
 from alphasieve.tools.training.network import TrainedModel
 from alphasieve.tools.training.parameters import choose_point
 
-_MAX_BRANCHES = 8  # per timeframe: past that, a branch loads several symbols
 _MIN_SCORED_TRADES = 20
+_LISTED_SYMBOLS = 8
 
 
-@dataclass(frozen=True)
-class Runs:
-    strategy: CompiledStrategy
-    validation: Traded
-    research: Traded
-    """As much of training and validation as no model was fitted to."""
+class TradingEngine(Engine[Scenario, Market]):
+    def __init__(self, scenario: Scenario, research: Market, brief: str | None = None) -> None:
+        """Raises at once if the brief names symbols that the data does not have."""
+        super().__init__(scenario, research, brief)
+        environment = self._environment()
+        self.space = SearchSpace(environment, read_brief(brief, environment, research.name))
 
+    def propose(self, trace: Trace, seed: int) -> Iterator[Proposal]:
+        return search_proposals(trace, self.space, seed)
 
-class BacktestExecution(ExecutionStrategy[Market]):
-    experiment = Experiment
-
-    def environment(self, scenario: Scenario, brief: str | None) -> SearchSpace:
-        environment = self._environment(scenario)
-        return SearchSpace(environment, read_brief(brief, environment, self.research.name))
-
-    def _environment(self, scenario: Scenario) -> Environment:
-        return environment_of(self.research, scenario.split)
-
-    def proposals(self, trace: AnyTrace, ground: SearchSpace, seed: int) -> Iterator[Proposal]:
-        return search_proposals(Trace.of(trace), ground, seed)
-
-    def questions(
-        self, design: AnyDesign, training: AnyTrainingResult, ground: SearchSpace
-    ) -> list[str]:
-        return next_questions(design, training.parameters, ground)
+    def next_hypotheses(self, design: Design, parameters: dict[str, int | float]) -> list[str]:
+        return next_questions(design, parameters, self.space)
 
     def prepare(self, strategy: StrategyConfig) -> Prepared:
         compiled = self._compile(strategy)
-        size = -(-len(compiled.symbols) // _MAX_BRANCHES)
-        inputs = tuple(
-            Input(symbols=compiled.symbols[first : first + size], timeframe=str(timeframe))
-            for timeframe in compiled.timeframes
-            for first in range(0, len(compiled.symbols), size)
-        )
-        timeframes = tuple(map(str, compiled.timeframes))
+        timeframes = compiled.timeframes
         return Prepared(
             compiled.fingerprint,
-            context={"symbols": compiled.symbols, "timeframes": timeframes},
-            loaders=tuple(partial(self._load, wanted) for wanted in inputs),
+            context={"symbols": compiled.symbols, "timeframes": tuple(map(str, timeframes))},
+            loaders=tuple(partial(self._load, compiled, timeframe) for timeframe in timeframes),
         )
 
-    def _load(self, wanted: Input) -> Loaded:
-        panel = self.research.panel(Timeframe.parse(wanted.timeframe), wanted.symbols)
-        return Loaded(**dict(wanted), bars=int(panel.present.sum()))
-
-    def train(
-        self, scenario: Scenario, strategy: StrategyConfig, seed: int, progress: Progress
-    ) -> Trained:
+    def train(self, strategy: StrategyConfig, seed: int, progress: Progress) -> Trained:
         compiled = self._compile(strategy)
-        boundary = scenario.split.validation_start
-        self._require_both_windows(compiled, scenario)
+        boundary = self.scenario.split.validation_start
         fit = None
         if strategy.model:
             fit = fit_model(compiled, self.research, boundary, seed=seed, progress=progress)
         training = self.research.until(boundary)
         fitted = Fitted(compiled, compiled.defaults, fit.model if fit else None)
-        sweep = fitted.listed_in(training).sweep(training, scenario.costs, progress)
+        sweep = fitted.listed_in(training).sweep(training, self.scenario.costs, progress)
         shape = [len(values) for values in compiled.axes.values()]
         point = choose_point(sweep.metrics["alpha_sharpe"], sweep.metrics["total_trades"], shape)
         chosen, metrics = sweep.row(point)
@@ -114,7 +76,7 @@ class BacktestExecution(ExecutionStrategy[Market]):
             accuracy = fit.report.test_accuracy
         else:
             fitted = Fitted(compiled, parameters, None)
-            accuracy = fitted.backtest(self.research, scenario.costs, boundary).hit_rate
+            accuracy = fitted.backtest(self.research, self.scenario.costs, boundary).hit_rate
         result = TrainingResult(
             test_accuracy=accuracy,
             test_loss=fit.report.test_loss if fit else None,
@@ -125,82 +87,53 @@ class BacktestExecution(ExecutionStrategy[Market]):
         )
         return Trained(result, fit.model.to_bytes() if fit else None)
 
-    def run(
-        self, scenario: Scenario, strategy: StrategyConfig, trained: Trained, progress: Progress
-    ) -> Runs:
-        fitted = self._fitted(strategy, trained)
-        start = scenario.split.validation_start
-        validation = self._trade(scenario, fitted, self.research, start, progress=progress)
-        if fitted.out_of_sample_start(scenario.split):
-            return Runs(fitted.strategy, validation, validation)
-        research = self._trade(scenario, fitted, self.research, None, progress=progress)
-        return Runs(fitted.strategy, validation, research)
-
-    def parse(self, raw: Runs) -> Executed:
-        returns = raw.research.returns
-        edge, score = returns.edge(), None
-        if edge and raw.research.metrics.total_trades >= _MIN_SCORED_TRADES:
-            score = edge.t_statistic - price_of_complexity(raw.strategy)
-        result = ExecutionResult(
-            metrics=raw.validation.metrics,
-            validation_edge=raw.validation.returns.edge(),
+    def validate(self, strategy: StrategyConfig, trained: Trained, progress: Progress) -> Validated:
+        fitted, split = self._fitted(strategy, trained), self.scenario.split
+        trade = partial(self._trade, fitted, self.research, self.scenario.costs, progress=progress)
+        validation = trade(split.validation_start)
+        # The score uses as much of training and validation as no model was fitted to.
+        research = validation if fitted.out_of_sample_start(split) else trade(None)
+        edge, score = research.returns.edge(), None
+        if edge and research.metrics.total_trades >= _MIN_SCORED_TRADES:
+            score = edge.t_statistic - price_of_complexity(fitted.strategy)
+        result = Evaluation(
+            metrics=validation.metrics,
+            validation_edge=edge if research is validation else validation.returns.edge(),
             research_edge=edge,
             score=score,
-            figures=dict(raw.validation.figures),
+            figures=dict(validation.figures),
         )
-        return Executed(result, returns.to_bytes())
+        return Validated(result, research.returns.to_bytes())
 
-    def stress(self, scenario: Scenario, strategy: StrategyConfig, trained: Trained) -> Stress:
-        fitted, dearer = (
-            self._fitted(strategy, trained),
-            scenario.but(costs=scenario.costs.scaled(2)),
-        )
-        start = fitted.out_of_sample_start(scenario.split)
-        return Stress(
-            doubled_costs=self._trade(dearer, fitted, self.research, start).metrics,
-            delayed_one_bar=self._trade(scenario, fitted, self.research, start, delay=1).metrics,
-        )
-
-    def hold_out(
-        self,
-        scenario: Scenario,
-        strategy: StrategyConfig,
-        trained: Trained,
-        sealed: tuple[Market, datetime],
+    def test(
+        self, strategy: StrategyConfig, trained: Trained, sealed: tuple[Market, datetime]
     ) -> Traded:
         """`sealed` is the whole market, and the start of its unseen bars."""
-        return self._trade(scenario, self._fitted(strategy, trained), *sealed)
+        market, start = sealed
+        return self._trade(self._fitted(strategy, trained), market, self.scenario.costs, start)
 
-    def training_fault(self, result: AnyTrainingResult, gates: GateConfig) -> str | None:
-        return training_fault(TrainingResult.of(result), gates)
+    def stress(self, strategy: StrategyConfig, trained: Trained) -> Stress:
+        fitted, costs = self._fitted(strategy, trained), self.scenario.costs
+        start = fitted.out_of_sample_start(self.scenario.split)
+        return Stress(
+            doubled_costs=self._trade(fitted, self.research, costs.scaled(2), start).metrics,
+            delayed_one_bar=self._trade(fitted, self.research, costs, start, delay=1).metrics,
+        )
 
-    def run_fault(self, result: AnyExecutionResult, gates: GateConfig) -> str | None:
-        return backtest_fault(ExecutionResult.of(result).metrics, gates)
-
-    def headline(self, result: AnyExecutionResult) -> str:
-        return headline(ExecutionResult.of(result).metrics)
-
-    def findings(
-        self,
-        training: AnyTrainingResult,
-        result: AnyExecutionResult | None,
-        rejection: Rejection | None,
-        trials: Trials,
-    ) -> Findings:
-        executed = ExecutionResult.of(result) if result else None
-        return Findings(TrainingResult.of(training), executed, rejection, trials)
+    def _environment(self) -> Environment:
+        return environment_of(self.research, self.scenario.split)
 
     def _trade(
         self,
-        scenario: Scenario,
         fitted: Fitted,
         market: Market,
+        costs: Costs,
         start: datetime | None,
         delay: int = 0,
         progress: Progress = unwatched,
     ) -> Traded:
-        """Every backtest that is judged comes through here, for another engine to take over."""
-        run = fitted.backtest(market, scenario.costs, start, delay)
+        """Every backtest that is judged comes through here, so that Qlib can take it over."""
+        run = fitted.backtest(market, costs, start, delay)
         return Traded(run.metrics, DailyReturns.of(run))
 
     def _compile(self, strategy: StrategyConfig) -> CompiledStrategy:
@@ -210,16 +143,34 @@ class BacktestExecution(ExecutionStrategy[Market]):
         model = TrainedModel.from_bytes(trained.weights) if trained.weights else None
         return Fitted(self._compile(strategy), trained.result.parameters, model)
 
-    def _require_both_windows(self, strategy: CompiledStrategy, scenario: Scenario) -> None:
+    def _load(self, strategy: CompiledStrategy, timeframe: Timeframe) -> str:
+        """Build the panels of both windows. Their markets keep them for the steps that follow."""
+        panel = self.research.panel(timeframe, strategy.symbols)
+        if timeframe == strategy.timeframe:
+            self._require_both_windows(strategy)
+        training = self.research.until(self.scenario.split.validation_start)
+        if listed := set(training.symbols_at(timeframe)).intersection(strategy.symbols):
+            training.panel(timeframe, sorted(listed))
+        bars = dict(zip(panel.symbols, panel.present.sum(axis=0).tolist(), strict=True))
+        if len(bars) > _LISTED_SYMBOLS:
+            bars = {f"{len(bars):,} symbols": sum(bars.values())}
+        return "\n".join(f"{name} {timeframe}: {count:,} bars" for name, count in bars.items())
+
+    def _require_both_windows(self, strategy: CompiledStrategy) -> None:
+        boundary = self.scenario.split.validation_start
         panel = self.research.panel(strategy.timeframe, strategy.symbols)
-        training = panel.row_at(scenario.split.validation_start)
+        training = panel.row_at(boundary)
         validation = len(panel.times) - training
         if min(training, validation) < 2:
-            boundary = moment_label(scenario.split.validation_start, self.research.venue)
             raise TrainingDataError(
                 f"{listing(strategy.symbols)} has {training} {strategy.timeframe} bars before "
-                f"{boundary} to train on and {validation} after it to validate on. Use a finer "
-                "timeframe or a longer history, or move the split with `data reseal`."
+                f"{moment_label(boundary, self.research.venue)} to train on and {validation} "
+                "after it to validate on.",
+                Remedy(
+                    "Use a finer timeframe or a longer history, or move the split with ",
+                    Command("data reseal"),
+                    ".",
+                ),
             )
 
 

@@ -9,9 +9,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from alphasieve.schemas.design import AnyDesign, Idea, Proposal
+from alphasieve.schemas.design import Design, Idea, Proposal
 from alphasieve.schemas.experiment import Experiment
-from alphasieve.schemas.trace import Trace
+from alphasieve.schemas.memory import Trace
 from alphasieve.tools.search.initial_designs import initial_designs
 from alphasieve.tools.search.recipe import Recipe, recipe_key
 from alphasieve.tools.search.render import render_claim, render_strategy
@@ -49,9 +49,7 @@ def search_proposals(trace: Trace, space: SearchSpace, seed: int) -> Iterator[Pr
             yield Proposal(render_strategy(proposal.recipe, space), idea, proposal.parent_id)
 
 
-def next_questions(
-    design: AnyDesign, chosen: dict[str, int | float], space: SearchSpace
-) -> list[str]:
+def next_questions(design: Design, chosen: dict[str, int | float], space: SearchSpace) -> list[str]:
     """The hypotheses that the search would test on a design of its own."""
     if design.idea.recipe is None:
         return []

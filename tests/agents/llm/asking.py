@@ -1,4 +1,4 @@
-"""Running guarded steps through ADK's runner, with no lab."""
+"""Running guarded steps through ADK's runner, outside any cycle."""
 
 from dataclasses import dataclass
 
@@ -7,10 +7,10 @@ from google.adk.runners import Runner
 from google.adk.sessions import InMemorySessionService
 from google.genai import types
 
-from alphasieve.agents.events import text_of
+from alphasieve.agents.adk import text_of
+from alphasieve.agents.llm.budget import Account
 from alphasieve.agents.llm.guard import GuardedStep, Question
 from alphasieve.agents.llm.models import choose_model
-from alphasieve.firestore.spending import Account, usage_of
 from alphasieve.firestore.store import open_store
 from alphasieve.prompts import Prompt
 from alphasieve.schemas.llm import Reply
@@ -62,4 +62,4 @@ async def ask(server, *replies, budget=None, most_calls=None, operation="operati
 
 def spent():
     with open_store(read_settings()) as store:
-        return usage_of(store, {"purpose": "purpose"})
+        return store.usage_of({"purpose": "purpose"})

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from alphasieve.agents.llm.figures import FigureCheck
+from alphasieve.tools.replies.figure_check import FigureCheck
 from tests.loopback import Status
 from tests.loopback.replies import ASSESSMENT, design
 
@@ -98,10 +98,10 @@ def test_if_only_the_assessor_fails_resuming_loses_nothing(claude, research, cli
     claude.script("assessor", failure)
     failed = research()
     assert (failed.code, cli("experiments", "list", "--json").json) == (1, [])
-    remedy = re.search(r"`alphasieve (research --resume \S+)`", failed.err)[1]
+    remedy = re.search(r"Go on with (--resume [\w-]+)", failed.err)[1]
 
     claude.script("assessor", ASSESSMENT)
-    resumed = cli(*remedy.split(), "--json")
+    resumed = cli("research", *remedy.split(), "--json")
     experiment = resumed.json["experiment"]
     assert len(claude.asked("designer")) == 1
     assert not re.search(r"^ *(train|backtest) ", resumed.err, re.M)

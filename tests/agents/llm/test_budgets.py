@@ -4,7 +4,7 @@ from datetime import timedelta
 
 import pytest
 
-from alphasieve.firestore.spending import Account
+from alphasieve.agents.llm.budget import Account
 from alphasieve.firestore.store import open_store
 from alphasieve.schemas.errors import BudgetError
 from alphasieve.schemas.settings import read_settings
@@ -52,7 +52,7 @@ async def test_the_daily_cap_spans_operations_and_a_budget_does_not(claude, monk
     monkeypatch.setenv("ALPHASIEVE_DAILY_CAP", "0.2")
     monkeypatch.setenv("ALPHASIEVE_BUDGET", "0.1")
     await ask(claude, LONGEST, operation="first")
-    with pytest.raises(BudgetError, match="--budget"):
+    with pytest.raises(BudgetError, match="`budget=`"):
         await ask(claude, operation="first")
     await ask(claude, operation="second")
     with pytest.raises(BudgetError, match="ALPHASIEVE_DAILY_CAP"):

@@ -4,7 +4,6 @@ import re
 import numpy as np
 import pytest
 
-from alphasieve.firestore.spending import usage_of
 from alphasieve.firestore.store import open_store
 from alphasieve.schemas.settings import read_settings
 from alphasieve.tools.formulas import FUNCTIONS
@@ -178,7 +177,7 @@ def test_a_campaign_shows_each_design_the_others_of_its_round_and_stops_at_its_b
     assert any(f"rsi(close, window) < {29 + n}" in shown for n, shown in enumerate(pending))
     assert len(claude.asked("assessor")) == 5
     with open_store(read_settings()) as store:
-        assert usage_of(store, {}).cost_usd <= 0.5
+        assert store.usage_of({}).cost_usd <= 0.5
 
 
 def test_a_campaign_shows_its_retries_and_loses_no_cycle_to_an_outage(claude, cli):

@@ -1,7 +1,7 @@
-from alphasieve.agents.llm.recall import RECALL_TOKENS, recall
-from alphasieve.prompts.blindfold import Blindfold
+from alphasieve.prompts.anonymize import Anonymizer
+from alphasieve.prompts.recall import RECALL_TOKENS, recall
 from alphasieve.schemas.experiment import Experiment
-from alphasieve.schemas.trace import Trace
+from alphasieve.schemas.memory import Trace
 from alphasieve.tools.strategy.manifest import DataFieldManifest
 from tests.loopback.replies import ASSESSMENT, design
 
@@ -32,7 +32,7 @@ def test_of_a_long_history_each_kind_is_recalled_within_the_budget(claude, resea
     history[5] = history[5].but(status="gate_rejected_backtest", gate_rejection_reason="no_trades")
     history[7] = history[7].but(idea=model.idea.but(hypothesis="Opening gaps close."))
     history[148] = history[148].but(strategy_name="huge" * 10_000)
-    trace = Trace.model_construct(history=tuple(history))
+    trace = Trace(scenario=None, trials=None, history=tuple(history))
 
     memory = recall(trace, "Markets that fade a gap", DataFieldManifest(), str)
     assert {"id3", "id5", "id7", "id149"} <= set(memory.labels.values())
@@ -44,7 +44,7 @@ def test_of_a_long_history_each_kind_is_recalled_within_the_budget(claude, resea
 def test_a_name_is_hidden_before_a_long_text_is_cut_through_it(claude, research):
     model = Experiment.model_validate(research().json["experiment"])
     names = {"Bank of America": "BAC"}
-    sight = Blindfold("banks", ["BAC"], [], in_play=[], nicknames=names, vocabulary=[])
+    sight = Anonymizer("banks", ["BAC"], [], in_play=[], nicknames=names, vocabulary=[])
     history = [
         model.but(
             id=f"id{shift}",
@@ -54,7 +54,9 @@ def test_a_name_is_hidden_before_a_long_text_is_cut_through_it(claude, research)
         for shift in (0, 1, 2)
         for text in ["so " * 2 * shift + "Bank of America " * 60]
     ]
-    memory = recall(Trace.model_construct(history=history), "", DataFieldManifest(), sight.hide)
+    memory = recall(
+        Trace(scenario=None, trials=None, history=history), "", DataFieldManifest(), sight.hide
+    )
     shown = "".join(memory.experiments)
     assert shown.count("ASSET1...") == 6
     assert "Bank" not in shown

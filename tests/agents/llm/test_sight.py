@@ -2,14 +2,14 @@ import re
 
 import pytest
 
-from alphasieve.prompts.blindfold import Blindfold
+from alphasieve.prompts.anonymize import Anonymizer
 from tests.loopback.replies import design
 from tests.markets import walk
 
 
 @pytest.fixture(scope="module")
 def blindfold():
-    return Blindfold(
+    return Anonymizer(
         "tech_stocks",
         ["A", "ALL", "LOW", "AAPL", "BRK.B", "RY.TO", "EURUSD", "2330"],
         ["^VIX"],
@@ -79,7 +79,7 @@ def test_no_date_ticker_or_dataset_reaches_any_prompt(claude, research, tmp_path
 
 def test_two_classes_of_one_share_keep_their_own_aliases():
     classes = ["BRK.A", "BRK.B"]
-    sight = Blindfold("mine", classes, [], in_play=classes, nicknames={}, vocabulary=[])
+    sight = Anonymizer("mine", classes, [], in_play=classes, nicknames={}, vocabulary=[])
     hidden = sight.hide("BRK.A against BRK.B")
     assert "BRK" not in hidden
     assert sight.reveal(hidden) == "BRK.A against BRK.B"

@@ -11,10 +11,10 @@ import yaml
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from alphasieve.schemas.campaign import AnyCampaign
-from alphasieve.schemas.experiment import AnyExperiment
-from alphasieve.schemas.hypothesis import Hypothesis
-from alphasieve.schemas.trace import best_first
+from alphasieve.schemas.campaign import Campaign
+from alphasieve.schemas.experiment import Experiment, StoredExperiment
+from alphasieve.schemas.memory import Hypothesis, best_first
+from alphasieve.schemas.scenario import Scenario
 from alphasieve.schemas.usage import Usage
 from alphasieve.schemas.watchlist import DailyWatchlistDocument
 from alphasieve.tools.reports.html import (
@@ -65,25 +65,23 @@ _TEMPLATES.globals |= {
 
 @dataclass(frozen=True)
 class CampaignPage:
-    templates: str
-    """The folder of the scenario's own."""
-    campaign: AnyCampaign
-    experiments: Sequence[AnyExperiment]
-    line: Sequence[AnyExperiment]
+    campaign: Campaign
+    experiments: Sequence[StoredExperiment]
+    line: Sequence[StoredExperiment]
     """The champion's ancestors, oldest first, and then itself. Empty if there is none."""
     track: Track | None
     hypotheses: Sequence[Hypothesis]
     usage: Usage | None
 
     def html(self) -> str:
-        return _render(f"{self.templates}/campaign", **vars(self))
+        folder = "trading" if isinstance(self.campaign.scenario, Scenario) else "comparison"
+        return _render(f"{folder}/campaign", **vars(self))
 
 
 @dataclass(frozen=True)
 class ExperimentPage:
-    templates: str
-    experiment: AnyExperiment
-    tests: Sequence[AnyCampaign]
+    experiment: StoredExperiment
+    tests: Sequence[Campaign]
     """Those that opened the holdout for it, oldest first."""
     track: Track | None = None
     replay: Replay | None = None
@@ -91,7 +89,8 @@ class ExperimentPage:
     """Why there is no replay."""
 
     def html(self) -> str:
-        return _render(f"{self.templates}/experiment", **vars(self), differs=self._replay_differs())
+        folder = "trading" if isinstance(self.experiment, Experiment) else "comparison"
+        return _render(f"{folder}/experiment", **vars(self), differs=self._replay_differs())
 
     def _replay_differs(self) -> bool:
         """As it will if another engine ran the experiment, or another version of this one."""

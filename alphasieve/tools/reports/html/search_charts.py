@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 
 from alphasieve.schemas.evidence import Evidence
-from alphasieve.schemas.experiment import AnyExperiment, Experiment
+from alphasieve.schemas.experiment import Experiment, StoredExperiment
 from alphasieve.schemas.seal import Trials
 from alphasieve.tools.arrays import Ints
 from alphasieve.tools.evidence.trials import luck_probability
@@ -51,7 +51,7 @@ def luck_chart(experiments: Sequence[Experiment], evidence: Evidence, trials: Tr
 
 
 def lineage_chart(
-    experiments: Sequence[AnyExperiment], line: Sequence[AnyExperiment], lowest: float | None
+    experiments: Sequence[StoredExperiment], line: Sequence[StoredExperiment], lowest: float | None
 ) -> Chart:
     """Each experiment is joined to the one that it varies. `line` leads to the champion."""
     floor = -np.inf if lowest is None else lowest

@@ -1,54 +1,100 @@
 """The scenario of a prediction competition."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from pathlib import Path
 from statistics import fmean, stdev
 
 import numpy as np
+import pandas as pd
 import safetensors.numpy
 
 from alphasieve.schemas.competition import (
     LINEAR,
     Choice,
-    CompetitionExperiment,
-    CompetitionResult,
-    CompetitionTraining,
     Fold,
     Predictor,
     PredictorReply,
     Rules,
     Scores,
 )
-from alphasieve.schemas.design import AnyDesign, Plan, Proposal
-from alphasieve.schemas.errors import StoreError, StrategyError, TrainingDataError
-from alphasieve.schemas.experiment import AnyTrainingResult, Comparison
-from alphasieve.schemas.gates import GateConfig
-from alphasieve.schemas.keys import digest, learner_part
-from alphasieve.schemas.scenario import AnyScenario
+from alphasieve.schemas.design import Design, Plan, Proposal
+from alphasieve.schemas.errors import StoreError, StrategyError, TrainingDataError, UsageError
+from alphasieve.schemas.experiment import (
+    Comparison,
+    Evaluation,
+    TableExperiment,
+    TableTraining,
+)
+from alphasieve.schemas.keys import digest, learner_part, rules_part
+from alphasieve.schemas.memory import Trace, best_first
+from alphasieve.schemas.remedies import Command, Remedy
+from alphasieve.schemas.requests import CompeteRequest, ResearchOptions
 from alphasieve.schemas.seal import Trials
-from alphasieve.schemas.trace import AnyTrace
-from alphasieve.tools.arrays import Floats
-from alphasieve.tools.evidence.gates import accuracy_fault, loss_fault
-from alphasieve.tools.evidence.rows import z_score
+from alphasieve.tools.arrays import Bools, Floats
+from alphasieve.tools.evidence.rows import Keys, z_score
 from alphasieve.tools.formulas import unparse
 from alphasieve.tools.progress import Progress
 from alphasieve.tools.scenarios.competition import search
+from alphasieve.tools.scenarios.competition.dataset import CompetitionData, read_competition
 from alphasieve.tools.scenarios.competition.features import ROW_FUNCTIONS, terms_of
 from alphasieve.tools.scenarios.competition.fitting import Fit
 from alphasieve.tools.scenarios.competition.metrics import METRICS
-from alphasieve.tools.scenarios.competition.table import Table, observations
+from alphasieve.tools.scenarios.competition.submission import (
+    SubmissionLayout,
+    check_destination,
+    layout_for,
+)
+from alphasieve.tools.scenarios.competition.table import FOLDS, Table, last_share, observations
 from alphasieve.tools.scenarios.competition.validation import CrossValidation, gains_of, scores_of
-from alphasieve.tools.scenarios.engine import ExecutionStrategy, Prepared, Trained
+from alphasieve.tools.scenarios.engine import Division, Prepared, TableEngine, Trained, Validated
 from alphasieve.tools.text import listing
 
 _FORMAT_VERSION = 1
+_SEALED_SHARE = 0.2
 _SHOWN_COLUMNS = 200
 
 
-class CompetitionExecution(ExecutionStrategy[CrossValidation]):
-    experiment = CompetitionExperiment
+class CompetitionEngine(TableEngine[CrossValidation]):
+    plan = Predictor
     reply = PredictorReply
 
-    def environment(self, scenario: AnyScenario, brief: str | None) -> str:
+    @classmethod
+    def divide(cls, request: ResearchOptions, keys_of: Callable[[pd.DataFrame], Keys]) -> Division:
+        """Whatever is wrong with the files is found here, before any work is done."""
+        if not isinstance(request, CompeteRequest):
+            raise UsageError(
+                "A competition needs a target and a metric.",
+                Remedy("Use ", Command("compete"), "."),
+            )
+        rules = Rules.model_validate(request.model_dump(include=set(Rules.model_fields)))
+        data = read_competition(Path(str(request.data)).expanduser(), rules)
+        out = Path(str(request.out)).expanduser().absolute()
+        check_destination(out, data)
+        layout, keys = layout_for(data), keys_of(data.content)
+        table = data.training_table(keys)
+        sealed = last_share(table, rules, _SEALED_SHARE)
+        # In the order of their keys, so that the order of the file decides nothing.
+        order = np.argsort(keys)
+        research = CrossValidation(table.take(order[~sealed[order]]), rules)
+
+        def submit(champion: TableExperiment) -> None:
+            whole, test = table.take(order), data.test_table()
+            layout.write(
+                _refit(champion.strategy, champion.training_result, rules, whole, test), out
+            )
+
+        return Division(
+            rows=data.content,
+            sealed=sealed,
+            research=research,
+            holdout=table.take(order[sealed[order]]),
+            rules=(rules_part(rules), data.inputs, len(research.folds)),
+            conditions={"rules": rules.model_dump(), "classes": list(table.classes)},
+            description=_description(data, layout, table, sealed),
+            deliver=submit,
+        )
+
+    def describe(self) -> str:
         """Names and summaries of the columns. No row is shown."""
         table, rules = self.research.table, self.research.rules
         task = f"one of {len(table.classes)} classes" if table.classes else "a number"
@@ -77,10 +123,10 @@ class CompetitionExecution(ExecutionStrategy[CrossValidation]):
             ]
         )
 
-    def proposals(self, trace: AnyTrace, ground: str, seed: int) -> Iterator[Proposal]:
-        return search.proposals(self.research, trace.comparable())
+    def propose(self, trace: Trace[TableExperiment], seed: int) -> Iterator[Proposal]:
+        return search.proposals(self.research, best_first(trace.in_this_scenario()))
 
-    def questions(self, design: AnyDesign, training: AnyTrainingResult, ground: str) -> list[str]:
+    def next_hypotheses(self, design: Design, parameters: dict[str, int | float]) -> list[str]:
         found = search.variations(self.research, Predictor.of(design.strategy))
         return [proposal.idea.hypothesis for proposal in found]
 
@@ -95,9 +141,7 @@ class CompetitionExecution(ExecutionStrategy[CrossValidation]):
             )
         )
 
-    def train(
-        self, scenario: AnyScenario, strategy: Plan, seed: int, progress: Progress
-    ) -> Trained:
+    def train(self, strategy: Plan, seed: int, progress: Progress) -> Trained:
         """Fits every fold. What it hands on is their predictions, since only those are scored."""
         validation = self.research
         found = validation.validate(Predictor.of(strategy), seed, progress)
@@ -105,7 +149,7 @@ class CompetitionExecution(ExecutionStrategy[CrossValidation]):
         falls = [
             1 - c.training[c.best_epoch] / c.training[0] for c in found.curves if c.training[0]
         ]
-        result = CompetitionTraining(
+        result = TableTraining(
             test_accuracy=accuracy if validation.table.classes else None,
             test_loss=validation.scaled_loss(found.prediction),
             parameters=found.choice.model_dump(),
@@ -117,15 +161,7 @@ class CompetitionExecution(ExecutionStrategy[CrossValidation]):
         arrays = {"version": np.array([_FORMAT_VERSION]), "prediction": found.prediction}
         return Trained(result, safetensors.numpy.save(arrays))
 
-    def training_fault(self, result: AnyTrainingResult, gates: GateConfig) -> str | None:
-        decrease = CompetitionTraining.of(result).loss_decrease
-        return accuracy_fault(result.test_accuracy, gates) or loss_fault(
-            result.test_loss, decrease, gates
-        )
-
-    def run(
-        self, scenario: AnyScenario, strategy: Plan, trained: Trained, progress: Progress
-    ) -> CompetitionResult:
+    def validate(self, strategy: Plan, trained: Trained, progress: Progress) -> Validated:
         arrays = safetensors.numpy.load(trained.weights or b"")
         if arrays["version"][0] > _FORMAT_VERSION:
             raise StoreError("These predictions were stored by a newer Alphasieve. Upgrade.")
@@ -146,23 +182,21 @@ class CompetitionExecution(ExecutionStrategy[CrossValidation]):
         value, linear, uninformed = table.mean(axis=0).tolist()
         # Luck in the folds must not carry a fancier model past the baseline.
         doubt = stdev(table[:, 0] - table[:, 1]) / len(table) ** 0.5
-        return CompetitionResult(
+        result = Evaluation(
             metrics=self._comparison(
                 Scores(value=value, linear=linear, uninformed=uninformed),
                 validation.gains(prediction),
                 validation.scored,
             ),
             score=METRICS[rules.metric].sign * value - doubt,
-            sub_results=folds,
+            sub_results=[fold.model_dump() for fold in folds],
         )
+        return Validated(result)
 
-    def hold_out(
-        self, scenario: AnyScenario, strategy: Plan, trained: Trained, sealed: Table
-    ) -> Comparison:
+    def test(self, strategy: Plan, trained: Trained, sealed: Table) -> Comparison:
         table, rules = self.research.table, self.research.rules
-        prediction = refit(
-            Predictor.of(strategy), CompetitionTraining.of(trained.result), rules, table, sealed
-        )
+        assert isinstance(trained.result, TableTraining)  # noqa: S101
+        prediction = _refit(strategy, trained.result, rules, table, sealed)
         baseline = Fit(LINEAR, rules, table, sealed)
         linear, uninformed = baseline.predict(self.research.linear.choice, 0), baseline.uninformed()
         scores = scores_of(rules, sealed.target, prediction, linear, uninformed)
@@ -181,9 +215,26 @@ class CompetitionExecution(ExecutionStrategy[CrossValidation]):
         )
 
 
-def refit(
-    predictor: Predictor, training: CompetitionTraining, rules: Rules, fitted: Table, others: Table
+def _refit(
+    plan: Plan, training: TableTraining, rules: Rules, fitted: Table, others: Table
 ) -> Floats:
     """Predict `others`, with the settings that cross-validation chose."""
     choice = Choice.model_validate(training.parameters)
-    return Fit(predictor, rules, fitted, others).predict(choice, training.seed or 0)
+    return Fit(Predictor.of(plan), rules, fitted, others).predict(choice, training.seed or 0)
+
+
+def _description(
+    data: CompetitionData, layout: SubmissionLayout, table: Table, sealed: Bools
+) -> str:
+    rules = data.rules
+    lines = [
+        f"{(~sealed).sum():,} rows in {FOLDS} {rules.folds} folds, {sealed.sum():,} sealed, and "
+        f"{len(data.test.cells):,} to predict.",
+        f"{rules.metric} of {rules.target}, from {listing(data.inputs, 12)}.",
+    ]
+    if data.ids:
+        lines.append(f"Left out as ids: {listing(data.ids)}.")
+    if table.classes and not layout.labels:
+        named = [table.classes[position] for position in layout.outputs.values()]
+        lines.append(f"The submission gives the probability of {listing(named, 12)}.")
+    return "\n".join([*lines, *(f"Warning: {warning}" for warning in data.warnings())])

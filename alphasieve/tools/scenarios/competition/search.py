@@ -9,7 +9,7 @@ import pandas as pd
 
 from alphasieve.schemas.competition import LINEAR, Predictor, TreeSpec
 from alphasieve.schemas.design import Idea, Proposal
-from alphasieve.schemas.experiment import AnyExperiment
+from alphasieve.schemas.experiment import TableExperiment
 from alphasieve.schemas.model import NetworkSpec
 from alphasieve.tools.arrays import Floats
 from alphasieve.tools.evidence.trials import t_needed
@@ -36,7 +36,7 @@ _MOST_FEATURES = 12
 _LUCK = 0.05
 
 
-def proposals(validation: CrossValidation, ranked: Sequence[AnyExperiment]) -> Iterator[Proposal]:
+def proposals(validation: CrossValidation, ranked: Sequence[TableExperiment]) -> Iterator[Proposal]:
     """Every design that is left, the most wanted first. `ranked` has the best first."""
     claim = "The columns predict the target along straight lines."
     yield Proposal(LINEAR, Idea(family="linear", hypothesis=claim, rationale="The baseline."))

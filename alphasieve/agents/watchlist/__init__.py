@@ -1,1 +1,0 @@
-"""The agents that analyse one exchange."""

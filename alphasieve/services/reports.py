@@ -1,0 +1,132 @@
+"""From an id to its report. Nothing is written to the store or the dataset."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Literal
+
+from alphasieve.firestore.store import Store
+from alphasieve.schemas.campaign import Campaign
+from alphasieve.schemas.errors import DataError
+from alphasieve.schemas.evidence import Holdout
+from alphasieve.schemas.experiment import Experiment, StoredExperiment
+from alphasieve.schemas.keys import trading_scenario_key
+from alphasieve.schemas.remedies import Option, Remedy, for_terminal
+from alphasieve.schemas.settings import Settings
+from alphasieve.schemas.watchlist import DailyWatchlistDocument
+from alphasieve.services.datasets import open_data
+from alphasieve.services.queries import campaign_experiments, find_result, holdout_tests
+from alphasieve.tools.data.market import Market
+from alphasieve.tools.evidence.returns import DailyReturns
+from alphasieve.tools.progress import Progress, unwatched
+from alphasieve.tools.reports.html.drawing import png
+from alphasieve.tools.reports.html.pages import CampaignPage, ExperimentPage, watchlist_html
+from alphasieve.tools.reports.html.replay import replay
+from alphasieve.tools.reports.html.track import Track
+from alphasieve.tools.reports.html.track_charts import equity_chart
+
+Data = str | Path | Market | None
+
+
+@dataclass(frozen=True)
+class Report:
+    id: str
+    kind: Literal["experiment", "campaign", "watchlist"]
+    html: str
+    left_out: str | None = None
+    """What could not be shown, and why."""
+
+
+def build_report(
+    store: Store, settings: Settings, key: str, data: Data = None, progress: Progress = unwatched
+) -> Report:
+    """`data` stands in for the dataset that a trading experiment names."""
+    subject = find_result(store, key)
+    if isinstance(subject, DailyWatchlistDocument):
+        return Report(subject.id, "watchlist", watchlist_html(subject))
+    if isinstance(subject, Campaign):
+        return Report(subject.id, "campaign", _campaign_page(store, subject).html())
+    tests = holdout_tests(store, subject)
+    page = ExperimentPage(subject, tests, _track(store, subject, tests))
+    if isinstance(subject, Experiment):
+        research = _research_data(settings, subject, data)
+        if isinstance(research, Market):
+            weights = store.files.get(subject.weights) if subject.weights else None
+            page = replace(page, replay=replay(subject, research, weights, progress))
+        else:
+            left_out = Remedy(
+                "The trades, the parameter grid and the sensitivity to costs are left out: "
+                f"{research}. To include them, name the data that the experiment ran on with ",
+                Option("data"),
+                ".",
+            )
+            page = replace(page, left_out=left_out.worded(for_terminal))
+    return Report(subject.id, "experiment", page.html(), page.left_out)
+
+
+def equity_png(store: Store, key: str) -> bytes | None:
+    """The equity of an experiment or of a campaign's champion, if there is any."""
+    subject, track = find_result(store, key), None
+    if isinstance(subject, Experiment):
+        track = _track(store, subject, holdout_tests(store, subject))
+    elif isinstance(subject, Campaign) and (line := _ancestry(store, subject)):
+        track = _track(store, line[-1], [subject])
+    return png(equity_chart(track, legend=True)) if track else None
+
+
+def _campaign_page(store: Store, campaign: Campaign) -> CampaignPage:
+    experiments, line = campaign_experiments(store, campaign), _ancestry(store, campaign)
+    own = {experiment.id for experiment in experiments}
+    on_this_data = store.hypotheses.find(
+        {"seal": campaign.scenario.seal}, order_by="updated", descending=True
+    )
+    return CampaignPage(
+        campaign=campaign,
+        experiments=experiments,
+        line=line,
+        track=_track(store, line[-1], [campaign]) if line else None,
+        hypotheses=[h for h in on_this_data if own & {h.proposed_by, *h.tests}],
+        usage=store.usage_of({"operation_id": campaign.id}),
+    )
+
+
+def _ancestry(store: Store, campaign: Campaign) -> list[StoredExperiment]:
+    """The champion's ancestors, oldest first, and then itself. Empty if there is no champion."""
+    line: list[StoredExperiment] = []
+    key = campaign.conclusion.champion if campaign.conclusion else None
+    while key:
+        line.insert(0, store.experiments.require(key))
+        key = line[0].parent_id
+    return line
+
+
+def _track(store: Store, experiment: StoredExperiment, tests: Sequence[Campaign]) -> Track | None:
+    """Its returns through time, with the holdout of the last of these campaigns if it has one."""
+    if not isinstance(experiment, Experiment) or experiment.returns is None:
+        return None
+    research = DailyReturns.from_bytes(store.files.get(experiment.returns))
+    if not len(research.sessions):
+        return None
+    conclusion, split = tests[-1].conclusion if tests else None, experiment.context.split
+    if conclusion and isinstance(holdout := conclusion.holdout, Holdout):
+        tested = DailyReturns.from_bytes(store.files.get(holdout.returns))
+        return Track(research, tested, split, (holdout.start, holdout.end))
+    end = store.seals.require(experiment.context.seal).end
+    return Track(research, None, split, (split.holdout_start, end))
+
+
+def _research_data(settings: Settings, experiment: Experiment, data: Data) -> Market | str:
+    """The data as the experiment saw it, or why it is no longer there."""
+    context = experiment.context
+    try:
+        market = open_data(data or context.dataset, settings)
+    except DataError:
+        if data:
+            raise
+        # The error itself stays out of the report: it may quote a sealed bar, or other datasets.
+        return f"{context.dataset} is gone, or can no longer be read"
+    research = market.until(context.split.holdout_start)
+    key = trading_scenario_key(context.engine, research.fingerprint, context.split, context.costs)
+    if key != context.scenario:
+        return f"the bars of {market.name} before the seal are not those that the experiment saw"
+    return research
