@@ -16,8 +16,6 @@ from tests.studies import stored
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 TUTORIAL = ROOT / "docs/tutorial.md"
-# The README leads to these through architecture.md.
-FOR_CONTRIBUTORS = {"contributing.md", "scenarios.md"}
 # These need a key, a service or a person, or never end. Their options are still checked.
 NOT_RUN = {
     "--model", "--scheduler", "--engine", "--resume", "--install-completion",
@@ -129,6 +127,4 @@ def test_links(page):
 
 def test_the_readme_lists_every_page():
     readme = (ROOT / "README.md").read_text()
-    assert {
-        page.name for page in PAGES[1:] if f"docs/{page.name}" not in readme
-    } <= FOR_CONTRIBUTORS
+    assert [page.name for page in PAGES[1:] if f"docs/{page.name}" not in readme] == []

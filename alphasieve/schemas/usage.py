@@ -17,7 +17,7 @@ class Price(Record):
     cached: float | None = Field(default=None, ge=0)
     """For input read from the provider's cache. Unset, it costs as much as other input."""
 
-    def of(self, *, fresh: int = 0, read: int = 0, written: int = 0, output: int = 0) -> float:
+    def cost(self, *, fresh: int = 0, read: int = 0, written: int = 0, output: int = 0) -> float:
         """The cost of input that was fresh, read from the cache or written to it, and of output."""
         cached = self.input if self.cached is None else self.cached
         uncached = (fresh + written * _CACHE_WRITE) * self.input

@@ -60,7 +60,7 @@ class Call:
         text = self.prompt.instruction + self.prompt.message + json.dumps(self.schema)
         tokens = len(text.encode()) + _FRAMING_TOKENS  # no token is shorter than a byte
         price = self.model.price
-        most = price.of(written=tokens, output=self.max_tokens) if price else None
+        most = price.cost(written=tokens, output=self.max_tokens) if price else None
         while not (spend := await asyncio.to_thread(account.hold, self.model.id, most)):
             await asyncio.sleep(random.uniform(*_POLL_SECONDS))  # noqa: S311
         return spend
@@ -120,7 +120,7 @@ def _usage(response: LlmResponse, price: Price | None) -> Usage | None:
     # Providers differ on whether thinking is part of the reply's count; it is in every total.
     output = max((counts.total_token_count or 0) - prompt, counts.candidates_token_count or 0)
     fresh = max(prompt - read - written, 0)
-    cost = price.of(fresh=fresh, read=read, written=written, output=output) if price else None
+    cost = price.cost(fresh=fresh, read=read, written=written, output=output) if price else None
     return Usage(
         calls=1, input_tokens=prompt, cached_tokens=read, output_tokens=output, cost_usd=cost
     )
