@@ -7,18 +7,15 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from alphasieve.api import (
+    from alphasieve.api.backtests import (
         BacktestResult,
         StrategyFactory,
         backtest,
-        build_watchlist,
-        compete,
         evaluate,
         load_data,
-        run_campaign,
-        start_research,
         sweep,
     )
+    from alphasieve.api.research import build_watchlist, compete, run_campaign, start_research
     from alphasieve.schemas.backtest import Costs, Metrics, Trade
     from alphasieve.schemas.campaign import CampaignResult
     from alphasieve.schemas.errors import (
@@ -108,7 +105,8 @@ _HOMES = (
     "schemas.strategy",
     "schemas.validation",
     "schemas.watchlist",
-    "api",
+    "api.backtests",
+    "api.research",
     "tools.data.market",
     "tools.strategy.manifest",
     "tools.strategy.validator",

@@ -27,8 +27,8 @@ from alphasieve.agents.adk import Events, event
 from alphasieve.agents.llm.budget import Account
 from alphasieve.agents.llm.failures import LlmOutageError
 from alphasieve.agents.llm.guard import SENT_BACK, GuardedStep, Question
-from alphasieve.agents.llm.models import choose_model
 from alphasieve.agents.llm.review import MOST_POINTS
+from alphasieve.agents.models import choose_model
 from alphasieve.firestore.store import open_store
 from alphasieve.pipelines.runner import run_request
 from alphasieve.prompts import Prompt, render

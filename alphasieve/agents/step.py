@@ -4,11 +4,12 @@ import asyncio
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, ClassVar, Self
+from typing import Any, ClassVar, Self
 
 from google.adk.agents.invocation_context import InvocationContext
 
 from alphasieve.agents.adk import Agent, Events, event
+from alphasieve.agents.models import Model
 from alphasieve.agents.state import BranchState, Delta
 from alphasieve.firestore.research_store import ResearchStore
 from alphasieve.schemas.requests import ResearchOptions
@@ -16,9 +17,6 @@ from alphasieve.schemas.settings import Settings
 from alphasieve.tools.executors import Executor
 from alphasieve.tools.progress import Progress
 from alphasieve.tools.scenarios.engine import Engine
-
-if TYPE_CHECKING:
-    from alphasieve.agents.llm.models import Model
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -39,8 +37,8 @@ class StepContext:
     """Long work calls this. It raises once the run has been stopped."""
     fix_split: Callable[[], None]
     """Stores the seal. It is called before a trial is counted."""
-    designer_model: "Model | None"
-    assessor_model: "Model | None"
+    designer_model: Model | None
+    assessor_model: Model | None
 
     @property
     def experiment_id(self) -> str:

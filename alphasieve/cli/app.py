@@ -16,7 +16,6 @@ from alphasieve.cli import (
     records,
     research,
     results,
-    seals,
     servers,
     stores,
     validation,
@@ -34,7 +33,6 @@ app = typer.Typer(
 )
 for commands in (research, backtests, validation, results, watchlist, servers):
     app.add_typer(commands.app)
-data.app.add_typer(seals.data_commands)
 app.add_typer(data.app, name="data")
 app.add_typer(experiments.app, name="experiments")
 app.add_typer(records.operations, name="operations")

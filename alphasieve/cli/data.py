@@ -8,6 +8,7 @@ import typer
 
 from alphasieve.cli.options import Json
 from alphasieve.cli.output import note, print_json, print_table, progress_bar, say
+from alphasieve.cli.records import stored
 from alphasieve.schemas.errors import UsageError, VendorError
 
 if TYPE_CHECKING:
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
 
 app = typer.Typer(help="Add, fetch, inspect and remove datasets.", no_args_is_help=True)
 
+Day = Annotated[datetime | None, typer.Option(formats=["%Y-%m-%d"], metavar="DATE")]
 Symbol = Annotated[
     str | None, typer.Option(help="The symbol of a file with no such column. Default: its name.")
 ]
@@ -219,6 +221,34 @@ def remove(name: Annotated[str, typer.Argument(help="The dataset.")], json: Json
         print_json({"removed": name})
     else:
         say(f"Removed {name}.")
+
+
+@app.command()
+def reseal(
+    data: Annotated[str, typer.Argument(help="A dataset's name, a file or a folder.")],
+    validation_start: Day = None,
+    holdout_start: Day = None,
+    json: Json = False,
+) -> None:
+    """Retire a used holdout into the research data, and seal only the bars that nobody has seen."""
+    from alphasieve.holdout import market_seal
+    from alphasieve.schemas.settings import read_settings
+    from alphasieve.services.datasets import open_data
+
+    market = open_data(data, read_settings())
+    dates = [day.date() if day else None for day in (validation_start, holdout_start)]
+    with stored() as store:
+        sealed = market_seal.reseal(store, market, *dates)
+        trials = sealed.trials().count
+    split = sealed.seal.split
+    if json:
+        print_json({**dict(split.model_dump(mode="json")), "holdout_days": sealed.holdout_days})
+        return
+    say(
+        f"Validation now starts on {sealed.label(split.validation_start)}, and the holdout on "
+        f"{sealed.label(split.holdout_start)}. It has {sealed.holdout_days:,} trading days, and "
+        f"grows as you add data. The {trials:,} trials so far still count."
+    )
 
 
 def _column_map(text: str | None) -> dict[str, str]:

@@ -48,7 +48,7 @@ def serve(
     ] = 30,
 ) -> None:
     """Run the research, campaigns and watchlists that Pub/Sub pushes to /pubsub."""
-    from alphasieve.server.exposure import tokens_for
+    from alphasieve.server.tokens import tokens_for
 
     tokens = tokens_for(host, audience, service_account, trust_iam=trust_iam)
 

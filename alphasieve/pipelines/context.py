@@ -2,8 +2,8 @@
 
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
+from alphasieve.agents.models import model_named
 from alphasieve.agents.step import StepContext
 from alphasieve.holdout.keeper import HoldoutKeeper
 from alphasieve.holdout.market import MarketKeeper
@@ -12,8 +12,6 @@ from alphasieve.schemas.campaign import Campaign
 from alphasieve.schemas.errors import DataError
 from alphasieve.schemas.record import now
 from alphasieve.schemas.requests import ResearchOptions
-from alphasieve.schemas.settings import Settings
-from alphasieve.schemas.task import SEARCH
 from alphasieve.services.operations import Run
 from alphasieve.tools.backtest import costs_for
 from alphasieve.tools.cores import cores
@@ -21,9 +19,6 @@ from alphasieve.tools.executors import executor_for
 from alphasieve.tools.scenarios import engine_named
 from alphasieve.tools.scenarios.engine import TableEngine
 from alphasieve.tools.scenarios.trading import TradingEngine
-
-if TYPE_CHECKING:
-    from alphasieve.agents.llm.models import Model
 
 _JOBS_ON_A_CLUSTER = 256  # their threads here only wait
 
@@ -77,15 +72,6 @@ def set_up(run: Run, request: ResearchOptions, costs: Costs | None = None) -> Re
         assessor_model=assessor,
     )
     return ResearchContext(run, keeper, steps)
-
-
-def model_named(name: str | None, settings: Settings, budget: float | None) -> "Model | None":
-    """`None` for `search`, which imports nothing of the language models."""
-    if name is None or name == SEARCH:
-        return None
-    from alphasieve.agents.llm.models import choose_model
-
-    return choose_model(name, settings, budget)
 
 
 def _keeper(run: Run, request: ResearchOptions, costs: Costs | None) -> HoldoutKeeper:

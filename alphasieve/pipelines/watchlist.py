@@ -8,9 +8,9 @@ from google.adk.agents import BaseAgent
 from google.adk.agents.invocation_context import InvocationContext
 
 from alphasieve.agents.adk import Agent, Events, children, event, fan_out, returning
+from alphasieve.agents.models import model_named
 from alphasieve.agents.state import BranchState
 from alphasieve.agents.watchlist import RESULT, EnrichmentAgent, ExchangeAgent, RegimeAgent
-from alphasieve.pipelines.context import model_named
 from alphasieve.pipelines.task import Answer, Task
 from alphasieve.schemas.errors import DataError, explain
 from alphasieve.schemas.watchlist import ExchangeAnalysisResult, WatchlistRequest

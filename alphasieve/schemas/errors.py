@@ -9,6 +9,13 @@ class AlphasieveError(Exception):
     Args:
         cause: What went wrong. It names no option or command.
         remedy: What to do about it, where that takes an option or a command.
+
+    Example:
+        >>> try:
+        ...     alphasieve.load_data("no_such_data")
+        ... except alphasieve.AlphasieveError as error:
+        ...     print(type(error).__name__)
+        DataError
     """
 
     def __init__(self, cause: str = "", remedy: Remedy | None = None) -> None:

@@ -8,7 +8,7 @@ from pydantic import TypeAdapter, ValidationError
 from alphasieve.schemas.errors import NotFoundError, UsageError
 from alphasieve.schemas.requests import Request, read_request
 from alphasieve.schemas.settings import Settings
-from alphasieve.server.envelope import Message
+from alphasieve.server.pubsub import Message
 from alphasieve.services.datasets import data_home
 from alphasieve.tools.datasets.built_in import BUILT_IN
 from alphasieve.tools.datasets.sources import stored_as

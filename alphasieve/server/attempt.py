@@ -21,8 +21,8 @@ from alphasieve.schemas.errors import (
 from alphasieve.schemas.operation import Operation
 from alphasieve.schemas.record import now
 from alphasieve.server.admission import Admission
-from alphasieve.server.envelope import Message
 from alphasieve.server.leases import Lease
+from alphasieve.server.pubsub import Message
 from alphasieve.services.operations import Run
 
 log = logging.getLogger(__name__)

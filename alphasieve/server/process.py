@@ -13,9 +13,9 @@ from alphasieve.schemas.errors import UsageError
 from alphasieve.schemas.settings import read_settings
 from alphasieve.server.admission import Admission
 from alphasieve.server.logs import log_as_json
+from alphasieve.server.pubsub import Topic
 from alphasieve.server.routes import build_routes
 from alphasieve.server.tokens import PushTokens
-from alphasieve.server.topic import Topic
 from alphasieve.server.worker import Limits, Worker
 
 log = logging.getLogger(__name__)

@@ -9,7 +9,7 @@ from fastapi import FastAPI, HTTPException, Request, Response
 from starlette.requests import ClientDisconnect
 
 from alphasieve.schemas.errors import TransientError
-from alphasieve.server.envelope import open_envelope
+from alphasieve.server.pubsub import open_envelope
 from alphasieve.server.tokens import PushTokens, TokenError
 from alphasieve.server.worker import Worker
 

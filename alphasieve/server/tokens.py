@@ -1,14 +1,15 @@
-"""Verifying the OpenID Connect token that Pub/Sub signs each push with."""
+"""Who may call the server: the OpenID Connect token that Pub/Sub signs each push with."""
 
 import math
 import threading
 import time
+from ipaddress import ip_address
 
 import httpx
 from google.auth import jwt
 from pydantic import TypeAdapter
 
-from alphasieve.schemas.errors import TransientError
+from alphasieve.schemas.errors import TransientError, UsageError
 
 GOOGLE_CERTIFICATES = "https://www.googleapis.com/oauth2/v1/certs"
 
@@ -71,3 +72,30 @@ class PushTokens:
             raise TransientError(
                 f"The certificates at {self._url} cannot be had: {error}"
             ) from error
+
+
+def tokens_for(
+    host: str, audience: str | None, service_account: str | None, *, trust_iam: bool
+) -> PushTokens | None:
+    """The check that each push must pass. Without one, the address has to be safe by itself."""
+    if audience and service_account:
+        return PushTokens(audience, service_account, GOOGLE_CERTIFICATES)
+    if audience or service_account:
+        raise UsageError(
+            "Give both --audience and --service-account: any Google account can get a token for "
+            "an audience, and an account's tokens for other services must not work here."
+        )
+    if not (trust_iam or _is_loopback(host)):
+        raise UsageError(
+            f"On {host!r}, anyone who can reach the port could start work and spend money. Give "
+            "--audience and --service-account to verify Pub/Sub's tokens, or --trust-iam if Cloud "
+            "Run's IAM admits only the push account."
+        )
+    return None
+
+
+def _is_loopback(host: str) -> bool:
+    try:
+        return ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"

@@ -11,9 +11,9 @@ from alphasieve.firestore.store import Store, open_store
 from alphasieve.schemas.errors import StoreError, TransientError
 from alphasieve.server.admission import Admission
 from alphasieve.server.attempt import Attempt, Outcome
-from alphasieve.server.envelope import Message
 from alphasieve.server.leases import Lease, TakenError, is_vacant
 from alphasieve.server.logs import about
+from alphasieve.server.pubsub import Message
 
 log = logging.getLogger(__name__)
 

@@ -14,7 +14,7 @@ from google.cloud.pubsub_v1 import PublisherClient, SubscriberClient
 
 from alphasieve.firestore.store import open_store
 from alphasieve.schemas.settings import read_settings
-from alphasieve.server.envelope import Message
+from alphasieve.server.pubsub import Message
 
 RULE = {"name": "trend", "logic": {"entry": "close > sma(close, 50)"}}
 CHEAP = {"task": "research", "strategy": RULE}

@@ -1,7 +1,7 @@
 """From Google's Pub/Sub emulator, through the server, to Google's Firestore emulator."""
 
 from alphasieve.server.attempt import Attempt
-from alphasieve.server.topic import Topic
+from alphasieve.server.pubsub import Topic
 from benchmarks.faults import fault_run
 from tests.server.pushing import key_of, stored, subscription, topic_of, wait_for
 

@@ -10,8 +10,7 @@ from google.auth import crypt, jwt
 
 from alphasieve.schemas.errors import UsageError
 from alphasieve.server import tokens
-from alphasieve.server.exposure import tokens_for
-from alphasieve.server.tokens import PushTokens
+from alphasieve.server.tokens import PushTokens, tokens_for
 from tests.server.pushing import envelope
 
 AUDIENCE, ACCOUNT = "alphasieve-test", "push@example.iam.gserviceaccount.com"

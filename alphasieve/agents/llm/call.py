@@ -4,7 +4,8 @@ import asyncio
 import json
 import logging
 import random
-from contextlib import aclosing
+from collections.abc import Callable
+from contextlib import AbstractAsyncContextManager, aclosing
 from dataclasses import dataclass
 from typing import Any
 
@@ -18,7 +19,7 @@ from google.genai import types
 
 from alphasieve.agents.llm.budget import Account
 from alphasieve.agents.llm.failures import CallError
-from alphasieve.agents.llm.models import Model
+from alphasieve.agents.models import CLAUDE, GEMINI, Model, Provider
 from alphasieve.prompts import Prompt
 from alphasieve.schemas.usage import Price, Spend, Usage
 
@@ -71,8 +72,9 @@ class Call:
         config = (ctx.run_config or RunConfig()).model_copy(
             update={"streaming_mode": RunConfig().streaming_mode, "max_llm_calls": 0}
         )
+        connect = await asyncio.to_thread(_connector, model.provider)
         try:
-            async with model.connect(model) as llm, asyncio.timeout(seconds):
+            async with connect(model) as llm, asyncio.timeout(seconds):
                 events = self._agent(llm).run_async(ctx.model_copy(update={"run_config": config}))
                 # The agent's events are kept back: a reply is not shown or stored unchecked.
                 async with aclosing(events):
@@ -109,6 +111,17 @@ class Call:
             generate_content_config=types.GenerateContentConfig(max_output_tokens=self.max_tokens),
             before_model_callback=address,
         )
+
+
+def _connector(provider: Provider) -> Callable[[Model], AbstractAsyncContextManager[BaseLlm]]:
+    """What opens a client for one call. Importing a provider's SDK takes seconds."""
+    if provider is CLAUDE:
+        from alphasieve.agents.llm.claude import connect
+    elif provider is GEMINI:
+        from alphasieve.agents.llm.gemini import connect
+    else:
+        from alphasieve.agents.llm.openai_compatible import connect
+    return connect
 
 
 def _usage(response: LlmResponse, price: Price | None) -> Usage | None:

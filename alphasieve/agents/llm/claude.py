@@ -12,7 +12,7 @@ from pydantic import InstanceOf
 
 from alphasieve.agents.adk import text_of
 from alphasieve.agents.llm.failures import http_error, unreachable
-from alphasieve.agents.llm.models import Model
+from alphasieve.agents.models import Model
 
 
 class _Claude(BaseLlm):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from typing import Any, Literal
 
-from alphasieve.agents.llm.models import Model
+from alphasieve.agents.models import Model
 from alphasieve.schemas.errors import LlmError, TransientError
 from alphasieve.schemas.remedies import Remedy
 

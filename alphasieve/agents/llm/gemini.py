@@ -9,7 +9,7 @@ from google.adk.models.google_llm import Gemini
 from google.genai import Client, errors, types
 
 from alphasieve.agents.llm.failures import http_error, unreachable
-from alphasieve.agents.llm.models import Model
+from alphasieve.agents.models import Model
 
 
 @asynccontextmanager

@@ -15,7 +15,7 @@ from alphasieve.agents.adk import Events, event
 from alphasieve.agents.llm.budget import Account
 from alphasieve.agents.llm.call import Call
 from alphasieve.agents.llm.failures import CallError, LlmOutageError
-from alphasieve.agents.llm.models import Model
+from alphasieve.agents.models import Model
 from alphasieve.prompts import Prompt, render
 from alphasieve.schemas.errors import LlmError
 from alphasieve.tools.replies.reading import (

@@ -8,7 +8,7 @@ from google.adk.integrations.openai import OpenAILlm
 from google.adk.models import BaseLlm
 
 from alphasieve.agents.llm.failures import http_error, unreachable
-from alphasieve.agents.llm.models import Model
+from alphasieve.agents.models import Model
 
 
 @asynccontextmanager

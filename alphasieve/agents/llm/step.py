@@ -7,7 +7,7 @@ from pydantic import InstanceOf
 from alphasieve.agents.adk import Agent
 from alphasieve.agents.llm.budget import Account
 from alphasieve.agents.llm.guard import GuardedStep, Question
-from alphasieve.agents.llm.models import Model
+from alphasieve.agents.models import Model
 from alphasieve.agents.step import StepContext
 from alphasieve.prompts.anonymize import Disguise, anonymizer_for
 from alphasieve.schemas.memory import Trace

@@ -15,7 +15,7 @@ from pydantic import InstanceOf
 from alphasieve.agents.adk import Events, event
 from alphasieve.agents.llm.budget import Account
 from alphasieve.agents.llm.guard import GuardedStep, Question
-from alphasieve.agents.llm.models import Model
+from alphasieve.agents.models import Model
 from alphasieve.agents.watchlist import RESULT, ExchangeAgent
 from alphasieve.prompts import Prompt, render
 from alphasieve.schemas.errors import LlmError

@@ -10,7 +10,7 @@ from google.genai import types
 from alphasieve.agents.adk import text_of
 from alphasieve.agents.llm.budget import Account
 from alphasieve.agents.llm.guard import GuardedStep, Question
-from alphasieve.agents.llm.models import choose_model
+from alphasieve.agents.models import choose_model
 from alphasieve.firestore.store import open_store
 from alphasieve.prompts import Prompt
 from alphasieve.schemas.llm import Reply

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from alphasieve.agents.llm.models import choose_model
+from alphasieve.agents.models import choose_model
 from alphasieve.schemas.errors import LlmError, UsageError
 from alphasieve.schemas.settings import read_settings
 from tests.loopback import VENDORS
@@ -58,7 +58,7 @@ def test_an_unknown_model_is_bad_usage(name, research):
 
 
 def test_a_missing_extra_is_named(openai, research, monkeypatch):
-    monkeypatch.setattr("alphasieve.agents.llm.models.find_spec", lambda _: None)
+    monkeypatch.setattr("alphasieve.agents.models.find_spec", lambda _: None)
     assert "alphasieve[openai]" in research(model=openai.model).err
 
 

@@ -1,10 +1,9 @@
-"""The Python API. Each function takes its command's options as keywords."""
+"""Loading data, and running strategies and formulas by hand."""
 
 import inspect
 import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import fields
-from datetime import date, datetime
 from functools import cached_property
 from itertools import takewhile
 from pathlib import Path
@@ -13,7 +12,6 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 from alphasieve.schemas.backtest import Costs, Metrics, Trade
 from alphasieve.schemas.errors import UsageError
 from alphasieve.schemas.remedies import for_python
-from alphasieve.schemas.scenario import GateConfig
 from alphasieve.schemas.settings import read_settings
 from alphasieve.schemas.strategy import StrategyConfig
 from alphasieve.services.datasets import open_data
@@ -23,9 +21,6 @@ from alphasieve.tools.strategy.validator import StrategyFactory as Factory
 if TYPE_CHECKING:
     import pandas as pd
 
-    from alphasieve.schemas.campaign import CampaignResult, CompetitionResult
-    from alphasieve.schemas.operation import ResearchResult
-    from alphasieve.schemas.watchlist import DailyWatchlistDocument
     from alphasieve.tools.backtest import Backtest
     from alphasieve.tools.data.panel import Panel
     from alphasieve.tools.strategy import Source
@@ -34,7 +29,17 @@ Data: TypeAlias = "str | Path | pd.DataFrame | Market"
 
 
 class BacktestResult:
-    """`metrics`, `trades`, `costs`, and the `equity` and `benchmark` curves, which start at 1."""
+    """What `backtest` returns.
+
+    Attributes:
+        metrics: The return, Sharpe ratio, drawdown and the other figures, after costs.
+        costs: The costs that were charged.
+
+    Example:
+        >>> result = alphasieve.backtest({"name": "hold", "logic": {"entry": "close > 0"}}, "sample")
+        >>> float(result.equity.iloc[0]), len(result.trades)
+        (1.0, 2)
+    """
 
     def __init__(self, run: "Backtest", costs: Costs) -> None:
         self._run = run
@@ -43,14 +48,17 @@ class BacktestResult:
 
     @property
     def trades(self) -> list[Trade]:
+        """Every trade. One that is open at the end is closed at the last price."""
         return self._run.trades
 
     @cached_property
     def equity(self) -> "pd.Series[float]":
+        """The value of the account at each close. It starts at 1."""
         return self._curve(self._run.equity, "equity")
 
     @cached_property
     def benchmark(self) -> "pd.Series[float]":
+        """The same for holding all the traded symbols, with no costs."""
         return self._curve(self._run.benchmark, "benchmark")
 
     def _curve(self, values: Any, name: str) -> "pd.Series[float]":
@@ -72,9 +80,23 @@ class BacktestResult:
 
 
 def load_data(source: Data, **reading: Any) -> Market:
-    """A dataset by its name, a file or folder by its path, or a long DataFrame of bars.
+    """Open some prices.
 
-    Keywords are the reading options of `data add`, such as `timezone` and `symbol`.
+    Args:
+        source: A dataset's name, the path of a file or folder, or a DataFrame with one row for each
+            symbol and time.
+        **reading: How to read a file: `symbol`, `timezone`, `available_at`, `date_order`,
+            `stamped`, `columns` and `decimal`, as for the command `data add`.
+
+    Returns:
+        The market. Doubts about the data are given as Python warnings.
+
+    Raises:
+        DataError: The data cannot be read, or has nothing to trade.
+
+    Example:
+        >>> alphasieve.load_data("sample").symbols
+        ('COMP', 'SPX')
     """
     if isinstance(source, Market):
         return source
@@ -104,7 +126,27 @@ def backtest(
     include_holdout: bool = False,
     seed: int = 0,
 ) -> BacktestResult:
-    """Run a strategy, given as a path, a dict or a config, at its default parameters."""
+    """Run a strategy at its default parameters.
+
+    On data that has been sealed, it stops at the seal and counts as a trial.
+
+    Args:
+        strategy: The path of a strategy file, its content as a dict, or a `StrategyConfig`.
+        market: What `load_data` returns, or anything that it takes.
+        fee_bps: The fee for each side of a trade, in basis points. Default: the market's.
+        slippage_bps: The same for slippage. Giving both replaces all of the market's costs.
+        include_holdout: Also use the sealed bars. Later verdicts on this data say so.
+        seed: For a strategy that has a model.
+
+    Raises:
+        StrategyError: The strategy cannot be run as it is written.
+
+    Example:
+        >>> strategy = {"name": "trend", "logic": {"entry": "close > sma(close, 200)"}}
+        >>> result = alphasieve.backtest(strategy, "sample", fee_bps=1, slippage_bps=2)
+        >>> result.metrics.total_return > 0
+        True
+    """
     from alphasieve.services.manual_runs import manual_run
     from alphasieve.tools.backtest import costs_for
 
@@ -114,10 +156,22 @@ def backtest(
 
 
 class StrategyFactory(Factory):
-    """From a strategy file to a backtest: `parse_config`, `create_strategy`, `execute`."""
+    """From a strategy file to a backtest: `parse_config`, `create_strategy`, then `execute`.
+
+    Example:
+        >>> factory = alphasieve.StrategyFactory()
+        >>> strategy = factory.create_strategy({"name": "up", "logic": {"entry": "close > open"}})
+        >>> factory.execute(strategy, "sample").metrics.total_trades > 0
+        True
+    """
 
     def create_strategy(self, source: "Source", market: "Data | None" = None) -> StrategyConfig:
-        """Check its fields too, against some data or else the built-in catalogue."""
+        """Read a strategy, and check its formulas and fields.
+
+        Args:
+            source: The path of a strategy file, its content as a dict, or a `StrategyConfig`.
+            market: The data whose fields it may read. Default: the built-in catalogue of fields.
+        """
         return super().create_strategy(source, None if market is None else load_data(market))
 
     def execute(
@@ -128,7 +182,7 @@ class StrategyFactory(Factory):
         fee_bps: float | None = None,
         slippage_bps: float | None = None,
     ) -> BacktestResult:
-        """The same as `backtest`."""
+        """Run a strategy. The arguments and the result are those of `backtest`."""
         return backtest(strategy, market, fee_bps, slippage_bps)
 
 
@@ -141,7 +195,29 @@ def sweep(
     include_holdout: bool = False,
     seed: int = 0,
 ) -> "pd.DataFrame":
-    """One row per grid point, with a column per parameter and per metric; NaN where undefined."""
+    """Run a strategy at every point of its parameter grid.
+
+    On data that has been sealed, it stops at the seal, and every point counts as a trial.
+
+    Args:
+        strategy: The path of a strategy file, its content as a dict, or a `StrategyConfig`.
+        market: What `load_data` returns, or anything that it takes.
+        fee_bps: The fee for each side of a trade, in basis points. Default: the market's.
+        slippage_bps: The same for slippage. Giving both replaces all of the market's costs.
+        include_holdout: Also use the sealed bars. Later verdicts on this data say so.
+        seed: For a strategy that has a model.
+
+    Returns:
+        One row for each point, with a column for each parameter and each metric. An undefined
+        metric is NaN. A parameter that has the name of a metric ends in `_parameter`.
+
+    Example:
+        >>> window = {"default": 50, "range": [50, 200], "step": 50}
+        >>> logic = {"entry": "close > sma(close, window)"}
+        >>> strategy = {"name": "trend", "parameters": {"window": window}, "logic": logic}
+        >>> alphasieve.sweep(strategy, "sample")["window"].tolist()
+        [50, 100, 150, 200]
+    """
     import pandas as pd
 
     from alphasieve.services.manual_runs import manual_run
@@ -165,7 +241,21 @@ def evaluate(
     timeframe: str | None = None,
     include_holdout: bool = False,
 ) -> "dict[str, pd.DataFrame]":
-    """Each formula's values by time and symbol. One without a name goes by its text."""
+    """Compute formulas on every bar.
+
+    Args:
+        formulas: Formulas by name. One that is given without a name goes by its text.
+        market: What `load_data` returns, or anything that it takes.
+        timeframe: The length of a bar, such as `1h` or `1w`. Default: the data's finest.
+        include_holdout: Also use the sealed bars. Later verdicts on this data say so.
+
+    Returns:
+        For each formula, a table with a row for each time and a column for each symbol.
+
+    Example:
+        >>> alphasieve.evaluate({"rsi": "rsi(close, 14)"}, "sample")["rsi"].columns.tolist()
+        ['COMP', 'SPX']
+    """
     import pandas as pd
 
     from alphasieve.services.manual_runs import manual_run
@@ -176,111 +266,6 @@ def evaluate(
         panel, values = seen.evaluate(formulas, timeframe)
     times, symbols = _time_index(panel), pd.Index(panel.symbols, name="symbol")
     return {name: pd.DataFrame(array, times, symbols, copy=False) for name, array in values.items()}
-
-
-async def start_research(
-    brief: str | None = None,
-    model: str | None = None,
-    bypass_gates: bool = False,
-    *,
-    data: "Data | None" = None,
-    strategy: "Source | None" = None,
-    assessor_model: str | None = None,
-    budget: float | None = None,
-    blind: bool = False,
-    seed: int = 0,
-    gates: GateConfig | Mapping[str, float] | str | Path | None = None,
-    fee_bps: float | None = None,
-    slippage_bps: float | None = None,
-    validation_start: date | str | None = None,
-    holdout_start: date | str | None = None,
-    engine: str = "native",
-    engine_env: str | None = None,
-    engine_timeout: float = 600,
-    resume: str | None = None,
-) -> "ResearchResult":
-    """Run one research cycle. A run that fails returns the status `failed`, with its `error`."""
-    result: ResearchResult = await _run("research", locals())
-    return result
-
-
-async def run_campaign(
-    brief: str | None = None,
-    model: str | None = None,
-    *,
-    data: "Data | None" = None,
-    cycles: int | None = None,
-    minutes: float | None = None,
-    assessor_model: str | None = None,
-    budget: float | None = None,
-    blind: bool = False,
-    seed: int = 0,
-    workers: int | None = None,
-    scheduler: str | None = None,
-    gates: GateConfig | Mapping[str, float] | str | Path | None = None,
-    bypass_gates: bool = False,
-    fee_bps: float | None = None,
-    slippage_bps: float | None = None,
-    validation_start: date | str | None = None,
-    holdout_start: date | str | None = None,
-    engine: str = "native",
-    engine_env: str | None = None,
-    engine_timeout: float = 600,
-    resume: str | None = None,
-) -> "CampaignResult":
-    """Run a campaign to its verdict. One that fails returns the status `failed` and no verdict."""
-    result: CampaignResult = await _run("campaign", locals())
-    return result
-
-
-async def compete(
-    folder: str | Path | None = None,
-    *,
-    target: str | None = None,
-    metric: str | None = None,
-    out: str | Path | None = None,
-    group: str | None = None,
-    time: str | None = None,
-    brief: str | None = None,
-    model: str | None = None,
-    assessor_model: str | None = None,
-    cycles: int | None = None,
-    minutes: float | None = None,
-    budget: float | None = None,
-    seed: int = 0,
-    workers: int | None = None,
-    scheduler: str | None = None,
-    gates: GateConfig | Mapping[str, float] | str | Path | None = None,
-    bypass_gates: bool = False,
-    resume: str | None = None,
-) -> "CompetitionResult":
-    """Run a campaign on a table. Unless its status is `failed`, it has written the submission."""
-    result: CompetitionResult = await _run("compete", locals())
-    return result
-
-
-async def build_watchlist(
-    exchanges: Sequence[str] | str,
-    *,
-    data: "Data | None" = None,
-    as_of: datetime | date | str | None = None,
-    model: str | None = None,
-    budget: float | None = None,
-    **options: Any,
-) -> "DailyWatchlistDocument":
-    """Build and store the day's watchlist. If every exchange fails, so does this."""
-    given = {"exchanges": exchanges, "data": data, "as_of": as_of, "model": model, "budget": budget}
-    document: DailyWatchlistDocument = await _run("watchlist", given | options)
-    return document
-
-
-async def _run(task: str, options: Mapping[str, Any]) -> Any:
-    from alphasieve.pipelines.runner import run_request
-
-    ending = await run_request(task, options, wording=for_python)
-    if ending.error and (ending.result is None or isinstance(ending.error, UsageError)):
-        raise ending.error
-    return ending.result
 
 
 def _time_index(panel: "Panel") -> "pd.DatetimeIndex":

@@ -1,10 +1,12 @@
-"""Opening a Pub/Sub push."""
+"""Opening a Pub/Sub push, and publishing the message with which a sliced request goes on."""
 
 import hashlib
+import re
 from dataclasses import dataclass
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
+from alphasieve.schemas.errors import TransientError, UsageError
 from alphasieve.schemas.keys import digest
 
 ORIGIN = "idempotency_key"
@@ -48,3 +50,37 @@ def open_envelope(body: bytes) -> Message:
         )
         return Message(hashlib.sha256(body).hexdigest(), b"", fault)
     return Message((content.attributes or {}).get(ORIGIN) or content.message_id, content.data)
+
+
+_WAIT_SECONDS = 20
+
+
+class Topic:
+    def __init__(self, path: str) -> None:
+        if not re.fullmatch(r"projects/[^/]+/topics/[^/]+", path):
+            raise UsageError(f"--topic is {path!r}. Write it as projects/PROJECT/topics/TOPIC.")
+        try:
+            from google.cloud.pubsub_v1 import PublisherClient
+        except ImportError as error:
+            raise UsageError("--topic needs: pip install 'alphasieve[cloud]'") from error
+        from google.auth.exceptions import DefaultCredentialsError
+
+        self._path = path
+        try:
+            self._client = PublisherClient()
+        except DefaultCredentialsError as error:
+            raise UsageError(
+                f"--topic needs credentials, or PUBSUB_EMULATOR_HOST. {error}"
+            ) from error
+
+    def publish(self, message: Message) -> None:
+        from google.api_core.exceptions import GoogleAPIError
+
+        sent = self._client.publish(self._path, message.data, **{ORIGIN: message.origin})
+        try:
+            sent.result(_WAIT_SECONDS)
+        except (GoogleAPIError, TimeoutError) as error:
+            raise TransientError(
+                f"Publishing to {self._path} failed: {error!r}. The request goes on when this "
+                "message is delivered again."
+            ) from error

@@ -2,12 +2,8 @@
 
 import os
 import re
-from collections.abc import Callable
-from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass, field
 from importlib.util import find_spec
-
-from google.adk.models import BaseLlm
 
 from alphasieve.schemas.errors import LlmError, UsageError
 from alphasieve.schemas.remedies import Option, Remedy
@@ -63,12 +59,15 @@ class Model:
     price: Price | None
     key_variable: str
     key: str = field(repr=False)
-    connect: Callable[["Model"], AbstractAsyncContextManager[BaseLlm]] = field(repr=False)
-    """Opens a client for one call, and turns its SDK's errors into `CallError`."""
+
+
+def model_named(name: str | None, settings: Settings, budget: float | None) -> Model | None:
+    """`None` stands for the search, which needs no language model."""
+    return None if name in (None, SEARCH) else choose_model(str(name), settings, budget)
 
 
 def choose_model(name: str, settings: Settings, budget: float | None = None) -> Model:
-    """The model that a user named, if it can be used. This imports its SDK, which takes seconds."""
+    """The model that a user named, if it can be used."""
     table = MODELS | settings.models
     row = table.get(name.strip(), table.get(name.strip().lower()))
     model_id = row if isinstance(row, str) else name.strip()
@@ -86,7 +85,10 @@ def choose_model(name: str, settings: Settings, budget: float | None = None) -> 
             "Give its price in US dollars for a million tokens, 0 if it is free: "
             f"""ALPHASIEVE_MODELS='{{"{model_id}": {{"input": 0, "output": 0}}}}'."""
         )
-    return Model(model_id, provider, price, *_key(model_id, provider), _connector(provider))
+    model = Model(model_id, provider, price, *_key(model_id, provider))
+    if provider is OPENAI and not find_spec("openai"):
+        raise LlmError("openai:NAME needs an extra. Run: pip install 'alphasieve[openai]'")
+    return model
 
 
 def _key(model_id: str, provider: Provider) -> tuple[str, str]:
@@ -104,15 +106,3 @@ def _key(model_id: str, provider: Provider) -> tuple[str, str]:
         f"{model_id} needs a key. Set {' or '.join(provider.key_variables)}{local}.",
         Remedy("Or use ", Option("model", SEARCH), ", which needs none."),
     )
-
-
-def _connector(provider: Provider) -> Callable[[Model], AbstractAsyncContextManager[BaseLlm]]:
-    if provider is CLAUDE:
-        from alphasieve.agents.llm.claude import connect
-    elif provider is GEMINI:
-        from alphasieve.agents.llm.gemini import connect
-    elif find_spec("openai"):
-        from alphasieve.agents.llm.openai_compatible import connect
-    else:
-        raise LlmError("openai:NAME needs an extra. Run: pip install 'alphasieve[openai]'")
-    return connect

@@ -1,0 +1,1 @@
+"""The Python API. Each function takes its command's options as keywords."""
