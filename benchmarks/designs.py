@@ -24,7 +24,7 @@ from google.adk.runners import InMemoryRunner
 from google.genai import types
 
 from alphasieve.agents.adk import Events, event
-from alphasieve.agents.llm.budget import Account
+from alphasieve.agents.llm.budget import SpendingAccount
 from alphasieve.agents.llm.failures import LlmOutageError
 from alphasieve.agents.llm.guard import SENT_BACK, GuardedStep, Question
 from alphasieve.agents.llm.review import MOST_POINTS
@@ -98,7 +98,7 @@ async def unguarded(brief: str, model: str, market: Market) -> Outcome:
     question = Question("designer", Prompt(instruction, message), None, lambda r: read_draft(r)[1])
     with open_store(settings) as store:
         step = GuardedStep(
-            choose_model(model, settings), Account(store, settings, "", ""), question
+            choose_model(model, settings), SpendingAccount(store, settings, "", ""), question
         )
 
         class Asker(BaseAgent):

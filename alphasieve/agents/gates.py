@@ -4,7 +4,7 @@ from alphasieve.agents.state import EVALUATION, REJECTION, TRAINING, BranchState
 from alphasieve.agents.step import Step
 from alphasieve.schemas.experiment import Rejection
 from alphasieve.schemas.scenario import GateConfig
-from alphasieve.tools.evidence.gates import backtest_fault, training_fault
+from alphasieve.tools.evidence.assessment import backtest_fault, training_fault
 
 
 class Gate(Step):

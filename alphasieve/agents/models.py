@@ -7,8 +7,7 @@ from importlib.util import find_spec
 
 from alphasieve.schemas.errors import LlmError, UsageError
 from alphasieve.schemas.remedies import Option, Remedy
-from alphasieve.schemas.settings import Settings
-from alphasieve.schemas.task import SEARCH
+from alphasieve.schemas.settings import SEARCH, Settings
 from alphasieve.schemas.usage import Price
 
 # docs/llm.md says where the prices come from.

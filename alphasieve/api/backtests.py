@@ -36,7 +36,8 @@ class BacktestResult:
         costs: The costs that were charged.
 
     Example:
-        >>> result = alphasieve.backtest({"name": "hold", "logic": {"entry": "close > 0"}}, "sample")
+        >>> strategy = {"name": "hold", "logic": {"entry": "close > 0"}}
+        >>> result = alphasieve.backtest(strategy, "sample")
         >>> float(result.equity.iloc[0]), len(result.trades)
         (1.0, 2)
     """

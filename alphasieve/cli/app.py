@@ -12,7 +12,6 @@ import typer
 from alphasieve.cli import (
     backtests,
     data,
-    experiments,
     records,
     research,
     results,
@@ -34,7 +33,7 @@ app = typer.Typer(
 for commands in (research, backtests, validation, results, watchlist, servers):
     app.add_typer(commands.app)
 app.add_typer(data.app, name="data")
-app.add_typer(experiments.app, name="experiments")
+app.add_typer(records.experiments, name="experiments")
 app.add_typer(records.operations, name="operations")
 app.add_typer(stores.app, name="store")
 

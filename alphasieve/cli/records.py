@@ -1,17 +1,25 @@
-"""`alphasieve operations`, and what all listings of stored records share."""
+"""`alphasieve experiments` and `operations`, and what all listings of stored records share."""
 
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
-from typing import TYPE_CHECKING
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
 from alphasieve.cli.options import After, Id, Json, Limit
-from alphasieve.cli.output import note, print_json, print_table
+from alphasieve.cli.output import note, print_json, print_table, say, write_file
 
 if TYPE_CHECKING:
     from alphasieve.firestore.store import Store
+    from alphasieve.schemas.experiment import StoredExperiment
     from alphasieve.schemas.record import Keyed
+
+experiments = typer.Typer(help="What research has tried.", no_args_is_help=True)
+
+Csv = Annotated[Path | None, typer.Option(metavar="FILE", help="Also write them as CSV.")]
+Status = Literal["completed", "gate_rejected_training", "gate_rejected_backtest"]
 
 operations = typer.Typer(help="Every run, with its state and any error.", no_args_is_help=True)
 
@@ -63,3 +71,131 @@ def footnote(
         note(f"No {kind}. `alphasieve {made_by}` makes one.")
     elif len(found) == limit:
         note(f"For older ones: alphasieve {kind} list --after {found[-1].id}")
+
+
+@experiments.command("list")
+def list_all(
+    data: Annotated[str | None, typer.Option(help="Only those on this dataset.")] = None,
+    campaign: Annotated[str | None, typer.Option(metavar="ID", help="Only this one's.")] = None,
+    status: Status | None = None,
+    verdict: Literal["promising", "inconclusive", "poor", "rejected"] | None = None,
+    source: Annotated[str | None, typer.Option(help="search, user, or a model's id.")] = None,
+    limit: Limit = None,
+    after: After = None,
+    csv: Csv = None,
+    json: Json = False,
+) -> None:
+    """List experiments, newest first."""
+    from alphasieve.schemas.settings import read_settings
+    from alphasieve.services.datasets import anchored
+    from alphasieve.services.queries import newest_experiments
+    from alphasieve.tools.text import ratio
+
+    limit = limit or (None if json or csv else PAGE)
+    datasets = (data, anchored(data, read_settings())) if data else ()
+    with stored() as store:
+        matching = newest_experiments(
+            store,
+            campaign=campaign,
+            after=after,
+            datasets=datasets,
+            status=status,
+            rating=verdict,
+            source=source,
+        )
+        found = list(islice(matching, limit))
+    _write_csv(found, csv)
+    if json:
+        print_json(found)
+    elif found and not csv:
+        print_table(
+            ["Id", "Strategy", "Data", "Designer", "Verdict", "Score"],
+            (
+                (e.id, e.strategy_name, e.context.dataset, e.source, e.assessment.verdict,
+                 ratio(e.score))
+                for e in found
+            ),
+        )  # fmt: skip
+    footnote(found, limit, "experiments")
+
+
+@experiments.command()
+def show(key: Id, json: Json = False) -> None:
+    """Show an experiment, or a campaign's champion, with its strategy file."""
+    from alphasieve.schemas.experiment import Experiment
+    from alphasieve.services.queries import find_experiment
+
+    with stored() as store:
+        experiment = find_experiment(store, key)
+    if json:
+        print_json(experiment)
+        return
+    from alphasieve.tools.reports.summaries import experiment_summary, unmarked
+    from alphasieve.tools.strategy import dump_strategy
+    from alphasieve.tools.text import metric_rows
+
+    say(unmarked(experiment_summary(experiment)) + "\n")
+    if not isinstance(experiment, Experiment):
+        return
+    if validation := experiment.backtest_result:
+        training = metric_rows(experiment.training_result.metrics)
+        both = zip(training, metric_rows(validation), strict=True)
+        print_table(("Metric", "Training", "Validation"), [(*a, b[1]) for a, b in both])
+    say(f"\n{experiment.context.costs.describe()}\n\n{dump_strategy(experiment.strategy)}")
+
+
+@experiments.command()
+def compare(
+    keys: Annotated[list[str], typer.Argument(metavar="ID...")], csv: Csv = None, json: Json = False
+) -> None:
+    """Put experiments or campaigns' champions side by side, with their validation figures."""
+    from alphasieve.services.queries import find_experiment
+    from alphasieve.tools.reports.tables import row_of
+
+    with stored() as store:
+        found = [find_experiment(store, key) for key in keys]
+    rows = [row_of(experiment) for experiment in found]
+    _write_csv(found, csv)
+    if json:
+        print_json(rows)
+        return
+    names = dict.fromkeys(name for row in rows for name in row if name != "id")
+    print_table(
+        ["", *(e.id for e in found)],
+        ((name, *(_cell(row.get(name)) for row in rows)) for name in names),
+    )
+    if len({experiment.context.scenario for experiment in found}) > 1:
+        say("\nThese ran on different data, dates or costs, so their figures are not comparable.")
+
+
+@experiments.command()
+def export(
+    key: Annotated[str, typer.Argument(metavar="ID", help="An experiment, or a campaign.")],
+    out: Annotated[Path | None, typer.Option(help="Default: standard output.")] = None,
+    json: Json = False,
+) -> None:
+    """Write a strategy, or a campaign's champion, as a file with its parameters frozen."""
+    from alphasieve.services.queries import find_trading_experiment
+    from alphasieve.services.signals import frozen_strategy
+    from alphasieve.tools.strategy import dump_strategy
+
+    with stored() as store:
+        strategy = frozen_strategy(find_trading_experiment(store, key))
+    if out:
+        write_file(out, dump_strategy(strategy))
+    if json:
+        print_json(strategy)
+    else:
+        say(f"Wrote {out}." if out else dump_strategy(strategy).rstrip())
+
+
+def _cell(value: object) -> object:
+    return "n/a" if value is None else f"{value:.4g}" if isinstance(value, float) else value
+
+
+def _write_csv(found: "list[StoredExperiment]", path: Path | None) -> None:
+    from alphasieve.tools.reports.tables import csv_text, row_of
+
+    if path:
+        write_file(path, csv_text([row_of(e) for e in found]), "utf-8-sig")
+        note(f"Wrote {len(found):,} rows to {path}.")

@@ -16,7 +16,7 @@ from alphasieve.schemas.remedies import Option, Remedy
 from alphasieve.schemas.requests import ResearchOptions
 from alphasieve.schemas.scenario import Scenario
 from alphasieve.schemas.seal import Trials
-from alphasieve.schemas.task import SEARCH
+from alphasieve.schemas.settings import SEARCH
 from alphasieve.tools.data.market import Market
 from alphasieve.tools.evidence.alpha import detectable_sharpe, opening_level, p_value
 from alphasieve.tools.evidence.champion import (

@@ -9,8 +9,7 @@ from dataclasses import replace
 from multiprocessing import get_context
 
 from alphasieve.pipelines.runner import run_request
-from alphasieve.schemas.calibration import Calibration, CalibrationRun
-from alphasieve.schemas.campaign import CampaignResult
+from alphasieve.schemas.campaign import Calibration, CalibrationRun, CampaignResult
 from alphasieve.tools.progress import Progress
 from alphasieve.tools.simulation import EDGE_KINDS, EdgeKind, MarketSpec, simulate
 

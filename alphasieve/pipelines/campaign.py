@@ -9,7 +9,6 @@ from google.adk.agents import BaseAgent
 from google.adk.agents.invocation_context import InvocationContext
 
 from alphasieve.agents.adk import Events, SubRun, children, event
-from alphasieve.pipelines.context import ResearchContext, set_up
 from alphasieve.pipelines.rounds import (
     Round,
     RoundPlan,
@@ -17,7 +16,7 @@ from alphasieve.pipelines.rounds import (
     done_before_round_of,
     next_round,
 )
-from alphasieve.pipelines.task import Task
+from alphasieve.pipelines.task import ResearchContext, Task, set_up
 from alphasieve.pipelines.verdict import Nomination, VerdictAgent
 from alphasieve.schemas.campaign import Campaign, Failure
 from alphasieve.schemas.errors import (

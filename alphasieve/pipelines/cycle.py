@@ -39,7 +39,7 @@ from alphasieve.tools.scenarios.trading import TradingEngine
 _CHECKPOINTED: tuple[Slot[Any], ...] = (DESIGN, TRAINING, EVALUATION)
 
 
-class Stage(Agent[StepContext]):
+class CycleStage(Agent[StepContext]):
     def steps(self, state: BranchState) -> Iterator[Agent[StepContext]]:
         """It is asked for one step at a time, so it sees what the last one wrote."""
         raise NotImplementedError
@@ -56,7 +56,7 @@ class Stage(Agent[StepContext]):
                     )
 
 
-class DesignStage(Stage):
+class DesignStage(CycleStage):
     """From the trace in its branch's state to a design, or to all that an earlier attempt did."""
 
     name: str = "design"
@@ -95,7 +95,7 @@ class DesignStage(Stage):
         return delta
 
 
-class ExperimentStage(Stage):
+class ExperimentStage(CycleStage):
     """From a design to a stored experiment. An error stores none."""
 
     name: str = "experiment"

@@ -9,9 +9,8 @@ from google.adk.agents.invocation_context import InvocationContext
 from alphasieve.agents.adk import Events, children, event, returning
 from alphasieve.agents.state import EXPERIMENT, TRACE
 from alphasieve.holdout.market import MarketKeeper
-from alphasieve.pipelines.context import ResearchContext, set_up
 from alphasieve.pipelines.cycle import DesignStage, ExperimentStage
-from alphasieve.pipelines.task import Answer, Task
+from alphasieve.pipelines.task import Answer, ResearchContext, Task, set_up
 from alphasieve.pipelines.verdict import Nomination, VerdictAgent
 from alphasieve.schemas.errors import UsageError
 from alphasieve.schemas.experiment import Experiment, StoredExperiment

@@ -10,7 +10,7 @@ from alphasieve.agents.adk import Agent, Events, children, event, fan_out, retur
 from alphasieve.agents.recorder import RECORDER
 from alphasieve.agents.state import DESIGN, EXPERIMENT, TRACE, Delta
 from alphasieve.agents.step import StepContext
-from alphasieve.pipelines.cycle import DesignStage, ExperimentStage, Stage
+from alphasieve.pipelines.cycle import CycleStage, DesignStage, ExperimentStage
 from alphasieve.schemas.design import Design
 from alphasieve.schemas.errors import BudgetError, ExhaustedError
 from alphasieve.schemas.experiment import StoredExperiment
@@ -78,7 +78,11 @@ class Round(Agent[RoundPlan]):
         yield returning(ctx, RoundResult(plan.cycles, experiments, designs, errors))
 
     async def _run(
-        self, ctx: InvocationContext, stage: Stage, cycles: list[int], errors: dict[int, Exception]
+        self,
+        ctx: InvocationContext,
+        stage: CycleStage,
+        cycles: list[int],
+        errors: dict[int, Exception],
     ) -> Events:
         """The steps' changes of state, and few of their lines: more would bury the leaderboard."""
         branches = {f"cycle_{n}": stage.given(self.context.steps.for_cycle(n)) for n in cycles}

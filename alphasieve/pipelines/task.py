@@ -1,10 +1,28 @@
-"""What the coordinator's tasks have in common."""
+"""What a task returns, and how research is set up. The data is split before any step gets it."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any
 
 from alphasieve.agents.adk import Agent
+from alphasieve.agents.models import model_named
+from alphasieve.agents.step import StepContext
+from alphasieve.holdout.keeper import HoldoutKeeper
+from alphasieve.holdout.market import MarketKeeper
+from alphasieve.schemas.backtest import Costs
+from alphasieve.schemas.campaign import Campaign
+from alphasieve.schemas.errors import DataError
+from alphasieve.schemas.record import now
+from alphasieve.schemas.requests import ResearchOptions
 from alphasieve.services.operations import Run
+from alphasieve.tools.backtest import costs_for
+from alphasieve.tools.cores import cores
+from alphasieve.tools.executors import executor_for
+from alphasieve.tools.scenarios import engine_named
+from alphasieve.tools.scenarios.engine import TableEngine
+from alphasieve.tools.scenarios.trading import TradingEngine
+
+_JOBS_ON_A_CLUSTER = 256  # their threads here only wait
 
 
 @dataclass(frozen=True)
@@ -22,3 +40,66 @@ class Answer:
 
 class Task(Agent[Run]):
     """Carries out one kind of request, and returns an `Answer`."""
+
+
+@dataclass(frozen=True)
+class ResearchContext:
+    run: Run
+    keeper: HoldoutKeeper
+    """The one way to the holdout. It stays with the pipelines."""
+    steps: StepContext
+    """All that the steps of a cycle get."""
+
+    def new_campaign(self) -> Campaign:
+        return Campaign(
+            id=self.run.operation.id,
+            started=now(),
+            brief=self.steps.request.brief,
+            scenario=self.keeper.scenario,
+            trials_before=self.keeper.trials(),
+        )
+
+
+def set_up(run: Run, request: ResearchOptions, costs: Costs | None = None) -> ResearchContext:
+    """`costs` stand in for those that the request and the market would give."""
+    designer = model_named(request.model, run.settings, request.budget)
+    assessor = model_named(request.assessor_model or request.model, run.settings, request.budget)
+    keeper = _keeper(run, request, costs)
+    scenario = keeper.scenario
+    if run.operation.scenario not in (None, scenario.key):
+        raise DataError(
+            f"The data or the split of {scenario.dataset} have changed since {run.operation.id} "
+            "began, so it cannot be resumed. Start a new run; its stored experiments remain."
+        )
+    run.note(scenario=scenario.key)
+    executor = run.resources.enter_context(executor_for(keeper.engine, request.scheduler))
+    workers = request.workers or (_JOBS_ON_A_CLUSTER if request.scheduler else cores())
+    threads = ThreadPoolExecutor(workers, thread_name_prefix="step")
+    # A step that is still running must end before the store and the executor are closed.
+    run.resources.callback(threads.shutdown, cancel_futures=True)
+    steps = StepContext(
+        operation_id=run.operation.id,
+        request=request,
+        settings=run.settings,
+        store=run.store.for_research,
+        engine=keeper.engine,
+        executor=executor,
+        threads=threads,
+        progress=run.progress,
+        fix_split=keeper.fix_split,
+        designer_model=designer,
+        assessor_model=assessor,
+    )
+    return ResearchContext(run, keeper, steps)
+
+
+def _keeper(run: Run, request: ResearchOptions, costs: Costs | None) -> HoldoutKeeper:
+    engine = engine_named(request.engine)
+    if issubclass(engine, TradingEngine):
+        market = run.open_market()
+        costs = costs or costs_for(market.venue, request.fee_bps, request.slippage_bps)
+        return MarketKeeper(run.store, run.operation.id, request, engine, market, costs)
+    from alphasieve.holdout.table import TableKeeper
+
+    assert issubclass(engine, TableEngine)  # noqa: S101
+    return TableKeeper(run.store, run.operation.id, request, engine)

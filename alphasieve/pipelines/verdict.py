@@ -7,8 +7,7 @@ from dataclasses import dataclass
 from google.adk.agents.invocation_context import InvocationContext
 
 from alphasieve.agents.adk import Agent, Events, event, returning
-from alphasieve.pipelines.context import ResearchContext
-from alphasieve.pipelines.task import Answer
+from alphasieve.pipelines.task import Answer, ResearchContext
 from alphasieve.schemas.campaign import Campaign, Conclusion
 from alphasieve.schemas.experiment import StoredExperiment
 from alphasieve.services.queries import campaign_result

@@ -13,7 +13,8 @@ from alphasieve.agents.state import BranchState
 from alphasieve.agents.watchlist import RESULT, EnrichmentAgent, ExchangeAgent, RegimeAgent
 from alphasieve.pipelines.task import Answer, Task
 from alphasieve.schemas.errors import DataError, explain
-from alphasieve.schemas.watchlist import ExchangeAnalysisResult, WatchlistRequest
+from alphasieve.schemas.requests import WatchlistRequest
+from alphasieve.schemas.watchlist import ExchangeAnalysisResult
 from alphasieve.services.datasets import data_home
 from alphasieve.tools.text import counted
 from alphasieve.tools.watchlist.context import WatchlistRun, watchlist_run
@@ -79,11 +80,11 @@ class WatchlistTask(Task):
         model = model_named(request.model, run.settings, request.budget)
         if model is None:
             return None
-        from alphasieve.agents.llm.budget import Account
+        from alphasieve.agents.llm.budget import SpendingAccount
         from alphasieve.agents.llm.watchlist_assessor import WatchlistAssessor
 
         store = run.store.for_research
-        account = Account(store, run.settings, key, f"{key}-{exchange}", request.budget)
+        account = SpendingAccount(store, run.settings, key, f"{key}-{exchange}", request.budget)
         return WatchlistAssessor(model=model, account=account)
 
     def _store(

@@ -1,7 +1,8 @@
-"""Many cycles, and one verdict."""
+"""Many cycles and one verdict, and how often such verdicts are wrong on simulated markets."""
 
 from typing import Generic, Literal
 
+from pydantic import computed_field
 from typing_extensions import TypeVar
 
 from alphasieve.schemas.design import Design
@@ -104,3 +105,32 @@ class CampaignResult(Record, Generic[_Experiment, _Scenario, _Evidence, _Holdout
 
 class CompetitionResult(CampaignResult[TableExperiment, TableScenario, Comparison, RowHoldout]):
     """What a campaign on a table found. Its evidence and its holdout hold a `Comparison`."""
+
+
+class CalibrationRun(Record):
+    seed: int
+    edge: str | None
+    """The kind that was planted."""
+    verdict: Verdict
+    champion: str | None
+    research_t: float | None
+    holdout_t: float | None
+    trials: int
+
+
+class Calibration(Record):
+    runs: tuple[CalibrationRun, ...]
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def false_confirmation_rate(self) -> float | None:
+        return _share([run.verdict == "confirmed" for run in self.runs if run.edge is None])
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def miss_rate(self) -> float | None:
+        return _share([run.verdict != "confirmed" for run in self.runs if run.edge is not None])
+
+
+def _share(outcomes: list[bool]) -> float | None:
+    return sum(outcomes) / len(outcomes) if outcomes else None

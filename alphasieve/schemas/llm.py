@@ -40,7 +40,7 @@ class FieldChoice(Reply):
     fields: Texts
 
 
-class Parameter(Reply):
+class ParameterReply(Reply):
     name: str
     default: float
     range: list[float] | None = None
@@ -58,20 +58,20 @@ class Label(Reply):
     cross_sectional: bool = False
 
 
-class Network(Reply):
+class NetworkReply(Reply):
     kind: ModelKind = "mlp"
     inputs: list[str]
     label: Label = Label()
 
 
-class Signals(Reply):
+class RulesReply(Reply):
     entry: str | None = None
     exit: str | None = None
     short_entry: str | None = None
     short_exit: str | None = None
 
 
-class Portfolio(Reply):
+class RankingReply(Reply):
     rank_by: str
     filter: str | None = None
     top: int | None = None
@@ -100,10 +100,10 @@ class DesignReply(Reasoning):
     type: Family = "other"
     symbols: list[str] = []
     timeframe: str | None = None
-    parameters: list[Parameter] = []
+    parameters: list[ParameterReply] = []
     features: list[Feature] = []
-    model: Network | None = None
-    logic: Signals | Portfolio
+    model: NetworkReply | None = None
+    logic: RulesReply | RankingReply
     constraints: list[Constraint] = []
 
 

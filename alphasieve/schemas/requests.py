@@ -3,10 +3,10 @@
 import json
 import re
 from collections.abc import Mapping
-from datetime import date
-from typing import Any, Literal, Self
+from datetime import date, datetime
+from typing import Any, ClassVar, Literal, Self
 
-from pydantic import Field, ValidationError, model_validator
+from pydantic import Field, JsonValue, StrictBool, ValidationError, field_validator, model_validator
 from pydantic_core import ErrorDetails
 
 from alphasieve.schemas.competition import MetricName
@@ -14,15 +14,32 @@ from alphasieve.schemas.errors import UsageError
 from alphasieve.schemas.record import Record
 from alphasieve.schemas.remedies import Option, Remedy
 from alphasieve.schemas.scenario import GateConfig
+from alphasieve.schemas.settings import SEARCH, ModelName
 from alphasieve.schemas.strategy import StrategyConfig
-from alphasieve.schemas.task import SEARCH, ModelName, Task
-from alphasieve.schemas.watchlist import WatchlistRequest
+from alphasieve.schemas.watchlist_settings import WatchlistSettings, read_watchlist_settings
 
 MAX_BRIEF_CHARACTERS = 10_000
 MAX_CYCLES = 2_000
 
 
-class ResearchOptions(Task):
+class _SharedOptions(Record):
+    """`data` and `model` default to the settings."""
+
+    DEFAULT_DATA: ClassVar[str | None] = None
+    """In place of the settings' own default."""
+
+    task: str
+    data: str | None = None
+    model: ModelName | None = None
+    budget: float | None = Field(default=None, ge=0)
+    """US dollars for the whole operation."""
+    refresh: StrictBool = False
+    """Bring the dataset up to date from its vendors first."""
+    resume: str | None = None
+    """The id of an operation to go on with. Its own request then applies."""
+
+
+class ResearchOptions(_SharedOptions):
     """What all requests for research share."""
 
     brief: str | None = Field(default=None, max_length=MAX_BRIEF_CHARACTERS)
@@ -131,6 +148,50 @@ class ConfirmRequest(ResearchOptions):
         if not self.resume and (self.strategy is None) == (self.experiment is None):
             raise ValueError("give either a strategy or an experiment")
         return self
+
+
+class WatchlistRequest(_SharedOptions):
+    DEFAULT_DATA = "simulated"
+
+    task: Literal["watchlist"] = "watchlist"
+    exchanges: tuple[str, ...] = Field(min_length=1, max_length=12)
+    as_of: str | None = None
+    """An ISO 8601 date or time. Without an offset it is each exchange's own."""
+    settings: dict[str, JsonValue] = Field(default_factory=dict)
+    min_gap: float | None = None
+    min_volume: float | None = None
+    min_price: float | None = None
+    top: int | None = None
+
+    @field_validator("exchanges", mode="before")
+    @classmethod
+    def _named_once_each(cls, given: Any) -> Any:
+        listed = [given] if isinstance(given, str) else given
+        if not isinstance(listed, list | tuple | set):
+            return given
+        names = [name.upper() for part in listed for name in re.split(r"[\s,]+", str(part))]
+        if not all(re.fullmatch(r"[A-Z0-9_]{0,20}", name) for name in names):
+            raise ValueError("name the exchanges with commas between them, as in NASDAQ,TSX")
+        return tuple(dict.fromkeys(filter(None, names)))
+
+    @field_validator("as_of", mode="before")
+    @classmethod
+    def _in_iso_form(cls, given: Any) -> str | None:
+        return None if given is None else read_as_of(str(given).strip()).isoformat()
+
+    def settled(self) -> WatchlistSettings:
+        common = {"min_gap", "min_volume", "min_price", "top"}
+        options = self.model_dump(include=common, exclude_none=True)
+        return read_watchlist_settings(self.settings | options)
+
+
+def read_as_of(text: str) -> date | datetime:
+    try:
+        return datetime.fromisoformat(text) if len(text) > 10 else date.fromisoformat(text)
+    except ValueError as error:
+        raise ValueError(
+            "write a time such as 2020-03-16, 2020-03-16T09:00 or 2020-03-16T09:00-04:00"
+        ) from error
 
 
 Request = ResearchRequest | CampaignRequest | ConfirmRequest | WatchlistRequest

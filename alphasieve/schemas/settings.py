@@ -5,14 +5,21 @@ from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from platformdirs import user_data_path
-from pydantic import Field, ValidationError, field_validator
+from pydantic import AfterValidator, Field, ValidationError, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from alphasieve.schemas.errors import UsageError
-from alphasieve.schemas.task import SEARCH, ModelName
 from alphasieve.schemas.usage import Price
 
 _PREFIX = "ALPHASIEVE_"
+
+
+SEARCH = "search"
+"""The name that stands for no language model."""
+
+ModelName = Annotated[
+    str, AfterValidator(lambda name: SEARCH if name.strip().lower() == SEARCH else name.strip())
+]
 
 
 class Settings(BaseSettings):

@@ -1,18 +1,13 @@
-"""The daily watchlist: the request, the document, and its score."""
+"""The daily watchlist: the document and its score."""
 
-import re
-from datetime import date, datetime
-from typing import Any, Literal
-
-from pydantic import Field, JsonValue, field_validator
+from datetime import date
+from typing import Literal
 
 from alphasieve.schemas.record import Instant, Keyed, Record
-from alphasieve.schemas.task import Task
 from alphasieve.schemas.usage import Usage
 from alphasieve.schemas.watchlist_settings import (
     CatalystType,
     WatchlistSettings,
-    read_watchlist_settings,
 )
 
 VixState = Literal["Low_Volatility", "Medium_Volatility", "High_Volatility", "Extreme_Volatility"]
@@ -20,50 +15,6 @@ AdxState = Literal["Ranging_Market", "Trending_Market", "Trend_Exhaustion"]
 TimeOfDayState = Literal["Pre_Market", "Opening_Hour", "Midday_Lull", "Closing_Hour", "Closed"]
 CandidateStatus = Literal["In_Play", "Watch", "Same_Bet", "Exhaustion", "Corporate_Action"]
 Basis = Literal["pre_market", "previous_session"]
-
-
-class WatchlistRequest(Task):
-    DEFAULT_DATA = "simulated"
-
-    task: Literal["watchlist"] = "watchlist"
-    exchanges: tuple[str, ...] = Field(min_length=1, max_length=12)
-    as_of: str | None = None
-    """An ISO 8601 date or time. Without an offset it is each exchange's own."""
-    settings: dict[str, JsonValue] = Field(default_factory=dict)
-    min_gap: float | None = None
-    min_volume: float | None = None
-    min_price: float | None = None
-    top: int | None = None
-
-    @field_validator("exchanges", mode="before")
-    @classmethod
-    def _named_once_each(cls, given: Any) -> Any:
-        listed = [given] if isinstance(given, str) else given
-        if not isinstance(listed, list | tuple | set):
-            return given
-        names = [name.upper() for part in listed for name in re.split(r"[\s,]+", str(part))]
-        if not all(re.fullmatch(r"[A-Z0-9_]{0,20}", name) for name in names):
-            raise ValueError("name the exchanges with commas between them, as in NASDAQ,TSX")
-        return tuple(dict.fromkeys(filter(None, names)))
-
-    @field_validator("as_of", mode="before")
-    @classmethod
-    def _in_iso_form(cls, given: Any) -> str | None:
-        return None if given is None else read_as_of(str(given).strip()).isoformat()
-
-    def settled(self) -> WatchlistSettings:
-        common = {"min_gap", "min_volume", "min_price", "top"}
-        options = self.model_dump(include=common, exclude_none=True)
-        return read_watchlist_settings(self.settings | options)
-
-
-def read_as_of(text: str) -> date | datetime:
-    try:
-        return datetime.fromisoformat(text) if len(text) > 10 else date.fromisoformat(text)
-    except ValueError as error:
-        raise ValueError(
-            "write a time such as 2020-03-16, 2020-03-16T09:00 or 2020-03-16T09:00-04:00"
-        ) from error
 
 
 class MarketRegimeState(Record):

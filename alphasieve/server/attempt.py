@@ -32,7 +32,7 @@ _REFUSED = "message"
 """The task of an operation whose request was not admitted, and not kept: it could hold anything."""
 
 
-class Outcome(Enum):
+class AttemptEnd(Enum):
     FINISHED = auto()
     """Completed, or failed for good."""
     SLICED = auto()
@@ -50,14 +50,14 @@ class Attempt:
     deadline: float
     """On the monotonic clock."""
 
-    def make(self) -> Outcome:
+    def make(self) -> AttemptEnd:
         try:
             self._work()
         except Exception as error:  # noqa: BLE001 - it is recorded, whatever it is
             outcome = self._after(error)
         else:
-            outcome = Outcome.FINISHED
-        if outcome is Outcome.FINISHED:
+            outcome = AttemptEnd.FINISHED
+        if outcome is AttemptEnd.FINISHED:
             self.lease.change(finished=True)
         return outcome
 
@@ -75,22 +75,22 @@ class Attempt:
     def _must_stop(self) -> bool:
         return self.closing.is_set() or not self.lease.held or time.monotonic() > self.deadline
 
-    def _after(self, error: Exception) -> Outcome:
+    def _after(self, error: Exception) -> AttemptEnd:
         if not self.lease.held:
             log.warning("Stopped: the lease is lost.")
-            return Outcome.INTERRUPTED
+            return AttemptEnd.INTERRUPTED
         if isinstance(error, StoppedError) and self.closing.is_set():
             log.info("Stopped at a checkpoint: the server is shutting down.")
-            return Outcome.INTERRUPTED
+            return AttemptEnd.INTERRUPTED
         if isinstance(error, StoppedError):
             return self._end_slice()
         if _may_pass(error):
             log.warning("Failed for now: %s", explain(error))
             self._record("interrupted", error)
-            return Outcome.INTERRUPTED
+            return AttemptEnd.INTERRUPTED
         return self._fail(error)
 
-    def _end_slice(self) -> Outcome:
+    def _end_slice(self) -> AttemptEnd:
         """Work that gets nowhere is failed, or it would go on, and be paid for, for ever."""
         claim = self.lease.claim
         stored = len(self.store.experiments_of(claim.id))
@@ -104,13 +104,13 @@ class Attempt:
             )
         self.lease.change(experiments=stored, idle_slices=idle)
         log.info("The slice is over, with %d experiments stored.", stored)
-        return Outcome.SLICED
+        return AttemptEnd.SLICED
 
-    def _fail(self, error: Exception) -> Outcome:
+    def _fail(self, error: Exception) -> AttemptEnd:
         unforeseen = None if isinstance(error, AlphasieveError) else error
         log.error("Failed for good: %s", explain(error), exc_info=unforeseen)
         self._record("failed", error)
-        return Outcome.FINISHED
+        return AttemptEnd.FINISHED
 
     def _record(self, state: Literal["failed", "interrupted"], error: Exception) -> None:
         key, at = self.message.operation_id, now()

@@ -10,7 +10,7 @@ from http import HTTPStatus
 from alphasieve.firestore.store import Store, open_store
 from alphasieve.schemas.errors import StoreError, TransientError
 from alphasieve.server.admission import Admission
-from alphasieve.server.attempt import Attempt, Outcome
+from alphasieve.server.attempt import Attempt, AttemptEnd
 from alphasieve.server.leases import Lease, TakenError, is_vacant
 from alphasieve.server.logs import about
 from alphasieve.server.pubsub import Message
@@ -80,7 +80,7 @@ class Worker:
         lease = Lease(store.claims, message.operation_id, self._limits.lease_seconds)
         with lease.kept():
             outcome = Attempt(message, self._admission, store, lease, self.closing, deadline).make()
-        if outcome is Outcome.SLICED and self._publish:
+        if outcome is AttemptEnd.SLICED and self._publish:
             self._publish(message)
             return ACKNOWLEDGED
-        return ACKNOWLEDGED if outcome is Outcome.FINISHED else HTTPStatus.SERVICE_UNAVAILABLE
+        return ACKNOWLEDGED if outcome is AttemptEnd.FINISHED else HTTPStatus.SERVICE_UNAVAILABLE

@@ -2,8 +2,7 @@ import json
 
 import pytest
 
-from alphasieve.schemas.requests import CampaignRequest, ResearchRequest
-from alphasieve.schemas.watchlist import WatchlistRequest
+from alphasieve.schemas.requests import CampaignRequest, ResearchRequest, WatchlistRequest
 from alphasieve.server.admission import FIELDS
 from tests.markets import walk
 from tests.server.pushing import CHEAP, RULE, key_of, push

@@ -21,8 +21,8 @@ from alphasieve.schemas.experiment import Assessment, Comparison, TrainingResult
 from alphasieve.schemas.llm import AssessmentReply
 from alphasieve.schemas.remedies import Option, Remedy
 from alphasieve.schemas.scenario import GateConfig
+from alphasieve.schemas.settings import SEARCH
 from alphasieve.schemas.strategy import StrategyConfig
-from alphasieve.schemas.task import SEARCH
 from alphasieve.tools.evidence.assessment import Findings
 from alphasieve.tools.replies.figure_check import FigureCheck
 from alphasieve.tools.replies.reading import LONGEST_PROSE, UnusableReplyError

@@ -16,7 +16,7 @@ _GRACE_SECONDS = 10  # past the time-out: a call still open by then has lost its
 
 
 @dataclass(frozen=True)
-class Account:
+class SpendingAccount:
     """Who pays for calls, and within which limits."""
 
     store: ResearchStore

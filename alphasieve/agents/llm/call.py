@@ -17,7 +17,7 @@ from google.adk.models.llm_request import LlmRequest
 from google.adk.models.llm_response import LlmResponse
 from google.genai import types
 
-from alphasieve.agents.llm.budget import Account
+from alphasieve.agents.llm.budget import SpendingAccount
 from alphasieve.agents.llm.failures import CallError
 from alphasieve.agents.models import CLAUDE, GEMINI, Model, Provider
 from alphasieve.prompts import Prompt
@@ -32,14 +32,14 @@ for _library in ("google_adk", "google_genai"):
 
 
 @dataclass(frozen=True)
-class Call:
+class ModelCall:
     agent: str
     model: Model
     prompt: Prompt
     schema: dict[str, Any] | None
     max_tokens: int
 
-    async def make(self, ctx: InvocationContext, account: Account) -> LlmResponse:
+    async def make(self, ctx: InvocationContext, account: SpendingAccount) -> LlmResponse:
         """Raises `BudgetError` before the request, or `CallError` after it."""
         spend = await self._hold(account)
         usage, billed = None, True
@@ -57,7 +57,7 @@ class Call:
                 account.release(spend)
         return response
 
-    async def _hold(self, account: Account) -> Spend:
+    async def _hold(self, account: SpendingAccount) -> Spend:
         text = self.prompt.instruction + self.prompt.message + json.dumps(self.schema)
         tokens = len(text.encode()) + _FRAMING_TOKENS  # no token is shorter than a byte
         price = self.model.price

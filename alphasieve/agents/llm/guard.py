@@ -12,8 +12,8 @@ from google.genai.types import FinishReason
 from pydantic import BaseModel, ValidationError
 
 from alphasieve.agents.adk import Events, event
-from alphasieve.agents.llm.budget import Account
-from alphasieve.agents.llm.call import Call
+from alphasieve.agents.llm.budget import SpendingAccount
+from alphasieve.agents.llm.call import ModelCall
 from alphasieve.agents.llm.failures import CallError, LlmOutageError
 from alphasieve.agents.models import Model
 from alphasieve.prompts import Prompt, render
@@ -58,12 +58,16 @@ class GuardedStep(Generic[T]):
     answer: T
 
     def __init__(
-        self, model: Model, account: Account, question: Question[T], most_calls: int | None = None
+        self,
+        model: Model,
+        account: SpendingAccount,
+        question: Question[T],
+        most_calls: int | None = None,
     ) -> None:
         """`most_calls` caps the requests of every kind: the first, retries and repairs."""
         self._account, self._question, self._most_calls = account, question, most_calls
         self._settings = account.settings
-        self._call = Call(
+        self._call = ModelCall(
             question.agent,
             model,
             question.prompt,

@@ -5,7 +5,7 @@ from typing import TypeVar
 from pydantic import InstanceOf
 
 from alphasieve.agents.adk import Agent
-from alphasieve.agents.llm.budget import Account
+from alphasieve.agents.llm.budget import SpendingAccount
 from alphasieve.agents.llm.guard import GuardedStep, Question
 from alphasieve.agents.models import Model
 from alphasieve.agents.step import StepContext
@@ -22,7 +22,7 @@ class LlmStep(Agent[StepContext]):
     def guarded(self, question: Question[T]) -> GuardedStep[T]:
         """Its calls count towards the operation's budget and the experiment's cost."""
         context = self.context
-        account = Account(
+        account = SpendingAccount(
             context.store,
             context.settings,
             context.operation_id,

@@ -13,7 +13,7 @@ from google.adk.agents.invocation_context import InvocationContext
 from pydantic import InstanceOf
 
 from alphasieve.agents.adk import Events, event
-from alphasieve.agents.llm.budget import Account
+from alphasieve.agents.llm.budget import SpendingAccount
 from alphasieve.agents.llm.guard import GuardedStep, Question
 from alphasieve.agents.models import Model
 from alphasieve.agents.watchlist import RESULT, ExchangeAgent
@@ -55,7 +55,7 @@ class WatchlistAssessor(ExchangeAgent):
 
     name: str = "assessor"
     model: InstanceOf[Model]
-    account: InstanceOf[Account]
+    account: InstanceOf[SpendingAccount]
 
     async def _run_async_impl(self, ctx: InvocationContext) -> Events:
         state = self.state(ctx)

@@ -1,4 +1,4 @@
-"""What one experiment showed. Code gives the rating, whoever writes the words."""
+"""Judging one experiment: the two gates, and its rating. Code decides, whoever writes the words."""
 
 from dataclasses import dataclass
 
@@ -13,6 +13,7 @@ from alphasieve.schemas.experiment import (
     TrainingResult,
 )
 from alphasieve.schemas.model import ModelReport
+from alphasieve.schemas.scenario import GateConfig
 from alphasieve.schemas.seal import Trials
 from alphasieve.tools.evidence.trials import t_needed
 from alphasieve.tools.text import counted, headline, percent, ratio
@@ -20,6 +21,34 @@ from alphasieve.tools.text import counted, headline, percent, ratio
 LUCK_LEVEL = 0.05
 _PROMISING_T = 2.0
 _FEW_TRADES = 20
+
+
+def training_fault(result: TrainingResult | TableTraining, gates: GateConfig) -> str | None:
+    """The training gate's reason for rejecting a result, or `None` to let it pass."""
+    accuracy, loss, decrease = result.test_accuracy, result.test_loss, result.loss_decrease
+    if accuracy is None and isinstance(result, TrainingResult):
+        return "no_signals (the rules were never in the market during validation)"
+    if accuracy is not None and accuracy < gates.min_accuracy:
+        return f"accuracy_too_low ({accuracy:.1%} < {gates.min_accuracy:.1%})"
+    if accuracy == 0:
+        return "accuracy_too_low (0.0% always fails)"
+    if loss is not None and loss > gates.max_loss:
+        return f"loss_too_high ({loss:.3f} > {gates.max_loss:.3f})"
+    if decrease is not None and decrease < gates.min_loss_decrease:
+        return f"loss_not_decreasing ({decrease:.1%} < {gates.min_loss_decrease:.1%})"
+    return None
+
+
+def backtest_fault(result: Evaluation, gates: GateConfig) -> str | None:
+    """The same for the backtest gate."""
+    metrics = result.metrics
+    if isinstance(metrics, Comparison):
+        return "no_score (validation gave nothing to rank it by)" if result.score is None else None
+    if metrics.win_rate is None:
+        return "no_trades (the rules never signalled during validation)"
+    if metrics.win_rate < gates.min_win_rate:
+        return f"win_rate_too_low ({metrics.win_rate:.1%} < {gates.min_win_rate:.1%})"
+    return None
 
 
 @dataclass(frozen=True)

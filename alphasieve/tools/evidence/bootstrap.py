@@ -1,4 +1,4 @@
-"""Intervals from the stationary bootstrap of Politis and Romano (1994)."""
+"""BootstrapIntervals from the stationary bootstrap of Politis and Romano (1994)."""
 
 import math
 from typing import NamedTuple
@@ -16,7 +16,7 @@ class Interval(NamedTuple):
     high: float
 
 
-class Intervals(NamedTuple):
+class BootstrapIntervals(NamedTuple):
     """All are annual."""
 
     sharpe: Interval
@@ -31,7 +31,7 @@ def bootstrap_intervals(
     *,
     seed: int = 0,
     confidence: float = 0.95,
-) -> Intervals | None:
+) -> BootstrapIntervals | None:
     """Percentile intervals, or `None` if the returns are too few or constant.
 
     Returns and benchmark are drawn together, in runs that average the cube root of their length.
@@ -47,7 +47,7 @@ def bootstrap_intervals(
     ]
     tail = (1 - confidence) / 2
     ends = np.nanquantile(figures, [tail, 1 - tail], axis=0)
-    return Intervals(*(Interval(*pair) for pair in ends.T.tolist()))
+    return BootstrapIntervals(*(Interval(*pair) for pair in ends.T.tolist()))
 
 
 def resampled_rows(count: int, rng: np.random.Generator) -> Ints:

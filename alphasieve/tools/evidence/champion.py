@@ -14,9 +14,13 @@ from alphasieve.schemas.memory import best_first
 from alphasieve.schemas.seal import Trials
 from alphasieve.tools.evidence.alpha import MIN_DAYS
 from alphasieve.tools.evidence.assessment import LUCK_LEVEL
-from alphasieve.tools.evidence.overfitting import overfitting_probability
+from alphasieve.tools.evidence.overfitting import (
+    deflated_sharpe,
+    overfitting_probability,
+    probabilistic_sharpe,
+    track_record,
+)
 from alphasieve.tools.evidence.returns import DailyReturns
-from alphasieve.tools.evidence.sharpe import deflated_sharpe, probabilistic_sharpe, track_record
 from alphasieve.tools.evidence.trials import luck_probability, t_needed
 from alphasieve.tools.formulas import Call, Constant, Parameter, Term, walk
 from alphasieve.tools.formulas.membership import IS_MEMBER

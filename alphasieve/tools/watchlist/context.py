@@ -11,9 +11,9 @@ import numpy as np
 from alphasieve.schemas.errors import DataError, UsageError
 from alphasieve.schemas.record import now
 from alphasieve.schemas.remedies import Notice, Option
+from alphasieve.schemas.requests import read_as_of
 from alphasieve.schemas.timeframe import DAILY
 from alphasieve.schemas.venue import Venue
-from alphasieve.schemas.watchlist import read_as_of
 from alphasieve.schemas.watchlist_settings import Exchange, WatchlistSettings
 from alphasieve.tools.arrays import Times
 from alphasieve.tools.data.market import Market

@@ -8,7 +8,7 @@ from google.adk.sessions import InMemorySessionService
 from google.genai import types
 
 from alphasieve.agents.adk import text_of
-from alphasieve.agents.llm.budget import Account
+from alphasieve.agents.llm.budget import SpendingAccount
 from alphasieve.agents.llm.guard import GuardedStep, Question
 from alphasieve.agents.models import choose_model
 from alphasieve.firestore.store import open_store
@@ -45,7 +45,7 @@ async def ask(server, *replies, budget=None, most_calls=None, operation="operati
         server.script("asker", *replies)
     settings = read_settings()
     with open_store(settings) as store:
-        account = Account(store, settings, operation, "purpose", budget)
+        account = SpendingAccount(store, settings, operation, "purpose", budget)
         model = choose_model(server.model, settings, budget)
         step = GuardedStep(model, account, QUESTION, most_calls)
         runner = Runner(

@@ -4,7 +4,7 @@ from datetime import timedelta
 
 import pytest
 
-from alphasieve.agents.llm.budget import Account
+from alphasieve.agents.llm.budget import SpendingAccount
 from alphasieve.firestore.store import open_store
 from alphasieve.schemas.errors import BudgetError
 from alphasieve.schemas.settings import read_settings
@@ -90,7 +90,7 @@ async def test_a_cancelled_call_is_counted_and_holds_nothing_open(claude):
 def test_a_hold_that_a_killed_process_left_counts_as_spent_once_it_is_too_old():
     settings = read_settings()
     with open_store(settings) as store:
-        account = Account(store, settings, "operation", "purpose", 1)
+        account = SpendingAccount(store, settings, "operation", "purpose", 1)
         left = account.hold("model", 0.7)
         assert account.hold("model", 0.7) is None
         store.spending.put(left.but(at=left.at - timedelta(hours=1)))

@@ -3,8 +3,8 @@ from types import SimpleNamespace as Result
 import pytest
 
 from alphasieve import GateConfig
+from alphasieve.tools.evidence.assessment import backtest_fault, training_fault
 from alphasieve.tools.evidence.champion import shortfalls
-from alphasieve.tools.evidence.gates import backtest_fault, training_fault
 
 
 def model(test_loss=0.69, final_loss=0.68):

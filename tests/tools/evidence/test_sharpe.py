@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from alphasieve.tools.evidence.sharpe import (
+from alphasieve.tools.evidence.overfitting import (
     TrackRecord,
     deflated_sharpe,
     probabilistic_sharpe,

@@ -6,8 +6,7 @@ from collections.abc import Sequence
 from matplotlib.axes import Axes
 
 from alphasieve.schemas.watchlist import DailyWatchlistDocument, StockCandidateObject
-from alphasieve.tools.reports.html.drawing import Chart
-from alphasieve.tools.reports.html.palette import FAINT, GAIN, LOSS
+from alphasieve.tools.reports.html.drawing import FAINT, GAIN, LOSS, Chart
 
 
 def by_cluster(

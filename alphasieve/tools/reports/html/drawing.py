@@ -1,4 +1,7 @@
-"""Charts as inline SVG whose colours follow the page's theme, or as a picture."""
+"""Charts as inline SVG or as a picture.
+
+They are drawn in the light colours, and a page swaps in the dark ones.
+"""
 
 import io
 import re
@@ -6,7 +9,7 @@ import threading
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 from xml.etree import ElementTree
 
 import matplotlib.style
@@ -14,7 +17,31 @@ from markupsafe import Markup
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from alphasieve.tools.reports.html.palette import COLOURS, FAINT, MUTED, PAPER, RULE
+
+class Colour(NamedTuple):
+    light: str
+    dark: str
+
+
+COLOURS = {
+    "paper": Colour("#fdfdfb", "#14171c"),
+    "wash": Colour("#f3f3ef", "#1c2027"),
+    "rule": Colour("#e3e3de", "#2b313a"),
+    "faint": Colour("#a3a7ad", "#666f7c"),
+    "muted": Colour("#5f6670", "#9aa3b0"),
+    "ink": Colour("#1a1e24", "#e6e9ee"),
+    # Blue and orange stay apart for readers who confuse red and green.
+    "gain": Colour("#1f5fae", "#72aef5"),
+    "loss": Colour("#b8481a", "#f0925f"),
+    "seal": Colour("#8a6508", "#d9b44f"),
+    "pass": Colour("#17734a", "#5cc796"),
+}
+
+PAPER, RULE, FAINT, MUTED, INK, GAIN, LOSS, SEAL = (
+    COLOURS[name].light
+    for name in ("paper", "rule", "faint", "muted", "ink", "gain", "loss", "seal")
+)
+
 
 WIDE, HALF, NARROW = 880, 420, 350
 """Widths in pixels: the page, one of its two columns, and a phone."""

@@ -16,8 +16,7 @@ from alphasieve.schemas.model import Curves
 from alphasieve.tools.arrays import Times
 from alphasieve.tools.backtest import Backtest
 from alphasieve.tools.data.panel import Panel
-from alphasieve.tools.reports.html.drawing import Chart
-from alphasieve.tools.reports.html.palette import FAINT, GAIN, INK, LOSS, MUTED, PAPER
+from alphasieve.tools.reports.html.drawing import FAINT, GAIN, INK, LOSS, MUTED, PAPER, Chart
 from alphasieve.tools.reports.html.replay import Surface
 from alphasieve.tools.reports.html.track import thinned
 from alphasieve.tools.reports.html.track_charts import percent_axis, time_axis

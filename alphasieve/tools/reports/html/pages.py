@@ -18,15 +18,14 @@ from alphasieve.schemas.scenario import Scenario
 from alphasieve.schemas.usage import Usage
 from alphasieve.schemas.watchlist import DailyWatchlistDocument
 from alphasieve.tools.reports.html import (
+    campaign_charts,
     candidates,
-    comparison_charts,
     drawing,
     experiment_charts,
-    search_charts,
     track_charts,
 )
-from alphasieve.tools.reports.html.lineage import family_trees
-from alphasieve.tools.reports.html.palette import COLOURS
+from alphasieve.tools.reports.html.campaign_charts import family_trees
+from alphasieve.tools.reports.html.drawing import COLOURS
 from alphasieve.tools.reports.html.replay import Replay
 from alphasieve.tools.reports.html.track import Track
 from alphasieve.tools.reports.html.typography import FILTERS
@@ -54,10 +53,9 @@ _TEMPLATES.globals |= {
     "MIN_TRADES": MIN_TRADES,
     "MONTHS": calendar.month_abbr[1:],
     "candidates": candidates,
-    "comparison_charts": comparison_charts,
     "drawing": drawing,
     "experiment_charts": experiment_charts,
-    "search_charts": search_charts,
+    "campaign_charts": campaign_charts,
     "track_charts": track_charts,
     "zip": zip,
 }

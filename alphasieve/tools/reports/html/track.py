@@ -15,14 +15,14 @@ _DAY = np.timedelta64(1, "D")
 _BUCKETS = 700  # about one for each pixel of a wide chart
 
 
-class Year(NamedTuple):
+class CalendarYear(NamedTuple):
     year: int
     months: list[float | None]
     total: float
     benchmark: float
 
 
-class Window(NamedTuple):
+class Period(NamedTuple):
     name: str
     start: np.datetime64
     end: np.datetime64
@@ -71,17 +71,17 @@ class Track:
         return bool(self.research.sessions[0] < day_of(self.split.validation_start))
 
     @property
-    def windows(self) -> tuple[Window, Window, Window]:
+    def windows(self) -> tuple[Period, Period, Period]:
         validation, sealed = day_of(self.split.validation_start), day_of(self.split.holdout_start)
         # Training that has no curve gets just enough room for its name.
         start = self.days[0] if self.covers_training else validation - (sealed - validation) * 0.55
         return (
-            Window("Training", start, validation),
-            Window("Validation", validation, sealed),
-            Window("Holdout", *map(day_of, self.sealed)),
+            Period("Training", start, validation),
+            Period("Validation", validation, sealed),
+            Period("Holdout", *map(day_of, self.sealed)),
         )
 
-    def years(self) -> list[Year]:
+    def years(self) -> list[CalendarYear]:
         returns = self.returns
         months = returns.sessions.astype("datetime64[M]").astype(np.int64)
         years = []
@@ -89,7 +89,7 @@ class Track:
             in_year = months // 12 == year
             each = [returns.strategy[months == 12 * year + month] for month in range(12)]
             years.append(
-                Year(
+                CalendarYear(
                     1970 + year,
                     [_compounded(month) if len(month) else None for month in each],
                     _compounded(returns.strategy[in_year]),

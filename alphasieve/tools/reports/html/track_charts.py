@@ -8,8 +8,7 @@ from matplotlib import dates, ticker
 from matplotlib.axes import Axes
 
 from alphasieve.tools.arrays import Floats
-from alphasieve.tools.reports.html.drawing import Chart, is_narrow
-from alphasieve.tools.reports.html.palette import FAINT, GAIN, INK, MUTED, SEAL
+from alphasieve.tools.reports.html.drawing import FAINT, GAIN, INK, MUTED, SEAL, Chart, is_narrow
 from alphasieve.tools.reports.html.track import Track, drawdown, thinned
 from alphasieve.tools.reports.html.typography import with_minus
 

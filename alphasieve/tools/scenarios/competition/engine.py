@@ -37,7 +37,7 @@ from alphasieve.tools.progress import Progress
 from alphasieve.tools.scenarios.competition import search
 from alphasieve.tools.scenarios.competition.dataset import CompetitionData, read_competition
 from alphasieve.tools.scenarios.competition.features import ROW_FUNCTIONS, terms_of
-from alphasieve.tools.scenarios.competition.fitting import Fit
+from alphasieve.tools.scenarios.competition.fitting import PredictorFit
 from alphasieve.tools.scenarios.competition.metrics import METRICS
 from alphasieve.tools.scenarios.competition.submission import (
     SubmissionLayout,
@@ -197,7 +197,7 @@ class CompetitionEngine(TableEngine[CrossValidation]):
         table, rules = self.research.table, self.research.rules
         assert isinstance(trained.result, TableTraining)  # noqa: S101
         prediction = _refit(strategy, trained.result, rules, table, sealed)
-        baseline = Fit(LINEAR, rules, table, sealed)
+        baseline = PredictorFit(LINEAR, rules, table, sealed)
         linear, uninformed = baseline.predict(self.research.linear.choice, 0), baseline.uninformed()
         scores = scores_of(rules, sealed.target, prediction, linear, uninformed)
         return self._comparison(
@@ -220,7 +220,9 @@ def _refit(
 ) -> Floats:
     """Predict `others`, with the settings that cross-validation chose."""
     choice = Choice.model_validate(training.parameters)
-    return Fit(Predictor.of(plan), rules, fitted, others).predict(choice, training.seed or 0)
+    return PredictorFit(Predictor.of(plan), rules, fitted, others).predict(
+        choice, training.seed or 0
+    )
 
 
 def _description(

@@ -25,7 +25,7 @@ PENALTIES = (10_000, 1_000, 300, 100, 30, 10, 3, 1, 0.1, 0.001)
 
 
 @dataclass(frozen=True, eq=False)
-class Fit:
+class PredictorFit:
     """A predictor that learns from `fitted` and predicts `others`, whose targets it never reads."""
 
     predictor: Predictor

@@ -12,7 +12,7 @@ from alphasieve.schemas.errors import TrainingDataError
 from alphasieve.schemas.model import Curves
 from alphasieve.tools.arrays import Floats, Ints
 from alphasieve.tools.progress import Progress, unwatched
-from alphasieve.tools.scenarios.competition.fitting import PENALTIES, Fit, blend
+from alphasieve.tools.scenarios.competition.fitting import PENALTIES, PredictorFit, blend
 from alphasieve.tools.scenarios.competition.metrics import METRICS
 from alphasieve.tools.scenarios.competition.table import Table, folds_of
 
@@ -21,7 +21,7 @@ _RANK_VARIANCE = 1 / 12
 
 
 @dataclass(frozen=True, eq=False)
-class Validated:
+class OutOfFold:
     choice: Choice
     prediction: Floats
     """For the scored rows, fold after fold, each by a model that was not fitted to it."""
@@ -45,7 +45,7 @@ class CrossValidation:
         return self.table.take(np.concatenate([rows for _, rows in self.folds]))
 
     @cached_property
-    def linear(self) -> Validated:
+    def linear(self) -> OutOfFold:
         """The linear baseline, on the columns as they are and with the best penalty."""
         return self.validate(LINEAR, 0, unwatched)
 
@@ -53,7 +53,7 @@ class CrossValidation:
     def uninformed(self) -> Floats:
         return np.vstack([self._fit(LINEAR, fold).uninformed() for fold in self.folds])
 
-    def validate(self, predictor: Predictor, seed: int, progress: Progress) -> Validated:
+    def validate(self, predictor: Predictor, seed: int, progress: Progress) -> OutOfFold:
         paths, nonlinears = [], []
         for done, fold in enumerate(self.folds):
             progress(done, len(self.folds))
@@ -64,12 +64,12 @@ class CrossValidation:
         linears = {p: np.vstack(folds) for p, *folds in zip(PENALTIES, *paths, strict=True)}
         penalty = min(linears, key=lambda p: self._loss(linears[p]))
         if not nonlinears:
-            return Validated(Choice(penalty=penalty), linears[penalty], len(PENALTIES))
+            return OutOfFold(Choice(penalty=penalty), linears[penalty], len(PENALTIES))
         outputs, curves = zip(*nonlinears, strict=True)
         blends = {s: blend(linears[penalty], np.vstack(outputs), s) for s in _SHARES}
         share = min(blends, key=lambda s: self._loss(blends[s]))
         choice = Choice(penalty=penalty, share=share)
-        return Validated(choice, blends[share], len(PENALTIES) + len(blends) - 1, curves)
+        return OutOfFold(choice, blends[share], len(PENALTIES) + len(blends) - 1, curves)
 
     def by_fold(self, values: Floats) -> list[Floats]:
         return np.split(values, np.cumsum([len(rows) for _, rows in self.folds])[:-1])
@@ -101,8 +101,8 @@ class CrossValidation:
         losses = METRICS["logloss" if self.table.classes else self.rules.metric].losses
         return float(losses(self.scored.target, prediction).mean())
 
-    def _fit(self, predictor: Predictor, fold: tuple[Ints, Ints]) -> Fit:
-        return Fit(predictor, self.rules, *map(self.table.take, fold))
+    def _fit(self, predictor: Predictor, fold: tuple[Ints, Ints]) -> PredictorFit:
+        return PredictorFit(predictor, self.rules, *map(self.table.take, fold))
 
 
 def scores_of(

@@ -7,7 +7,7 @@ import statsmodels.api as sm
 
 from alphasieve.schemas.competition import LINEAR, Choice, Predictor
 from alphasieve.tools.progress import unwatched
-from alphasieve.tools.scenarios.competition.fitting import Fit
+from alphasieve.tools.scenarios.competition.fitting import PredictorFit
 from alphasieve.tools.scenarios.competition.models import (
     logistic_outputs,
     median_outputs,
@@ -65,10 +65,10 @@ def test_a_prediction_depends_on_no_other_row_that_is_predicted_and_on_no_target
     fitted, others = table.take(np.arange(250)), table.take(np.arange(250, 340))
     predictor = Predictor(name="all", knots=3, features={"f": "1 / Area_m2"}, model=model)
     choice = Choice(penalty=1, share=0.5)
-    whole = Fit(predictor, contest.rules, fitted, others).predict(choice, 0)
+    whole = PredictorFit(predictor, contest.rules, fitted, others).predict(choice, 0)
     few = replace(others.take(np.arange(5)), target=np.full(5, np.nan))
     np.testing.assert_allclose(
-        Fit(predictor, contest.rules, fitted, few).predict(choice, 0), whole[:5]
+        PredictorFit(predictor, contest.rules, fitted, few).predict(choice, 0), whole[:5]
     )
 
 
@@ -116,7 +116,7 @@ def test_models_give_a_chance_to_a_class_that_they_never_saw(tmp_path, present):
     contest, table = opened(tmp_path, "district", "logloss")
     fitted = table.take(HOUSES["district"][:340].isin(present).to_numpy())
     trees = Predictor(name="trees", model={"kind": "trees", "rounds": 5})
-    fit = Fit(trees, contest.rules, fitted, table)
+    fit = PredictorFit(trees, contest.rules, fitted, table)
     for chances in (fit.nonlinear(0, unwatched)[0], *fit.linear([100, 1])):
         assert chances.shape == (340, 3)
         assert 0 < chances[:, 1].min() <= chances[:, 1].max() < 0.05
@@ -129,5 +129,5 @@ def test_trees_aim_at_what_the_metric_rewards(tmp_path, metric, centre):
     laid_out(tmp_path, table)
     contest, rows = opened(tmp_path, metric=metric)
     trees = Predictor(name="trees", model={"kind": "trees", "rounds": 5})
-    values, _ = Fit(trees, contest.rules, rows, rows).nonlinear(0, unwatched)
+    values, _ = PredictorFit(trees, contest.rules, rows, rows).nonlinear(0, unwatched)
     assert values.mean() == pytest.approx(centre(rows.target), abs=0.05)

@@ -1,7 +1,7 @@
-"""A campaign's experiments, against what luck gives and against each other."""
+"""A campaign's experiments: against luck, against each other, and against their baselines."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 from matplotlib import ticker
@@ -9,12 +9,14 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 
 from alphasieve.schemas.evidence import Evidence
-from alphasieve.schemas.experiment import Experiment, StoredExperiment
+from alphasieve.schemas.experiment import Comparison, Experiment, StoredExperiment
+from alphasieve.schemas.record import Record
 from alphasieve.schemas.seal import Trials
 from alphasieve.tools.arrays import Ints
 from alphasieve.tools.evidence.trials import luck_probability
-from alphasieve.tools.reports.html.drawing import Chart, is_narrow
-from alphasieve.tools.reports.html.palette import FAINT, GAIN, PAPER, SEAL
+from alphasieve.tools.reports.html.drawing import FAINT, GAIN, INK, PAPER, SEAL, Chart, is_narrow
+from alphasieve.tools.reports.html.typography import with_minus
+from alphasieve.tools.text import figure
 
 LOWEST_T = -4  # costs can sink a strategy so far that all the others would share one pixel
 
@@ -79,3 +81,35 @@ def _stacked(values: Sequence[float], width: float) -> tuple[list[float], Ints]:
     bins = Counter(round(value / width) for value in values)
     places = [at * width for at, count in bins.items() for _ in range(count)]
     return places, np.concatenate([np.arange(count) for count in bins.values()])
+
+
+def family_trees(experiments: Sequence[StoredExperiment]) -> Iterator[tuple[int, StoredExperiment]]:
+    """Each experiment with its depth, followed by its descendants."""
+    known = {experiment.id for experiment in experiments}
+    children: dict[str | None, list[StoredExperiment]] = defaultdict(list)
+    for experiment in reversed(experiments):
+        children[experiment.parent_id if experiment.parent_id in known else None].append(experiment)
+    waiting = [(0, root) for root in children[None]]
+    while waiting:
+        depth, experiment = waiting.pop()
+        yield depth, experiment
+        waiting += [(depth + 1, child) for child in children[experiment.id]]
+
+
+def baseline_chart(metrics: Record | dict[str, object]) -> Chart:
+    """Takes a `Comparison` as the store gives it back for a scenario that it does not know."""
+    found = Comparison.model_validate(dict(metrics))
+    values = {"this design": found.value, **found.baselines}
+
+    def draw(axes: Axes) -> None:
+        lengths = [value or 0 for value in values.values()]
+        colours = [GAIN, *[FAINT] * len(found.baselines)]
+        bars = axes.barh(list(values), lengths, height=0.55, color=colours)
+        axes.bar_label(bars, [with_minus(figure(v)) for v in values.values()], padding=5, color=INK)
+        axes.margins(x=0.25)
+        axes.invert_yaxis()
+        axes.grid(False)
+        axes.set_xticks([])
+        axes.spines.bottom.set_visible(False)
+
+    return Chart("The metric beside its baselines", draw, height=20 + 34 * len(values))
