@@ -36,7 +36,7 @@ def formulas() -> list[str]:
         parts = [example(argument, at) for at, argument in enumerate(function.arguments)]
         if function.operator:
             texts.append(" ".join([*parts[:-1], function.operator, parts[-1]]))
-        elif function.over != "source":
+        elif function.over != "source" and not function.name.startswith("group_"):
             texts.append(f"{function.name}({', '.join(parts)})")
     return texts
 

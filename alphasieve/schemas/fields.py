@@ -1,4 +1,4 @@
-"""How a field that formulas can read is described."""
+"""Descriptions of the fields and the groups that formulas can read."""
 
 from typing import Literal, NamedTuple
 
@@ -42,6 +42,16 @@ class FieldMetadata(Record):
     def names(self) -> tuple[str, ...]:
         """The canonical name, followed by the aliases."""
         return (self.canonical_name, *self.aliases)
+
+
+class GroupMetadata(Record):
+    """A text column of the profiles, such as `sector`, which sorts the symbols into groups."""
+
+    name: str
+    count: int | None = None
+    """How many groups the column names. The built-in catalogue does not know."""
+    ungrouped: int | None = None
+    """How many tradable symbols have no value. Together they form one more group."""
 
 
 class FieldCheck(NamedTuple):

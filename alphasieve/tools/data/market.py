@@ -19,6 +19,7 @@ from alphasieve.tools.data.news import News
 from alphasieve.tools.data.panel import Panel
 from alphasieve.tools.data.resampling import period_starts, resample
 from alphasieve.tools.data.sessions import ONE_DAY, session_of, utc_time
+from alphasieve.tools.data.splits import splits_in
 from alphasieve.tools.text import listing
 
 _KEPT_PANELS = 16
@@ -69,6 +70,8 @@ class Market:
     markets: Mapping[str, MarketKind] = field(default_factory=dict)
     inferred: bool = False
     headers: Mapping[str, str] = field(default_factory=dict)
+    _later_splits: Mapping[str, float] = field(default_factory=dict)
+    """If this market was cut, how many of a profile's shares each share at the cut became."""
     _panels: dict[tuple[Timeframe, tuple[str, ...]], Panel] = field(
         default_factory=dict, init=False
     )
@@ -172,6 +175,22 @@ class Market:
                 Remedy("Choose among those, or pass other data with ", Option("data"), "."),
             )
 
+    def profile_shares(self, symbol: str) -> float | None:
+        """Return the number of shares in a symbol's profile, or `None` if it has none.
+
+        In a market from `until`, the splits that came after its end are undone.
+
+        Args:
+            symbol: A symbol of this market.
+
+        Example:
+            >>> load_data("sample").profile_shares("SPX") is None
+            True
+        """
+        profile = self.profiles.get(symbol)
+        shares = profile.shares if profile else None
+        return shares / self._later_splits.get(symbol, 1.0) if shares else None
+
     def _cut(self, end: datetime) -> "Market":
         instant = utc_time(end)
         today = np.datetime64(session_of(end, self.venue), "s")
@@ -183,9 +202,16 @@ class Market:
             # A week may be dated by the Sunday before it.
             return bars.before(current - ONE_DAY if bars.timeframe == WEEKLY else current)
 
+        stored = tuple(bars for bars in map(complete, self.stored) if bars.symbols)
+        later = dict(self._later_splits)
+        if any(profile.shares for profile in self.profiles.values()):
+            whole, kept = (set(splits_in(bars, self.venue)) for bars in (self.stored, stored))
+            for symbol, _, ratio in sorted(whole - kept):
+                later[symbol] = later.get(symbol, 1.0) * ratio
         return replace(
             self,
-            stored=tuple(bars for bars in map(complete, self.stored) if bars.symbols),
+            stored=stored,
+            _later_splits=later,
             reports={n: r.take(r.known(self.venue) < today) for n, r in self.reports.items()},
             news=self.news.known_by(instant, today),
         )

@@ -7,6 +7,7 @@ from alphasieve.tools.formulas.evaluator import Evaluator, evaluate_formulas
 from alphasieve.tools.formulas.function import Function
 from alphasieve.tools.formulas.inspection import (
     fields_in,
+    groups_in,
     parameters_in,
     symbols_in,
     timeframes_in,
@@ -23,6 +24,7 @@ from alphasieve.tools.formulas.terms import (
     Call,
     Constant,
     Field,
+    Group,
     Parameter,
     Scope,
     Supplied,
@@ -40,6 +42,7 @@ __all__ = [
     "Evaluator",
     "Field",
     "Function",
+    "Group",
     "Parameter",
     "Problem",
     "Scope",
@@ -52,6 +55,7 @@ __all__ = [
     "factors_named",
     "fields_in",
     "function_reference",
+    "groups_in",
     "is_fixed",
     "members_of",
     "parameters_in",

@@ -42,8 +42,8 @@ def substitute(term: Term, replacements: dict[Term, Term]) -> Term:
 def settings_of(call: Call) -> dict[int, float | str]:
     """The checked values of a call's fixed and quoted arguments, by position."""
     settings: dict[int, float | str] = {}
-    arguments = zip(FUNCTIONS[call.function].arguments, call.arguments, strict=True)
-    for position, (argument, term) in enumerate(arguments):
+    arguments = FUNCTIONS[call.function].arguments_for(len(call.arguments))
+    for position, (argument, term) in enumerate(zip(arguments, call.arguments, strict=True)):
         if isinstance(argument, Quoted) and isinstance(term, Text):
             settings[position] = term.value
         elif isinstance(argument, Fixed):

@@ -14,6 +14,7 @@ ProblemKind = Literal[
     "syntax",
     "forbidden",
     "unknown_field",
+    "unknown_group",
     "unknown_function",
     "arguments",
     "type",
@@ -21,6 +22,9 @@ ProblemKind = Literal[
     "limit",
     "circular",
 ]
+
+MISSING_DATA = frozenset({"unknown_field", "unknown_group"})
+"""The kinds of problem that other data could remove."""
 
 _QUOTED_CHARACTERS = 120
 _LISTED_PROBLEMS = 10
@@ -48,7 +52,7 @@ def error_for(text: str, problems: Sequence[Problem]) -> FormulaError:
     if len(problems) > _LISTED_PROBLEMS:
         lines.append(f"and {len(problems) - _LISTED_PROBLEMS} more.")
     message = f"In `{quoted}`," + ("\n  " if len(lines) > 1 else " ") + "\n  ".join(lines)
-    if any(problem.kind == "unknown_field" for problem in problems):
+    if any(problem.kind in MISSING_DATA for problem in problems):
         return FieldValidationError(message)
     return FormulaError(message)
 

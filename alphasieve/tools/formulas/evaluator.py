@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property, partial
 from threading import Lock
 from types import MappingProxyType
+from typing import cast
 
 import numpy as np
 
@@ -19,13 +20,27 @@ from alphasieve.tools.data.panel import Panel
 from alphasieve.tools.formulas.alignment import as_of
 from alphasieve.tools.formulas.binding import settings_of
 from alphasieve.tools.formulas.definitions import expand, needed_once, warm_up
+from alphasieve.tools.formulas.groups import group_codes, group_names
+from alphasieve.tools.formulas.inspection import quoted_in
 from alphasieve.tools.formulas.kernels.packing import Packing, absences, blank, has_holes
 from alphasieve.tools.formulas.library.arithmetic import finite
 from alphasieve.tools.formulas.library.qlib import factors_named
+from alphasieve.tools.formulas.market_value import MARKET_VALUE, market_values
 from alphasieve.tools.formulas.membership import IN_UNIVERSE, members_of
 from alphasieve.tools.formulas.parser import parse
 from alphasieve.tools.formulas.registry import FUNCTIONS
-from alphasieve.tools.formulas.terms import Call, Constant, Field, Scope, Supplied, Term, Text, walk
+from alphasieve.tools.formulas.terms import (
+    Call,
+    Constant,
+    Field,
+    Group,
+    Scope,
+    Supplied,
+    Term,
+    Text,
+    walk,
+)
+from alphasieve.tools.text import closest, did_you_mean, listing
 
 _MEMO_BYTES = 128 * 2**20
 _MEMO_ARRAYS = 16
@@ -95,6 +110,7 @@ class Evaluator:
         """Return a term's values in the panel's shape, with NaN where it is undefined.
 
         A cell without a bar is undefined. The array is read-only if the term is remembered.
+        A group gives an integer code for each symbol instead.
         """
         if term in self._unshared:
             return self._compute(term)
@@ -119,6 +135,11 @@ class Evaluator:
                 return self._on_bars(np.full(self.panel.shape, value))
             case Field() if term == IN_UNIVERSE:
                 return self._on_bars(members_of(self.panel).astype(np.float64))
+            case Field(name) if name == MARKET_VALUE and name not in self._market.fields:
+                return finite(market_values(self._market, self.panel))
+            case Group(name):
+                codes = group_codes(self._market, name, self.panel.symbols)
+                return cast(Floats, np.broadcast_to(codes, self.panel.shape))
             case Field(name):
                 return self._field(name, 0)
             case Supplied(name) if name in self._supplied:
@@ -129,6 +150,9 @@ class Evaluator:
                 return self._as_of(self._other(Timeframe.parse(name), self.panel.symbols), inner)
             case Call("symbol", (Text(name), inner)):
                 return self._of_symbol(name, inner)
+            case Call("is_symbol", (Text(name),)):
+                marks = [symbol == name for symbol in self.panel.symbols]
+                return np.where(self.panel.present, marks, np.nan)
             case Call(name) if FUNCTIONS[name].ufunc:
                 return self.write(term)
             case Call():
@@ -219,7 +243,7 @@ def evaluate_formulas(
     `names` maps each accepted name to its field. The default is the market's finest timeframe,
     and every symbol that has such bars. A set of factors gives each factor under its own name.
     """
-    scope = Scope(names)
+    scope = Scope(names, groups=group_names(market))
     terms = {
         name: parse(text, scope)
         for given, written in formulas.items()
@@ -227,6 +251,12 @@ def evaluate_formulas(
     }
     if not market.symbols:
         raise DataError(f"{market.name} has only reference series. Add bars of something to trade.")
+    named = frozenset().union(*(quoted_in(term, "is_symbol") for term in terms.values()))
+    for symbol in sorted(named.difference(market.all_symbols)):
+        advice = did_you_mean(closest(symbol, market.symbols))
+        raise DataError(
+            f"{market.name} has no symbol {symbol!r}. It has {listing(market.symbols)}.{advice}"
+        )
     timeframe = timeframe or market.timeframes[0]
     # With no symbol at that timeframe, asking for them all brings the message that says why.
     symbols = symbols or market.symbols_at(timeframe) or market.symbols

@@ -18,8 +18,11 @@ class Series:
     """An argument that may change from bar to bar."""
 
     name: str
-    type: ValueType | Literal["any", "field"] = "number"
-    """`any` hands its type on to the result. `field` takes a field's name and nothing else."""
+    type: ValueType | Literal["any", "field", "group", "number or group"] = "number"
+    """`any` hands its type on to the result. `field` takes a field's name and nothing else.
+
+    A group reaches `compute` as integers: one code for each symbol, repeated on every row.
+    """
 
 
 @dataclass(frozen=True)
@@ -81,8 +84,8 @@ class Function:
 
     `cells`: the same bar of the same symbol. `own_bars`: the symbol's earlier bars, which `compute`
     gets without holes. `symbols`: the same bar of every symbol. `calendar`: the time alone;
-    `compute` gets the panel first and returns a value per row. `source`: other bars or reports,
-    which the evaluator fetches.
+    `compute` gets the panel first and returns a value per row. `source`: other bars, reports or
+    names, which the evaluator fetches.
     """
     warm_up: Callable[..., int] = lambda *_: 0
     """From the fixed arguments, the bars that are undefined after the inputs begin."""
@@ -96,8 +99,15 @@ class Function:
     """The position of the argument whose units and bounds the result keeps, as an average does."""
     waits_for_event: bool = False
     """The result is undefined until a condition first holds, which it may never do."""
+    repeats: bool = False
+    """The last argument may be given several times, and their order makes no difference."""
     category: str = ""
     operator: str | None = None
+
+    def arguments_for(self, count: int) -> tuple[Argument, ...]:
+        """The arguments of a call that gives this many."""
+        extra = count - len(self.arguments) if self.repeats else 0
+        return self.arguments + self.arguments[-1:] * extra
 
     @property
     def mirrors(self) -> tuple[str, ...]:
@@ -111,7 +121,7 @@ class Function:
             for argument in self.arguments
         ]
         if self.operator is None:
-            return f"{self.name}({', '.join(names)})"
+            return f"{self.name}({', '.join(names)}{', ...' * self.repeats})"
         return " ".join([*names[:-1], self.operator, names[-1]])
 
 

@@ -2,7 +2,16 @@
 
 from alphasieve.tools.formulas.function import ValueType
 from alphasieve.tools.formulas.registry import FUNCTIONS
-from alphasieve.tools.formulas.terms import Call, Constant, Field, Parameter, Term, Text, walk
+from alphasieve.tools.formulas.terms import (
+    Call,
+    Constant,
+    Field,
+    Group,
+    Parameter,
+    Term,
+    Text,
+    walk,
+)
 
 _LEVELS = ("or", "and", "not", "lt le gt ge eq ne", "add sub", "mul div mod", "neg", "pow")
 _PRECEDENCE = {name: level for level, names in enumerate(_LEVELS) for name in names.split()}
@@ -30,15 +39,21 @@ def fields_in(term: Term) -> frozenset[str]:
     return frozenset(part.name for part in parts if isinstance(part, Field)).union(*read)
 
 
+def groups_in(term: Term) -> frozenset[str]:
+    return frozenset(part.name for part in walk(term) if isinstance(part, Group))
+
+
 def symbols_in(term: Term) -> frozenset[str]:
-    return _quoted_in(term, "symbol")
+    """The symbols whose bars are read through `symbol()`."""
+    return quoted_in(term, "symbol")
 
 
 def timeframes_in(term: Term) -> frozenset[str]:
-    return _quoted_in(term, "timeframe")
+    return quoted_in(term, "timeframe")
 
 
-def _quoted_in(term: Term, function: str) -> frozenset[str]:
+def quoted_in(term: Term, function: str) -> frozenset[str]:
+    """The quoted arguments of every call of one function."""
     calls = (part for part in walk(term) if isinstance(part, Call) and part.function == function)
     return frozenset(a.value for call in calls for a in call.arguments if isinstance(a, Text))
 

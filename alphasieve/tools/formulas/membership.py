@@ -9,16 +9,18 @@ import numpy as np
 from alphasieve.tools.arrays import Bools
 from alphasieve.tools.data.panel import Panel
 from alphasieve.tools.formulas.kernels.recursive import hold
-from alphasieve.tools.formulas.terms import UNDEFINED, Call, Constant, Field, Term
+from alphasieve.tools.formulas.terms import UNDEFINED, Call, Constant, Field, Group, Term
 
 IN_UNIVERSE = Field("in_universe")
 """The column of the bars that is 0 outside a symbol's membership. With no value, it is inside."""
 IS_MEMBER = Call("ne", (IN_UNIVERSE, Constant(0.0)))
 
 
-def for_members(term: Term) -> Call:
-    """The term, undefined outside a symbol's membership."""
+def for_members(term: Term) -> Term:
+    """The term, undefined outside a symbol's membership. A group stays as it is."""
     match term:
+        case Group():
+            return term
         case Call("where", (condition, _, rest)) if (condition, rest) == (IS_MEMBER, UNDEFINED):
             return term
     return Call("where", (IS_MEMBER, term, UNDEFINED))

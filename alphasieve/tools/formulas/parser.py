@@ -23,7 +23,8 @@ from alphasieve.tools.formulas.diagnostics import (
     syntax_problem,
     unknown_function,
 )
-from alphasieve.tools.formulas.function import Argument, Fixed, Function, Quoted, ValueType
+from alphasieve.tools.formulas.function import Argument, Fixed, Function, Quoted, Series, ValueType
+from alphasieve.tools.formulas.groups import STANDARD_GROUPS, no_such_group, not_a_number
 from alphasieve.tools.formulas.inspection import type_of
 from alphasieve.tools.formulas.library.qlib import FACTORS, MISLEADING, SET
 from alphasieve.tools.formulas.membership import IN_UNIVERSE, for_members
@@ -32,6 +33,7 @@ from alphasieve.tools.formulas.terms import (
     Call,
     Constant,
     Field,
+    Group,
     Parameter,
     Scope,
     Supplied,
@@ -217,6 +219,8 @@ class _Reading:
         if name in FUNCTIONS and not FUNCTIONS[name].operator:
             advice = f" To call the function, write {FUNCTIONS[name].signature}."
         message = f"`{name}` is not a field, parameter or feature.{advice}"
+        if name in self.scope.groups:
+            message, suggestions = not_a_number(name), ()
         self.problems.append(Problem("unknown_field", message, start, end, name, suggestions))
         return None
 
@@ -270,14 +274,17 @@ class _Reading:
         faults = len(self.problems)
         terms = [
             self._argument(function, argument, node, depth)
-            for argument, node in zip(function.arguments, nodes, strict=False)
+            for argument, node in zip(function.arguments_for(len(nodes)), nodes, strict=False)
         ]
         left_out = function.arguments[len(nodes) :]
         terms += [Text(a.default) for a in left_out if isinstance(a, Quoted) and a.default]
         if function.name in QLIB_OPERATORS:
             return None if self.problems[faults:] else _translated(function, terms)
         if function.over == "symbols" and IN_UNIVERSE.name in self.scope.fields.values():
-            terms = [term and for_members(term) for term in terms]
+            terms = [
+                for_members(term) if term and isinstance(argument, Series) else term
+                for argument, term in zip(function.arguments_for(len(terms)), terms, strict=True)
+            ]
         return join(function.name, terms)
 
     def _argument(
@@ -285,6 +292,8 @@ class _Reading:
     ) -> Term | None:
         if isinstance(argument, Quoted):
             return self.given.get(self._written(node)) or self._text(function, argument, node)
+        if isinstance(argument, Series) and self._means_group(argument, node):
+            return self._group(function, node)
         term = self._visit(node, depth + 1)
         if term is None:
             return None
@@ -307,6 +316,27 @@ class _Reading:
             message = f"`{supplied.name}` has no other bars. Use it outside {function.name}()."
             self._report(node, "type", message, supplied.name)
         return term
+
+    def _means_group(self, argument: Series, node: ast.expr) -> bool:
+        """Where either may stand, a group hides a field but not the strategy's own names."""
+        name, scope = self._written(node), self.scope
+        if argument.type != "number or group" or name in (*scope.parameters, *scope.features):
+            return argument.type == "group"
+        return name in scope.groups or (name in STANDARD_GROUPS and name not in scope.names)
+
+    def _group(self, function: Function, node: ast.expr) -> Term | None:
+        name, groups = self._written(node), self.scope.groups
+        if name in groups:
+            return Group(name)
+        if isinstance(node, ast.Name) and name not in self.scope.names:
+            message, near = no_such_group(name, groups), closest(name, groups)
+            self.problems.append(Problem("unknown_group", message, *self._span(node), name, near))
+        else:
+            message = (
+                f"`{name}` is not a group. Write a bare name, as in {function.name}(x, sector)."
+            )
+            self._report(node, "type", message, function.name)
+        return None
 
     def _text(self, function: Function, argument: Quoted, node: ast.expr) -> Term | None:
         if not _is_text(node):
@@ -353,4 +383,4 @@ def _is_text(node: ast.expr) -> bool:
 
 def _takes(function: Function, count: int) -> bool:
     optional = sum(isinstance(a, Quoted) and a.default is not None for a in function.arguments)
-    return len(function.arguments) - optional <= count <= len(function.arguments)
+    return len(function.arguments) - optional <= count <= len(function.arguments_for(count))

@@ -28,6 +28,13 @@ class Field:
 
 
 @dataclass(frozen=True)
+class Group:
+    """A text column of the profiles, such as `sector`, which sorts the symbols into groups."""
+
+    name: str
+
+
+@dataclass(frozen=True)
 class Parameter:
     """A number that is chosen later, once per grid point."""
 
@@ -74,7 +81,7 @@ class Call:
         return Call, (self.function, self.arguments)
 
 
-Term = Constant | Text | Field | Parameter | Supplied | Call
+Term = Constant | Text | Field | Group | Parameter | Supplied | Call
 
 UNDEFINED = Call("div", (Constant(0.0), Constant(0.0)))
 
@@ -100,6 +107,8 @@ class Scope:
     parameters: Collection[str] = ()
     features: Mapping[str, str] = field(default_factory=dict)
     supplied: Collection[str] = ()
+    groups: Collection[str] = ()
+    """These are not among `names`, since only some arguments take a group."""
 
     @cached_property
     def names(self) -> frozenset[str]:

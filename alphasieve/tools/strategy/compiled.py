@@ -10,7 +10,17 @@ from alphasieve.schemas.errors import ConfigParseError
 from alphasieve.schemas.keys import Verbatim, digest, key_text, model_part
 from alphasieve.schemas.strategy import StrategyConfig
 from alphasieve.schemas.timeframe import Timeframe
-from alphasieve.tools.formulas import symbols_in, timeframes_in
+from alphasieve.tools.data.market import Market
+from alphasieve.tools.formulas import (
+    FUNCTIONS,
+    Group,
+    fields_in,
+    groups_in,
+    symbols_in,
+    timeframes_in,
+)
+from alphasieve.tools.formulas.groups import group_codes
+from alphasieve.tools.formulas.market_value import MARKET_VALUE, uses_profile_shares
 from alphasieve.tools.formulas.terms import Call, Constant, Field, Parameter, Supplied, Term, Text
 from alphasieve.tools.strategy.axes import Axis, Number, axes_of, defaults_of, grid_excess
 
@@ -31,6 +41,8 @@ class CompiledStrategy:
     """The formulas of `logic` and `constraints` by key. Their parameters have no values yet."""
     model_inputs: tuple[Term, ...] = ()
     """The model's inputs, with every parameter at its default."""
+    profile_values: tuple[object, ...] = ()
+    """What it reads of the profiles, which the fingerprint of the data does not cover."""
 
     @property
     def rebalance(self) -> Literal["daily", "weekly", "monthly"] | None:
@@ -39,13 +51,13 @@ class CompiledStrategy:
     @cached_property
     def timeframes(self) -> tuple[Timeframe, ...]:
         """Every timeframe that the strategy reads, the finest first."""
-        read = {Timeframe.parse(text) for term in self._terms for text in timeframes_in(term)}
+        read = {Timeframe.parse(text) for term in self.terms for text in timeframes_in(term)}
         return tuple(sorted({self.timeframe, *read}))
 
     @cached_property
     def references(self) -> tuple[str, ...]:
         """The symbols that are read through `symbol()`, sorted."""
-        return tuple(sorted({symbol for term in self._terms for symbol in symbols_in(term)}))
+        return tuple(sorted({symbol for term in self.terms for symbol in symbols_in(term)}))
 
     @cached_property
     def defaults(self) -> Mapping[str, Number]:
@@ -66,13 +78,28 @@ class CompiledStrategy:
         """A hash that is equal for strategies that differ only in names, spacing and order."""
         inputs = {f"input {at}": term for at, term in enumerate(self.model_inputs)}
         model = self.config.model and model_part(self.config.model)
-        settings = self.symbols, str(self.timeframe), self.rebalance, model
+        settings = self.symbols, str(self.timeframe), self.rebalance, model, *self.profile_values
         axes = axes_of(self.config.parameters)
         return _fingerprint({**self.rules, **inputs}, self.defaults, axes, settings)
 
     @property
-    def _terms(self) -> tuple[Term, ...]:
+    def terms(self) -> tuple[Term, ...]:
+        """The rules and the model's inputs."""
         return (*self.rules.values(), *self.model_inputs)
+
+
+def profile_values(strategy: CompiledStrategy, market: Market) -> tuple[object, ...]:
+    """Collect the groups and the share counts that a strategy's results depend on.
+
+    A group counts by its members alone, so renaming a sector changes nothing.
+    """
+    symbols = sorted({*strategy.symbols, *strategy.references})
+    groups = sorted(frozenset().union(*map(groups_in, strategy.terms)))
+    values: list[object] = [(name, group_codes(market, name, symbols).tolist()) for name in groups]
+    reads_value = any(MARKET_VALUE in fields_in(term) for term in strategy.terms)
+    if reads_value and uses_profile_shares(market):
+        values.append((MARKET_VALUE, [market.profile_shares(symbol) for symbol in symbols]))
+    return tuple(values)
 
 
 def _fingerprint(
@@ -99,6 +126,9 @@ def _fingerprint(
         parts = [spell(operand) for operand in _operands(term)]
         if term.function in _COMMUTATIVE:
             parts.sort(key=lambda part: part[0])
+        elif (function := FUNCTIONS[term.function]).repeats:
+            first = len(function.arguments) - 1
+            parts[first:] = sorted(parts[first:], key=lambda part: part[0])
         elif term.function in _MIRRORED:
             parts.reverse()
         text = f"{_MIRRORED.get(term.function, term.function)}({','.join(p[0] for p in parts)})"
@@ -110,7 +140,7 @@ def _fingerprint(
     return digest([(key, text) for key, (text, _) in spelt.items()], sharing, settings)
 
 
-def _leaf(term: Constant | Text | Field | Supplied) -> str:
+def _leaf(term: Constant | Text | Field | Group | Supplied) -> str:
     """These words are part of stored keys, so they stay even if the classes are renamed."""
     match term:
         case Constant():
@@ -119,6 +149,8 @@ def _leaf(term: Constant | Text | Field | Supplied) -> str:
             return f"Text(value={key_text(term.value)})"
         case Field():
             return f"Field(name={key_text(term.name)})"
+        case Group():
+            return f"Group(name={key_text(term.name)})"
         case Supplied():
             return f"Supplied(name={key_text(term.name)})"
 

@@ -20,7 +20,7 @@ from alphasieve.tools.formulas import FUNCTIONS
 from alphasieve.tools.strategy.document import Document, parse_document
 from alphasieve.tools.strategy.faults import Fault, KeyPath
 from alphasieve.tools.strategy.manifest import DataFieldManifest
-from alphasieve.tools.strategy.names import written_names
+from alphasieve.tools.strategy.names import groups_of, written_names
 from alphasieve.tools.strategy.standard_fields import INVENTED
 
 Splice = tuple[int, int, str]
@@ -121,7 +121,9 @@ def strategy_edits(data: Any, faults: Iterable[Fault], manifest: DataFieldManife
             # A declared field can only be a field, while a formula may mean the file's own names.
             rivals = () if fault.path[0] == "required_fields" else written_names(data)
             text = str(reduce(getitem, _written_path(data, fault.path), data)).strip()
-            edits += _edit(fault, text, manifest.names(), set(rivals) - {fault.path[-1]})
+            edits += _edit(
+                fault, text, manifest.names(), {*rivals, *groups_of(manifest)} - {fault.path[-1]}
+            )
     return edits
 
 

@@ -6,11 +6,18 @@ from collections.abc import Mapping
 import numpy as np
 from pydantic import Field
 
-from alphasieve.schemas.fields import FieldCheck, FieldMetadata
+from alphasieve.schemas.fields import FieldCheck, FieldMetadata, GroupMetadata
 from alphasieve.schemas.record import Record
 from alphasieve.tools.data.market import Market
+from alphasieve.tools.formulas.groups import STANDARD_GROUPS, group_labels, group_names
+from alphasieve.tools.formulas.market_value import (
+    MARKET_VALUE,
+    hides_traded_prices,
+    shares_field,
+    uses_profile_shares,
+)
 from alphasieve.tools.strategy.standard_fields import AMBIGUOUS, INVENTED, standard_fields
-from alphasieve.tools.text import closest
+from alphasieve.tools.text import closest, counted
 
 # These prefixes say how a column was made, and not what it measures.
 _MADE = re.compile(r"^(derived|reported)_")
@@ -29,6 +36,7 @@ class DataFieldManifest(Record):
     Attributes:
         dataset: The name of the dataset, or `None` for the built-in catalogue.
         fields: The description of each field.
+        groups: The groups, such as `sector`, that `group_rank` and `neutralize` take.
 
     Example:
         >>> from alphasieve import DataFieldManifest
@@ -38,6 +46,9 @@ class DataFieldManifest(Record):
 
     dataset: str | None = None
     fields: tuple[FieldMetadata, ...] = Field(default_factory=standard_fields)
+    groups: tuple[GroupMetadata, ...] = Field(
+        default_factory=lambda: tuple(GroupMetadata(name=name) for name in STANDARD_GROUPS)
+    )
 
     def names(self) -> dict[str, str]:
         """Map every accepted name to the canonical name of its field.
@@ -149,7 +160,36 @@ def manifest_of(market: Market | None) -> DataFieldManifest:
             "warning": "It is zero on every bar." if _all_zero(market, name) else None,
         }
         fields.append(described.model_copy(update=particulars))
-    return DataFieldManifest(dataset=market.name, fields=tuple(fields))
+    if MARKET_VALUE not in candidates and (shares_field(market) or uses_profile_shares(market)):
+        fields.append(_computed_market_value(market, standard[MARKET_VALUE]))
+    groups = tuple(_group(market, name) for name in group_names(market))
+    return DataFieldManifest(dataset=market.name, fields=tuple(fields), groups=groups)
+
+
+def _computed_market_value(market: Market, standard: FieldMetadata) -> FieldMetadata:
+    shares, doubts = shares_field(market), []
+    if shares is None:
+        doubts.append(
+            "It is not point in time. It uses the one number of shares in each profile, so "
+            "earlier values include later issues and buybacks."
+        )
+        if lacking := [symbol for symbol in market.symbols if not market.profile_shares(symbol)]:
+            doubts.append(f"It is undefined for {counted(len(lacking), 'symbol')} with no shares.")
+    if hides_traded_prices(market):
+        doubts.append(
+            "Turnover shows that the prices are adjusted and not the traded ones, so it is too "
+            "large or too small by a different factor for each symbol."
+        )
+    return standard.but(
+        frequency="bar",
+        description_en=f"Market value: {shares or 'shares in the profile'} times the traded price",
+        warning=" ".join(doubts) or None,
+    )
+
+
+def _group(market: Market, name: str) -> GroupMetadata:
+    labels = group_labels(market, name, market.symbols)
+    return GroupMetadata(name=name, count=len(set(labels) - {None}), ungrouped=labels.count(None))
 
 
 def _candidates(market: Market, standard: Mapping[str, FieldMetadata]) -> dict[str, list[str]]:

@@ -5,6 +5,8 @@ from typing import Any
 
 from alphasieve.schemas.strategy import StrategyConfig
 from alphasieve.tools.formulas import Scope
+from alphasieve.tools.formulas.groups import not_a_number
+from alphasieve.tools.formulas.market_value import MARKET_VALUE
 from alphasieve.tools.strategy.faults import Fault, KeyPath, shown
 from alphasieve.tools.strategy.manifest import DataFieldManifest
 from alphasieve.tools.strategy.shape import PREDICTION
@@ -50,7 +52,12 @@ def scope_of(config: StrategyConfig, manifest: DataFieldManifest) -> Scope:
         parameters=tuple(config.parameters),
         features=config.features | common,
         supplied=(PREDICTION,) if config.model else (),
+        groups=groups_of(manifest),
     )
+
+
+def groups_of(manifest: DataFieldManifest) -> tuple[str, ...]:
+    return tuple(group.name for group in manifest.groups)
 
 
 def missing_fields(config: StrategyConfig, manifest: DataFieldManifest) -> Iterator[Fault]:
@@ -68,6 +75,8 @@ def unknown_field(
     others: tuple[str, ...] = (),
 ) -> Fault:
     """Describe an unknown name. `others` are the strategy's own names that resemble it."""
+    if name in groups_of(manifest):
+        return Fault("unknown_field", not_a_number(name), path, span, name)
     suggestions = tuple(dict.fromkeys([*others, *manifest.validate_field(name).suggestions]))[:3]
     advice = did_you_mean(suggestions) or " Check the list of fields for its name."
     table, _, indicator = name.partition(":")
@@ -79,6 +88,8 @@ def unknown_field(
     elif table.startswith("technical") and indicator:
         advice = " Indicators are functions, not fields: write rsi(close, 14) and the like."
         suggestions = ()
+    elif manifest.dataset and DataFieldManifest().names().get(name) == MARKET_VALUE:
+        advice = " Add a market_value or total_shares column, or profiles that have `shares`."
     elif manifest.dataset and DataFieldManifest().get_field(name):
         advice = f" Add data that has it, or use other data.{advice}"
     where = f"in {manifest.dataset}" if manifest.dataset else "among the standard ones"

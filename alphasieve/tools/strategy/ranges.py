@@ -76,7 +76,8 @@ def _windowed_calls(term: Term, seen: set[Term]) -> Iterator[Call]:
     for part in walk(term):
         if isinstance(part, Call) and part not in seen:
             seen.add(part)
-            slots = zip(FUNCTIONS[part.function].arguments, part.arguments, strict=True)
+            arguments = FUNCTIONS[part.function].arguments_for(len(part.arguments))
+            slots = zip(arguments, part.arguments, strict=True)
             kept = (Field("x") if isinstance(slot, Series) else given for slot, given in slots)
             if parameters_in(call := Call(part.function, tuple(kept))):
                 yield call

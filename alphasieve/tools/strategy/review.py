@@ -1,7 +1,7 @@
 """Checking a strategy. Compiling, validating and repairing all check it in this one way."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from pydantic import ValidationError
@@ -25,14 +25,16 @@ from alphasieve.tools.formulas import (
     parse,
     problems,
 )
+from alphasieve.tools.formulas.diagnostics import MISSING_DATA
 from alphasieve.tools.formulas.membership import IN_UNIVERSE
 from alphasieve.tools.formulas.terms import Constant, Supplied, Term, walk
 from alphasieve.tools.strategy.axes import defaults_of
-from alphasieve.tools.strategy.compiled import CompiledStrategy
+from alphasieve.tools.strategy.compiled import CompiledStrategy, profile_values
 from alphasieve.tools.strategy.faults import Fault, KeyPath
 from alphasieve.tools.strategy.loading import Draft, Source, read_draft
 from alphasieve.tools.strategy.manifest import DataFieldManifest, manifest_of
 from alphasieve.tools.strategy.names import (
+    groups_of,
     missing_fields,
     own_names,
     scope_of,
@@ -80,7 +82,7 @@ class Review:
         error: type[AlphasieveError] = DataError
         if self.shape or kinds & {"circular", "out_of_range"}:
             error = ConfigParseError
-        elif "unknown_field" in kinds:
+        elif kinds & MISSING_DATA:
             error = FieldValidationError
         elif kinds - DATA_FAULTS:
             error = FormulaError
@@ -102,6 +104,7 @@ def compile_strategy(source: Source, market: Market) -> CompiledStrategy:
             bind(term, defaults) for path, term in review.terms.items() if path[0] == "model"
         ),
     )
+    compiled = replace(compiled, profile_values=profile_values(compiled, market))
     return within_universe(compiled) if IN_UNIVERSE.name in market.fields else compiled
 
 
@@ -207,6 +210,6 @@ def _fault(
     span = problem.start, problem.end
     name = text[problem.start : problem.end]
     if problem.kind == "unknown_field" and problem.name == name and name not in FUNCTIONS:
-        own = closest(name, sorted(own_names(config) - {path[-1]}))
+        own = closest(name, [*sorted(own_names(config) - {path[-1]}), *groups_of(manifest)])
         return unknown_field(name, manifest, path, span, own)
     return Fault(problem.kind, problem.message, path, span, problem.name, problem.suggestions)

@@ -7,6 +7,7 @@ from alphasieve.schemas.strategy import StrategyConfig
 from alphasieve.schemas.timeframe import Timeframe
 from alphasieve.tools.data.market import Market
 from alphasieve.tools.formulas import symbols_in
+from alphasieve.tools.formulas.inspection import quoted_in
 from alphasieve.tools.formulas.membership import IS_MEMBER, for_members
 from alphasieve.tools.formulas.terms import Call, Term, Text
 from alphasieve.tools.strategy.compiled import ENDINGS, CompiledStrategy
@@ -58,6 +59,15 @@ def universe_faults(
     for path, term in terms.items():
         for symbol in sorted(symbols_in(term).difference(readable)):
             yield _unknown(symbol, readable, market, path)
+        for symbol in sorted(quoted_in(term, "is_symbol").difference(traded)):
+            if symbol not in readable:
+                yield _unknown(symbol, market.symbols, market, path)
+            else:
+                message = (
+                    f'is_symbol("{symbol}") is never true, because the strategy does not trade '
+                    f"{symbol}. It trades {listing(traded)}."
+                )
+                yield Fault("untradable_symbol", message, path, name=symbol)
         for read in sorted(map(Timeframe.parse, set(_own_timeframes(term)))):
             if lacking := set(traded).intersection(available).difference(market.symbols_at(read)):
                 yield _unavailable(read, tuple(sorted(lacking)), market, path)

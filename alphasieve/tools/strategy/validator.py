@@ -10,6 +10,7 @@ from alphasieve.schemas.errors import ConfigParseError, UsageError
 from alphasieve.schemas.strategy import StrategyConfig
 from alphasieve.schemas.validation import Correction, ValidationResult
 from alphasieve.tools.data.market import Market
+from alphasieve.tools.formulas.diagnostics import MISSING_DATA
 from alphasieve.tools.strategy.corrections import (
     Edit,
     corrected_data,
@@ -193,7 +194,7 @@ class StrategyFactory:
             'up'
         """
         review = review_of(read_draft(source), manifest_of(None), None)
-        faults = [fault for fault in review.errors if fault.kind != "unknown_field"]
+        faults = [fault for fault in review.errors if fault.kind not in MISSING_DATA]
         faults += silent_rules(review)[0]
         if review.config is None or faults:
             raise review.draft.refusal(faults, ConfigParseError)

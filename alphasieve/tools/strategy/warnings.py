@@ -8,6 +8,7 @@ from alphasieve.schemas.errors import FormulaError
 from alphasieve.schemas.strategy import StrategyConfig
 from alphasieve.tools.formulas import FUNCTIONS, bind, constant_value, fields_in, parameters_in
 from alphasieve.tools.formulas.binding import is_fixed
+from alphasieve.tools.formulas.market_value import MARKET_VALUE
 from alphasieve.tools.formulas.terms import Call, Constant, Field, Supplied, Term, walk
 from alphasieve.tools.strategy.axes import axes_of, defaults_of, grid_excess, points_of
 from alphasieve.tools.strategy.faults import Fault, KeyPath
@@ -104,14 +105,15 @@ def _idle_parts(config: StrategyConfig, terms: Mapping[KeyPath, Term]) -> Iterat
 
 
 def _doubtful_reads(terms: Mapping[KeyPath, Term], manifest: DataFieldManifest) -> Iterator[Fault]:
-    """Warn of empty fields and misread prices, once each, in the first formula that has one."""
+    """Warn of doubtful fields and misread prices, in the first formula that has each."""
     doubtful = {field.canonical_name: field.warning for field in manifest.fields if field.warning}
     adjusted = manifest.get_field("adj_close") is not None
     seen: set[Term] = set()
     for path, term in terms.items():
         for name in sorted(fields_in(term) & doubtful.keys()):
             message = f"This reads {name}. {doubtful.pop(name)} Use other data or another field."
-            yield Fault("empty_field", message, path, name=name)
+            kind = "estimated_field" if name == MARKET_VALUE else "empty_field"
+            yield Fault(kind, message, path, name=name)
         fresh = [part for part in walk(term) if part not in seen]
         seen.update(fresh)
         prices = list(filter(None, map(_misread_price, fresh))) if adjusted else []

@@ -9,13 +9,14 @@ from alphasieve.tools.formulas.function import Fixed, Quoted
 from tests.markets import market_of
 
 FIELDS = {name: name for name in ("open", "high", "low", "close", "volume")}
-SCOPE = Scope(FIELDS)
+SCOPE = Scope(FIELDS, groups=["sector"])
 
 _SERIES = {"x": "close", "y": "open", "field": "eps", "centre": "100", "width": "5"}
 _SERIES |= {"a": "90", "b": "99", "c": "101", "d": "110", "low": "95", "high": "105"}
+_SERIES |= {"group": "sector", "exposure": "open"}
 _CONDITIONS = {"condition": "close > open", "a": "close > open", "b": "volume > 50000"}
 _FIXED = {"q": 0.3, "k": 3, "d": 2, "fast": 4, "slow": 9, "signal": 3, "step": 0.02, "limit": 0.2}
-_FIXED |= {"short": 3, "medium": 5, "long": 9, "n": 7, "alpha": 0.2}
+_FIXED |= {"short": 3, "medium": 5, "long": 9, "n": 7, "alpha": 0.2, "share": 0.1}
 _QUOTED = {"timeframe": "1w", "symbol": "AAA", "time": "00:00"}
 
 

@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
+from alphasieve.schemas.dataset import Profile
 from alphasieve.schemas.timeframe import DAILY
 from alphasieve.tools.data.fundamentals import DatedField
 from alphasieve.tools.formulas import FUNCTIONS, function_reference, parse, type_of, warm_up
@@ -30,7 +31,8 @@ def market(table, later_reports=1.0):
     eps = DatedField(
         "eps", "test", "monthly", SYMBOLS, np.repeat([0, 1, 2], 50), known, known, figures
     )
-    return replace(market_of(table), reports={"eps": eps})
+    profiles = {symbol: Profile(sector="Banks") for symbol in SYMBOLS}
+    return replace(market_of(table), reports={"eps": eps}, profiles=profiles)
 
 
 @pytest.fixture(scope="module", params=[0.0, 0.1], ids=["whole", "holed"])
@@ -105,7 +107,9 @@ def extreme():
 
 
 @pytest.mark.filterwarnings("error")
-@pytest.mark.parametrize("name", OF_OWN_BARS + [n for n in FUNCTIONS if n.startswith("cs_")])
+@pytest.mark.parametrize(
+    "name", OF_OWN_BARS + [n for n, f in FUNCTIONS.items() if f.over == "symbols"]
+)
 def test_no_infinity_and_no_warning_comes_out(name, extreme):
     assert not np.isinf(frame(example(name), extreme)).any(axis=None)
 

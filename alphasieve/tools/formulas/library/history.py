@@ -115,4 +115,11 @@ SOURCES = [
         over="source",
         within=1,
     ),
+    Function(
+        "is_symbol",
+        (Quoted("symbol", "SPY"),),
+        'This is the named symbol. `where(is_symbol("KO"), 1, -1)` tells the legs of a pair apart.',
+        over="source",
+        result="condition",
+    ),
 ]
