@@ -54,8 +54,9 @@ def validate(
 
 @app.command()
 def fields(data: _Data = None, json: Json = False) -> None:
-    """List the fields that formulas can read, with their other names."""
+    """List the fields that formulas can read, with their other names, and the groups."""
     from alphasieve.tools.strategy import manifest_of
+    from alphasieve.tools.text import counted
 
     manifest = manifest_of(_market(data))
     if json:
@@ -68,6 +69,12 @@ def fields(data: _Data = None, json: Json = False) -> None:
             for f in manifest.fields
         ),
     )
+    for group in manifest.groups:
+        sizes = f", with {counted(group.count, 'value')}" if group.count else ""
+        rest = f" It is blank for {counted(group.ungrouped, 'symbol')}." if group.ungrouped else ""
+        say(f"`{group.name}` is a group{sizes}.{rest}")
+    if manifest.groups:
+        note(f"Use a group as in group_rank(x, {manifest.groups[0].name}). It has no dates.")
     for field in manifest.fields:
         if field.warning:
             note(f"{field.canonical_name}: {field.warning}")

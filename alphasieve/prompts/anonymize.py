@@ -11,6 +11,7 @@ from alphasieve.schemas.strategy import StrategyConfig
 from alphasieve.tools.brief.phrases import NICKNAMES
 from alphasieve.tools.data.market import Market
 from alphasieve.tools.formulas import FUNCTIONS
+from alphasieve.tools.formulas.groups import group_names
 from alphasieve.tools.search.space import SearchSpace
 
 _MONTH = (
@@ -146,5 +147,5 @@ def anonymizer_for(market: Market, space: SearchSpace, trace: Trace) -> Anonymiz
         references,
         in_play={s for some in named if len(some) <= _FEW_SYMBOLS for s in some if s in known},
         nicknames=nicknames,
-        vocabulary={*FUNCTIONS, *market.fields},
+        vocabulary={*FUNCTIONS, *market.fields, *group_names(market)},
     )

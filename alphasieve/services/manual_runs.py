@@ -18,9 +18,11 @@ from alphasieve.tools.data.market import Market
 from alphasieve.tools.data.panel import Panel
 from alphasieve.tools.evidence.split import span
 from alphasieve.tools.evidence.trials import BLOCKS, trials_of
-from alphasieve.tools.formulas import evaluate_formulas
+from alphasieve.tools.formulas import Scope, evaluate_formulas
+from alphasieve.tools.formulas.parser import parse_all
 from alphasieve.tools.progress import Progress, unwatched
 from alphasieve.tools.strategy import CompiledStrategy, Source, compile_strategy, manifest_of
+from alphasieve.tools.strategy.manifest import market_value_warnings
 
 
 @dataclass(frozen=True)
@@ -33,7 +35,7 @@ class ManualRun:
     tell: Callable[[str], None]
 
     def backtest(self, source: Source, costs: Costs, seed: int) -> Backtest:
-        strategy = compile_strategy(source, self.market)
+        strategy = self._compile(source)
         result = run_backtest(strategy, self.market, costs, supplied=self._supplied(strategy, seed))
         self._count(strategy, costs, seed, lambda: Trials(count=1, independent=1))
         return result
@@ -41,7 +43,7 @@ class ManualRun:
     def sweep(
         self, source: Source, costs: Costs, seed: int, progress: Progress = unwatched
     ) -> Sweep:
-        strategy = compile_strategy(source, self.market)
+        strategy = self._compile(source)
         sweep = run_sweep(
             strategy,
             self.market,
@@ -56,10 +58,19 @@ class ManualRun:
     def evaluate(
         self, formulas: Mapping[str, str], timeframe: str | None
     ) -> tuple[Panel, dict[str, Floats]]:
-        names = manifest_of(self.market).names()
+        manifest = manifest_of(self.market)
+        scope = Scope(manifest.names(), groups=manifest.group_names())
+        for warning in market_value_warnings(parse_all(formulas, scope).values(), manifest):
+            self.tell(warning)
         return evaluate_formulas(
-            formulas, self.market, names, Timeframe.parse(timeframe) if timeframe else None
+            formulas, self.market, scope.fields, Timeframe.parse(timeframe) if timeframe else None
         )
+
+    def _compile(self, source: Source) -> CompiledStrategy:
+        strategy = compile_strategy(source, self.market)
+        for warning in strategy.warnings:
+            self.tell(warning)
+        return strategy
 
     def _supplied(self, strategy: CompiledStrategy, seed: int) -> dict[str, Floats]:
         if strategy.config.model is None:

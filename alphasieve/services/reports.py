@@ -7,12 +7,13 @@ from typing import Literal
 
 from alphasieve.firestore.store import Store
 from alphasieve.schemas.campaign import Campaign
-from alphasieve.schemas.errors import DataError
+from alphasieve.schemas.errors import DataError, FieldValidationError
 from alphasieve.schemas.evidence import Holdout
 from alphasieve.schemas.experiment import Experiment, StoredExperiment
 from alphasieve.schemas.keys import trading_scenario_key
 from alphasieve.schemas.remedies import Option, Remedy, for_terminal
 from alphasieve.schemas.settings import Settings
+from alphasieve.schemas.strategy import StrategyConfig
 from alphasieve.schemas.watchlist import DailyWatchlistDocument
 from alphasieve.services.datasets import open_data
 from alphasieve.services.queries import campaign_experiments, find_result, holdout_tests
@@ -24,6 +25,7 @@ from alphasieve.tools.reports.html.pages import CampaignPage, ExperimentPage, wa
 from alphasieve.tools.reports.html.replay import replay
 from alphasieve.tools.reports.html.track import Track
 from alphasieve.tools.reports.html.track_charts import equity_chart
+from alphasieve.tools.strategy import compile_strategy
 
 Data = str | Path | Market | None
 
@@ -129,4 +131,16 @@ def _research_data(settings: Settings, experiment: Experiment, data: Data) -> Ma
     key = trading_scenario_key(context.engine, research.fingerprint, context.split, context.costs)
     if key != context.scenario:
         return f"the bars of {market.name} before the seal are not those that the experiment saw"
+    if not _has_same_profiles(experiment, research):
+        return f"the profiles of {market.name} are not those that the experiment read"
     return research
+
+
+def _has_same_profiles(experiment: Experiment, research: Market) -> bool:
+    if not isinstance(experiment.strategy, StrategyConfig):
+        return True
+    try:
+        strategy = compile_strategy(experiment.strategy, research)
+    except FieldValidationError:  # The bars are the same, so a group or the shares are gone.
+        return False
+    return not strategy.profile_values or strategy.fingerprint == experiment.meaning

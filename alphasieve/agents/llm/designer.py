@@ -25,6 +25,7 @@ from alphasieve.schemas.llm import DesignReply, Family, FieldChoice
 from alphasieve.schemas.memory import Trace
 from alphasieve.schemas.validation import Correction
 from alphasieve.tools.formulas import function_reference
+from alphasieve.tools.formulas.market_value import MARKET_VALUE
 from alphasieve.tools.replies.reading import LONGEST_PROSE, UnusableReplyError
 from alphasieve.tools.scenarios.trading import TradingEngine
 from alphasieve.tools.strategy import manifest_of
@@ -138,6 +139,7 @@ class Briefing:
             references=listed(data.references),
             costs=hide(self._engine.scenario.costs.describe()),
             fields=fields,
+            groups=self._manifest.groups,
             memory=self._memory,
             brief=hide(self._context.request.brief or ""),
             wanted_timeframes=self._timeframes,
@@ -153,6 +155,9 @@ def fields_on_offer(
     known: Sequence[str], manifest: DataFieldManifest
 ) -> tuple[list[FieldMetadata], list[FieldMetadata]]:
     """The fields that any design may read, such as prices, and those that have to be picked."""
+    # A market value that is computed from shares is on offer, unless it is only an estimate.
+    if (value := manifest.get_field(MARKET_VALUE)) and not value.warning:
+        known = (*known, MARKET_VALUE)
     usable = [f for f in manifest.fields if f.category == "price" or f.canonical_name in known]
     prices = [field for field in usable if field.category in ("price", "volume")]
     others = [field for field in usable if field not in prices]

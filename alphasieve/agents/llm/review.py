@@ -96,8 +96,9 @@ class DesignReview:
             )
 
     def _against_data(self, strategy: CompiledStrategy) -> Iterator[str]:
-        terms = [*strategy.rules.values(), *strategy.model_inputs]
-        scope = Scope(self._validator.manifest.names())
+        terms = list(strategy.terms)
+        manifest = self._validator.manifest
+        scope = Scope(manifest.names(), groups=manifest.group_names())
         recalled = (parse(formula, scope) for formula in self.memory.features.values())
         offered = self.fields.union(*map(fields_in, recalled))
         if others := sorted(frozenset().union(*map(fields_in, terms)) - offered):

@@ -24,10 +24,9 @@ from alphasieve.tools.formulas.groups import group_codes, group_names
 from alphasieve.tools.formulas.inspection import quoted_in
 from alphasieve.tools.formulas.kernels.packing import Packing, absences, blank, has_holes
 from alphasieve.tools.formulas.library.arithmetic import finite
-from alphasieve.tools.formulas.library.qlib import factors_named
 from alphasieve.tools.formulas.market_value import MARKET_VALUE, market_values
 from alphasieve.tools.formulas.membership import IN_UNIVERSE, members_of
-from alphasieve.tools.formulas.parser import parse
+from alphasieve.tools.formulas.parser import parse_all
 from alphasieve.tools.formulas.registry import FUNCTIONS
 from alphasieve.tools.formulas.terms import (
     Call,
@@ -243,12 +242,7 @@ def evaluate_formulas(
     `names` maps each accepted name to its field. The default is the market's finest timeframe,
     and every symbol that has such bars. A set of factors gives each factor under its own name.
     """
-    scope = Scope(names, groups=group_names(market))
-    terms = {
-        name: parse(text, scope)
-        for given, written in formulas.items()
-        for name, text in (factors_named(written, names.values()) or {given: written}).items()
-    }
+    terms = parse_all(formulas, Scope(names, groups=group_names(market)))
     if not market.symbols:
         raise DataError(f"{market.name} has only reference series. Add bars of something to trade.")
     named = frozenset().union(*(quoted_in(term, "is_symbol") for term in terms.values()))

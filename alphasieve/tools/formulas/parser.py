@@ -26,7 +26,7 @@ from alphasieve.tools.formulas.diagnostics import (
 from alphasieve.tools.formulas.function import Argument, Fixed, Function, Quoted, Series, ValueType
 from alphasieve.tools.formulas.groups import STANDARD_GROUPS, no_such_group, not_a_number
 from alphasieve.tools.formulas.inspection import type_of
-from alphasieve.tools.formulas.library.qlib import FACTORS, MISLEADING, SET
+from alphasieve.tools.formulas.library.qlib import FACTORS, MISLEADING, SET, factors_named
 from alphasieve.tools.formulas.membership import IN_UNIVERSE, for_members
 from alphasieve.tools.formulas.registry import FUNCTIONS, QLIB_OPERATORS
 from alphasieve.tools.formulas.terms import (
@@ -61,6 +61,15 @@ def parse(text: str, scope: Scope, expect: ValueType | None = None) -> Term:
         faulty = next(r for r in [reading, *reading.features.values()] if r.problems)
         raise error_for(faulty.text, faulty.problems)
     return reading.term
+
+
+def parse_all(formulas: Mapping[str, str], scope: Scope) -> dict[str, Term]:
+    """Parse named formulas. A set of factors gives each factor under its own name."""
+    return {
+        name: parse(text, scope)
+        for given, whole in formulas.items()
+        for name, text in (factors_named(whole, scope.fields.values()) or {given: whole}).items()
+    }
 
 
 def problems(text: str, scope: Scope, expect: ValueType | None = None) -> list[Problem]:

@@ -43,6 +43,8 @@ class CompiledStrategy:
     """The model's inputs, with every parameter at its default."""
     profile_values: tuple[object, ...] = ()
     """What it reads of the profiles, which the fingerprint of the data does not cover."""
+    warnings: tuple[str, ...] = ()
+    """What a reader of its results should know about the data that it reads."""
 
     @property
     def rebalance(self) -> Literal["daily", "weekly", "monthly"] | None:

@@ -20,7 +20,7 @@ from alphasieve.tools.formulas import FUNCTIONS
 from alphasieve.tools.strategy.document import Document, parse_document
 from alphasieve.tools.strategy.faults import Fault, KeyPath
 from alphasieve.tools.strategy.manifest import DataFieldManifest
-from alphasieve.tools.strategy.names import groups_of, written_names
+from alphasieve.tools.strategy.names import written_names
 from alphasieve.tools.strategy.standard_fields import INVENTED
 
 Splice = tuple[int, int, str]
@@ -122,7 +122,7 @@ def strategy_edits(data: Any, faults: Iterable[Fault], manifest: DataFieldManife
             rivals = () if fault.path[0] == "required_fields" else written_names(data)
             text = str(reduce(getitem, _written_path(data, fault.path), data)).strip()
             edits += _edit(
-                fault, text, manifest.names(), {*rivals, *groups_of(manifest)} - {fault.path[-1]}
+                fault, text, manifest.names(), {*rivals, *manifest.group_names()} - {fault.path[-1]}
             )
     return edits
 

@@ -1,7 +1,7 @@
 """The fields of a dataset: its own columns, and the standard names that mean the same."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 from pydantic import Field
@@ -9,6 +9,8 @@ from pydantic import Field
 from alphasieve.schemas.fields import FieldCheck, FieldMetadata, GroupMetadata
 from alphasieve.schemas.record import Record
 from alphasieve.tools.data.market import Market
+from alphasieve.tools.data.splits import FACTOR
+from alphasieve.tools.formulas import Term, fields_in
 from alphasieve.tools.formulas.groups import STANDARD_GROUPS, group_labels, group_names
 from alphasieve.tools.formulas.market_value import (
     MARKET_VALUE,
@@ -58,6 +60,15 @@ class DataFieldManifest(Record):
             'pb'
         """
         return {name: field.canonical_name for field in self.fields for name in field.names}
+
+    def group_names(self) -> tuple[str, ...]:
+        """List the names of the groups.
+
+        Example:
+            >>> DataFieldManifest().group_names()
+            ('sector', 'industry', 'exchange')
+        """
+        return tuple(group.name for group in self.groups)
 
     def get_field(self, name: str) -> FieldMetadata | None:
         """Find a field, or return `None` if no field has this name.
@@ -166,6 +177,14 @@ def manifest_of(market: Market | None) -> DataFieldManifest:
     return DataFieldManifest(dataset=market.name, fields=tuple(fields), groups=groups)
 
 
+def market_value_warnings(terms: Iterable[Term], manifest: DataFieldManifest) -> tuple[str, ...]:
+    """What a user should know, if some formulas read a market value that is only estimated."""
+    field = manifest.get_field(MARKET_VALUE)
+    if field and field.warning and any(MARKET_VALUE in fields_in(term) for term in terms):
+        return (f"market_cap is an estimate here. {field.warning}",)
+    return ()
+
+
 def _computed_market_value(market: Market, standard: FieldMetadata) -> FieldMetadata:
     shares, doubts = shares_field(market), []
     if shares is None:
@@ -173,6 +192,8 @@ def _computed_market_value(market: Market, standard: FieldMetadata) -> FieldMeta
             "It is not point in time. It uses the one number of shares in each profile, so "
             "earlier values include later issues and buybacks."
         )
+        if {"adj_close", FACTOR}.isdisjoint(market.fields):
+            doubts.append("With no adj_close, the prices are assumed to be adjusted for splits.")
         if lacking := [symbol for symbol in market.symbols if not market.profile_shares(symbol)]:
             doubts.append(f"It is undefined for {counted(len(lacking), 'symbol')} with no shares.")
     if hides_traded_prices(market):

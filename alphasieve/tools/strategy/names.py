@@ -52,12 +52,8 @@ def scope_of(config: StrategyConfig, manifest: DataFieldManifest) -> Scope:
         parameters=tuple(config.parameters),
         features=config.features | common,
         supplied=(PREDICTION,) if config.model else (),
-        groups=groups_of(manifest),
+        groups=manifest.group_names(),
     )
-
-
-def groups_of(manifest: DataFieldManifest) -> tuple[str, ...]:
-    return tuple(group.name for group in manifest.groups)
 
 
 def missing_fields(config: StrategyConfig, manifest: DataFieldManifest) -> Iterator[Fault]:
@@ -75,7 +71,7 @@ def unknown_field(
     others: tuple[str, ...] = (),
 ) -> Fault:
     """Describe an unknown name. `others` are the strategy's own names that resemble it."""
-    if name in groups_of(manifest):
+    if name in manifest.group_names():
         return Fault("unknown_field", not_a_number(name), path, span, name)
     suggestions = tuple(dict.fromkeys([*others, *manifest.validate_field(name).suggestions]))[:3]
     advice = did_you_mean(suggestions) or " Check the list of fields for its name."

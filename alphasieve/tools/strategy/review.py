@@ -32,9 +32,8 @@ from alphasieve.tools.strategy.axes import defaults_of
 from alphasieve.tools.strategy.compiled import CompiledStrategy, profile_values
 from alphasieve.tools.strategy.faults import Fault, KeyPath
 from alphasieve.tools.strategy.loading import Draft, Source, read_draft
-from alphasieve.tools.strategy.manifest import DataFieldManifest, manifest_of
+from alphasieve.tools.strategy.manifest import DataFieldManifest, manifest_of, market_value_warnings
 from alphasieve.tools.strategy.names import (
-    groups_of,
     missing_fields,
     own_names,
     scope_of,
@@ -91,7 +90,8 @@ class Review:
 
 def compile_strategy(source: Source, market: Market) -> CompiledStrategy:
     """Check a strategy against a dataset. Given a path, the errors carry lines and columns."""
-    review = review_of(read_draft(source), manifest_of(market), market)
+    manifest = manifest_of(market)
+    review = review_of(read_draft(source), manifest, market)
     config = review.config
     if config is None or review.errors:
         raise review.refusal()
@@ -104,7 +104,11 @@ def compile_strategy(source: Source, market: Market) -> CompiledStrategy:
             bind(term, defaults) for path, term in review.terms.items() if path[0] == "model"
         ),
     )
-    compiled = replace(compiled, profile_values=profile_values(compiled, market))
+    compiled = replace(
+        compiled,
+        profile_values=profile_values(compiled, market),
+        warnings=market_value_warnings(compiled.terms, manifest),
+    )
     return within_universe(compiled) if IN_UNIVERSE.name in market.fields else compiled
 
 
@@ -210,6 +214,6 @@ def _fault(
     span = problem.start, problem.end
     name = text[problem.start : problem.end]
     if problem.kind == "unknown_field" and problem.name == name and name not in FUNCTIONS:
-        own = closest(name, [*sorted(own_names(config) - {path[-1]}), *groups_of(manifest)])
+        own = closest(name, [*sorted(own_names(config) - {path[-1]}), *manifest.group_names()])
         return unknown_field(name, manifest, path, span, own)
     return Fault(problem.kind, problem.message, path, span, problem.name, problem.suggestions)

@@ -187,3 +187,16 @@ def test_a_campaign_shows_its_retries_and_loses_no_cycle_to_an_outage(claude, cl
     assert "Trying again" in failed.err
     resumed = cli("campaign", "--resume", failed.json["id"], "--assessor-model", "search", "--json")
     assert (len(resumed.json["experiments"]), len(claude.asked("designer"))) == (1, 1)
+
+
+def test_a_design_may_use_the_groups_that_its_prompt_lists(claude, research):
+    logic = {
+        "rank_by": "group_rank(returns(close, window), sector)",
+        "top": 2,
+        "rebalance": "weekly",
+    }
+    claude.script("designer", design(logic=logic, features=[], constraints=[]))
+    experiment = research("--data", "simulated").json["experiment"]
+    assert experiment["strategy"]["logic"]["rank_by"] == logic["rank_by"]
+    (request,) = claude.asked("designer")
+    assert "- `sector`: " in request.message

@@ -33,7 +33,7 @@ NAMES = FIELDS | {
     "P/E ratio": "pe",
     "eps": "eps",
 }
-SCOPE = Scope(NAMES, parameters=["n", "k"], supplied=["prediction"])
+SCOPE = Scope(NAMES, parameters=["n", "k"], supplied=["prediction"], groups=["sector"])
 
 
 def with_features(**features):
