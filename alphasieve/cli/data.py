@@ -47,7 +47,7 @@ Exchange = Annotated[
     str | None, typer.Option(help="Where these symbols are listed: NASDAQ, NYSE, TSX, TWSE...")
 ]
 MarketName = Annotated[
-    Literal["fx", "us", "canada", "taiwan", "china", "crypto", "generic"] | None,
+    Literal["fx", "futures", "us", "canada", "taiwan", "china", "crypto", "generic"] | None,
     typer.Option(help="Whose costs and sessions apply. Default: told from symbols and times."),
 ]
 
@@ -303,6 +303,7 @@ def _print_summary(summary: "DatasetSummary") -> None:
         "Simulated": "these are not real prices" if summary.simulated else "",
         "Market": f"{summary.market}, {summary.timezone} ({basis})",
         "Symbols": listing([s for s in summary.symbols if s not in summary.references], 12),
+        "Closes only": listing(summary.closes_only, 12),
         "References": listing(summary.references, 12),
         "Bars": f"{summary.rows:,} ({', '.join(summary.timeframes)})" if summary.rows else "none",
     }
@@ -316,6 +317,7 @@ def _print_summary(summary: "DatasetSummary") -> None:
         label, expiry = (frequency.title(), f" (good for {days} days)") if days else ("Fields", "")
         lines[label] = listing(names) + expiry if names else ""
     lines["Profiles"] = f"{summary.profiles:,}" if summary.profiles else ""
+    lines["Groups"] = listing(summary.groups)
     lines["Headlines"] = f"{summary.headlines:,}" if summary.headlines else ""
     for label, text in lines.items():
         if text:

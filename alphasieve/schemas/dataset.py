@@ -22,7 +22,16 @@ class FieldInfo(Record):
 
 
 class Profile(Record):
-    """What is known of a company. It has no date, so no formula can read it."""
+    """What is known of a company. It has no date, so it describes the company as it is today.
+
+    Attributes:
+        groups: The further text columns of the table of profiles, such as a country, by name.
+
+    Example:
+        >>> profile = Profile(sector="Energy", groups={"country": "Canada"})
+        >>> profile.group("sector"), profile.group("country"), profile.group("industry")
+        ('Energy', 'Canada', None)
+    """
 
     name: str | None = None
     exchange: str | None = None
@@ -30,6 +39,16 @@ class Profile(Record):
     industry: str | None = None
     shares: float | None = None
     market_cap: float | None = None
+    groups: dict[str, str] = Field(default_factory=dict)
+
+    def group(self, name: str) -> str | None:
+        """The company's group under one heading, or None if the profile does not say.
+
+        Args:
+            name: `sector`, `industry`, `exchange`, or the name of another text column.
+        """
+        standard = {"sector": self.sector, "industry": self.industry, "exchange": self.exchange}
+        return standard[name] if name in standard else self.groups.get(name)
 
 
 class Subscription(Record):
@@ -88,6 +107,7 @@ class Manifest(Record):
     """What was assumed or left out while the sources were read and cleaned."""
     suspicions: tuple[str, ...]
     """The quality warnings about this version as a whole."""
+    closes_only: tuple[str, ...] = ()
 
     @property
     def files(self) -> set[str]:
@@ -98,9 +118,10 @@ class Manifest(Record):
 class Bar(Record):
     symbol: str
     time: str
-    open: float
-    high: float
-    low: float
+    open: float | None
+    """None where the symbol has closes alone, as are the high and the low."""
+    high: float | None
+    low: float | None
     close: float
     volume: float | None
 
@@ -128,6 +149,10 @@ class DatasetSummary(DatasetEntry):
     fields: dict[str, FieldInfo]
     profiles: int
     headlines: int
+    closes_only: tuple[str, ...] = ()
+    """The symbols that have no open, high or low."""
+    groups: tuple[str, ...] = ()
+    """The text columns of the profiles, such as `sector`."""
     warnings: tuple[str, ...]
 
 

@@ -5,7 +5,7 @@ from typing import Literal
 
 from alphasieve.schemas.record import Record
 
-MarketKind = Literal["fx", "us", "canada", "taiwan", "china", "crypto", "generic"]
+MarketKind = Literal["fx", "futures", "us", "canada", "taiwan", "china", "crypto", "generic"]
 
 
 class Venue(Record):
@@ -19,6 +19,8 @@ class Venue(Record):
 
 VENUES: dict[MarketKind, Venue] = {
     "fx": Venue(market="fx", timezone="America/New_York", day_ends=time(17)),
+    # CME opens the next trading day at 18:00 in New York, after an hour's pause.
+    "futures": Venue(market="futures", timezone="America/New_York", day_ends=time(18)),
     "us": Venue(market="us", timezone="America/New_York", calendar="XNYS"),
     "canada": Venue(market="canada", timezone="America/Toronto", calendar="XTSE"),
     "taiwan": Venue(market="taiwan", timezone="Asia/Taipei", calendar="XTAI"),
@@ -27,8 +29,12 @@ VENUES: dict[MarketKind, Venue] = {
     "generic": Venue(market="generic", timezone="UTC"),
 }
 
+WEEKDAY_MARKETS: tuple[MarketKind, ...] = ("fx", "futures")
+"""The markets that have no exchange calendar, and close at weekends."""
+
 _EXCHANGES: dict[MarketKind, tuple[str, ...]] = {
     "us": ("NASDAQ", "NYSE", "AMEX", "ARCA", "BATS", "NYSE AMERICAN", "NYSE ARCA", "NYSE MKT"),
+    "futures": ("CME", "CBOT", "NYMEX", "COMEX"),
     "canada": ("TSX", "TSXV"),
     "taiwan": ("TWSE", "TPEX"),
     "china": ("SSE", "SZSE"),

@@ -24,6 +24,7 @@ _ROLLOVER_FROM, _ROLLOVER_UNTIL = 16 * 60 + 55, 18 * 60 + 15
 
 _DEFAULTS: dict[MarketKind, tuple[str, dict[str, float]]] = {
     "fx": ("FX", {"fee_bps": 0.2, "slippage_bps": 0.5, "rollover_bps": 4, "financing_rate": 0.01}),
+    "futures": ("futures", {"fee_bps": 0.5, "slippage_bps": 1}),
     "us": ("US", {"fee_bps": 1, "slippage_bps": 2, "borrow_rate": 0.01}),
     "canada": ("Canada", {"fee_bps": 2, "slippage_bps": 4, "borrow_rate": 0.015}),
     "taiwan": (

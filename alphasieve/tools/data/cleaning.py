@@ -1,6 +1,6 @@
 """Turning a table's rows into sorted bars, with a warning for each row that is left out."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -19,6 +19,7 @@ _SAME_WITHIN = 1e-6
 # Two files whose closes differ on this many bars, by more than rounding, hold different series.
 _CONFLICT_BARS, _CONFLICT_BY = 20, 1e-3
 _MIXED_SHARE = 0.4  # of one file's rows: two series under one symbol give a half
+_NOT_CHARGED = " A position that is held across a negative price that is left out shows no loss."
 
 
 @dataclass(frozen=True)
@@ -56,27 +57,32 @@ def bars_from(table: DataTable, timeframe: Timeframe) -> tuple[Bars, list[str]]:
         if name in RAW_PRICES
     ]
     columns = {n: floats_of(table.rows[n]) for n in names if n not in RAW_PRICES}
+    if table.has_closes_only:
+        columns |= dict.fromkeys(PRICES, columns["close"])
 
     def first_of(marked: Bools) -> str:
         row = int(marked.argmax())
         return f"{symbols[owners[row]]} at {time_labels(times[row : row + 1], timeframe)[0]}"
 
-    usable = np.logical_and.reduce([_is_price(columns[name]) for name in PRICES])
+    usable = _usable(columns)
     if not usable.any():
         raise DataError(
-            f"{table.source} has no bar whose open, high, low and close are all above zero.",
+            f"{table.source} has no bar whose prices are all above zero.",
             Remedy("Check the file, or name its columns with ", COLUMNS, "."),
         )
     if not usable.all():
         notes.append(
             f"{table.source}: {counted(int((~usable).sum()), 'row')} with a missing or "
             f"non-positive price left out, the first being {first_of(~usable)}."
+            + (_NOT_CHARGED if (columns["close"][~usable] < 0).any() else "")
         )
         owners, times = owners[usable], times[usable]
         columns = {name: values[usable] for name, values in columns.items()}
     for name in [name for name in columns if name not in PRICES]:
         values = columns[name]
-        valid = _is_price(values) if name == "adj_close" else np.isfinite(values)
+        valid = np.isfinite(values)
+        if name == "adj_close":
+            valid &= (values > 0) & (columns["close"] > 0)
         if not valid.any():
             del columns[name]
             notes.append(f"{table.source}: the column {name} has no usable value and is left out.")
@@ -104,8 +110,11 @@ def bars_from(table: DataTable, timeframe: Timeframe) -> tuple[Bars, list[str]]:
     return bars, notes + repeats.notes(table.source)
 
 
-def joined(parts: Sequence[Bars]) -> tuple[Bars, Duplicates]:
-    """Join bars of one timeframe. Where parts overlap, the later part wins."""
+def joined(parts: Sequence[Bars], lasting: Collection[str] = ()) -> tuple[Bars, Duplicates]:
+    """Join bars of one timeframe. Where parts overlap, the later part wins.
+
+    A `lasting` column that the later part lacks keeps its value, even where the prices disagree.
+    """
     if len(parts) == 1:
         return parts[0], Duplicates()
     symbols = tuple(sorted({symbol for part in parts for symbol in part.symbols}))
@@ -117,7 +126,7 @@ def joined(parts: Sequence[Bars]) -> tuple[Bars, Duplicates]:
         for name in dict.fromkeys(name for part in parts for name in part.columns)
     }
     times = np.concatenate([part.times for part in parts])
-    return _arranged(parts[0].timeframe, symbols, np.concatenate(owners), times, columns)
+    return _arranged(parts[0].timeframe, symbols, np.concatenate(owners), times, columns, lasting)
 
 
 def without_conflicts(parts: Sequence[tuple[str, Bars]]) -> tuple[list[Bars], list[str]]:
@@ -150,6 +159,17 @@ def without_conflicts(parts: Sequence[tuple[str, Bars]]) -> tuple[list[Bars], li
     return [bars for bars in kept if bars.symbols], notes
 
 
+def _usable(columns: Mapping[str, Floats]) -> Bools:
+    """The bars whose prices are all above zero, and those that fall through zero to their close.
+
+    The fall is kept because it can ruin a position. No position can be sized at an open that is
+    not above zero, so such a bar is never kept.
+    """
+    opens, highs, lows, closes = (columns[name] for name in PRICES)
+    falls = (highs >= opens) & (closes < 0) & (lows <= closes) & np.isfinite(lows)
+    return _is_price(opens) & _is_price(highs) & ((_is_price(lows) & _is_price(closes)) | falls)
+
+
 def _is_price(values: Floats) -> Bools:
     return (values > 0) & (values < np.inf)
 
@@ -160,6 +180,7 @@ def _arranged(
     owners: Ints,
     times: Times,
     columns: Mapping[str, Floats],
+    lasting: Collection[str] = (),
 ) -> tuple[Bars, Duplicates]:
     order = _order(owners, times.view(np.int64), len(symbols))
     if order is not None:
@@ -171,7 +192,7 @@ def _arranged(
     bars = Bars(timeframe, left, np.unique(starts), times, columns)
     seconds = times.view(np.int64)
     repeated = np.flatnonzero((seconds[1:] == seconds[:-1]) & (owners[1:] == owners[:-1]))
-    return _last_of_each(bars, repeated) if len(repeated) else (bars, Duplicates())
+    return _last_of_each(bars, repeated, lasting) if len(repeated) else (bars, Duplicates())
 
 
 def _order(owners: Ints, seconds: Ints, symbol_count: int) -> Ints | None:
@@ -187,7 +208,7 @@ def _order(owners: Ints, seconds: Ints, symbol_count: int) -> Ints | None:
     return order if (keys[1:] >= keys[:-1]).all() else order[np.argsort(keys, kind="stable")]
 
 
-def _last_of_each(bars: Bars, repeated: Ints) -> tuple[Bars, Duplicates]:
+def _last_of_each(bars: Bars, repeated: Ints, lasting: Collection[str]) -> tuple[Bars, Duplicates]:
     """Drop the rows whose next row has the same symbol and time."""
     clashes = {n: differs(v[repeated], v[repeated + 1]) for n, v in bars.columns.items()}
     clashing = np.logical_or.reduce(list(clashes.values()))
@@ -199,9 +220,9 @@ def _last_of_each(bars: Bars, repeated: Ints) -> tuple[Bars, Duplicates]:
         earlier, later = bars.columns[name][row : row + 2]
         example = f"{bars.place_of(row)} ({name} {earlier:.10g}, then {later:.10g})"
     # The same bar from a file with fewer columns must not erase the others.
-    same = repeated[~clashing]
     columns = {name: values.copy() for name, values in bars.columns.items()}
-    for values in columns.values():
+    for name, values in columns.items():
+        same = repeated if name in lasting else repeated[~clashing]
         while len(gaps := same[np.isnan(values[same + 1]) & ~np.isnan(values[same])]):
             values[gaps + 1] = values[gaps]
     keep = np.ones(len(bars.times), np.bool_)

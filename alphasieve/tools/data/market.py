@@ -46,6 +46,8 @@ class Market:
         markets: The market of each symbol, which may differ from that of `venue`.
         inferred: Whether the venue was inferred from symbols and times, rather than stated.
         headers: The source's own name for each column of the bars that was renamed.
+        closes_only: The symbols whose source has closes alone. Their open, high and low repeat the
+            close, so an order for the next open fills at the next close.
 
     Example:
         >>> from datetime import UTC, datetime
@@ -70,6 +72,7 @@ class Market:
     markets: Mapping[str, MarketKind] = field(default_factory=dict)
     inferred: bool = False
     headers: Mapping[str, str] = field(default_factory=dict)
+    closes_only: frozenset[str] = frozenset()
     _later_splits: Mapping[str, float] = field(default_factory=dict)
     """If this market was cut, how many of a profile's shares each share at the cut became."""
     _panels: dict[tuple[Timeframe, tuple[str, ...]], Panel] = field(
@@ -113,6 +116,14 @@ class Market:
             name: FieldInfo(frequency=reports.frequency, written=reports.written)
             for name, reports in self.reports.items()
         }
+
+    @cached_property
+    def groups(self) -> tuple[str, ...]:
+        """The names for which `Profile.group` has an answer in at least one profile."""
+        profiles = self.profiles.values()
+        further = sorted({name for profile in profiles for name in profile.groups})
+        names = ("sector", "industry", "exchange", *further)
+        return tuple(name for name in names if any(profile.group(name) for profile in profiles))
 
     @cached_property
     def fingerprint(self) -> str:

@@ -8,7 +8,7 @@ import numpy as np
 
 from alphasieve.schemas.remedies import AVAILABLE_AT, TIMEZONE, Notice
 from alphasieve.schemas.timeframe import DAILY, MONTHLY, WEEKLY
-from alphasieve.schemas.venue import VENUES, Venue
+from alphasieve.schemas.venue import VENUES, WEEKDAY_MARKETS, Venue
 from alphasieve.tools.arrays import Bools, Ints, Times
 from alphasieve.tools.data.bars import PRICES, Bars
 from alphasieve.tools.data.fundamentals import EXPIRY_DAYS
@@ -23,6 +23,7 @@ _LONG_HOLE_SECONDS = 3_600
 _SURVIVORS = 3
 _MISMATCH = 0.1  # of a slower bar's usual move; a closing auction differs by less
 _LEAST_COMPARED = 5
+_FUTURES_HOLIDAY = 3  # sessions; futures trade on many exchanges, each with its own holidays
 _HOLIDAY = 4 * ONE_DAY
 
 
@@ -30,13 +31,14 @@ def quality_warnings(market: Market) -> list[str]:
     """Warn of faults that could distort a result. These are quick to find, unlike `gaps`."""
     found = []
     for bars in market.stored:
-        found += [*_inconsistent(bars), *_stale(bars), *_splits(bars, market)]
+        found += [*_inconsistent(bars), *_negative(bars), *_stale(bars), *_splits(bars, market)]
     for finer, slower in combinations(market.stored, 2):
         if shared := sorted(set(finer.symbols) & set(slower.symbols)):
             pair = finer.of(shared), slower.of(shared)
             found += [*_mismatched(*pair, market.venue), *_ended_early(*pair)]
     return [
         *found,
+        *_closes_only(market),
         *_survivorship(market),
         *_other_markets(market),
         *_publication_dates(market),
@@ -72,6 +74,24 @@ def _inconsistent(bars: Bars) -> Iterator[str]:
             )
 
 
+def _negative(bars: Bars) -> Iterator[str]:
+    if (marked := bars.columns["close"] < 0).any():
+        yield (
+            f"Negative prices: {counted(int(marked.sum()), 'bar')} with a close below zero, the "
+            f"first being {bars.place_of(int(marked.argmax()))}. A position is valued at that "
+            "close, but a return that is measured from it has the wrong sign."
+        )
+
+
+def _closes_only(market: Market) -> Iterator[str]:
+    if traded := sorted(market.closes_only - market.references):
+        yield (
+            f"Closes alone: there is no open, high or low for {listing(traded, 5)}, so orders fill "
+            "at the next close. In formulas, open, high and low repeat the close, and say nothing "
+            "about the range of a bar."
+        )
+
+
 def _stale(bars: Bars) -> Iterator[str]:
     closes = bars.columns["close"]
     repeats = np.flatnonzero(_within_symbols(closes[1:] == closes[:-1], bars))
@@ -89,13 +109,15 @@ def _stale(bars: Bars) -> Iterator[str]:
 def _splits(bars: Bars, market: Market) -> Iterator[str]:
     adjusted = bars.adjusted().columns if "adj_close" in bars.columns else bars.columns
     jumps = adjusted["close"][:-1] / adjusted["open"][1:]
-    rows = np.flatnonzero(_within_symbols((jumps > 1.45) | (jumps < 1 / 1.45), bars))
+    is_large = (jumps > 1.45) | ((jumps > 0) & (jumps < 1 / 1.45))
+    rows = np.flatnonzero(_within_symbols(is_large, bars))
     sizes = np.maximum(jumps[rows], 1 / jumps[rows])
     near = np.minimum(np.abs(sizes / np.round(sizes) - 1), 2 * np.abs(sizes / 1.5 - 1))
     likely = [
         f"{bars.place_of(row + 1)} ({jumps[row]:.3g} for 1)"
         for row in rows[(near < _SPLIT_WITHIN) | (sizes > 4)].tolist()
-        if bars.owner_of(row) not in market.references
+        if (symbol := bars.owner_of(row)) not in market.references
+        and market.markets.get(symbol) != "futures"
     ]
     if likely:
         yield (
@@ -146,7 +168,7 @@ def _ended_early(finer: Bars, slower: Bars) -> Iterator[str]:
 
 
 def _survivorship(market: Market) -> Iterator[str]:
-    if len(market.symbols) < _SURVIVORS or market.venue.market == "fx":
+    if len(market.symbols) < _SURVIVORS or market.venue.market in WEEKDAY_MARKETS:
         return
     ends: dict[str, np.datetime64] = {}
     for bars in market.stored:
@@ -227,6 +249,8 @@ def _gaps(bars: Bars, venue: Venue) -> Iterator[str]:
     expected = _expected(days, bars, venue)
     before, after = (period_starts(days[moved + n], max(bars.timeframe, DAILY)) for n in (0, 1))
     missing = np.searchsorted(expected, after) - np.searchsorted(expected, before, "right")
+    if venue.market == "futures" and bars.timeframe <= DAILY:
+        missing[missing <= _FUTURES_HOLIDAY] = 0
     if (missing > 0).any():
         unit = {WEEKLY: "week", MONTHLY: "month"}.get(bars.timeframe, "session")
         by = f"by the {venue.calendar} calendar" if venue.calendar else "(holidays count too)"

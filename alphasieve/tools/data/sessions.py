@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 
 import numpy as np
 
-from alphasieve.schemas.venue import Venue
+from alphasieve.schemas.venue import WEEKDAY_MARKETS, Venue
 from alphasieve.tools.arrays import Times
 
 ONE_DAY = np.timedelta64(1, "D")
@@ -70,7 +70,7 @@ def hours(sessions: Times, venue: Venue) -> tuple[Times, Times]:
 def last_session_before(days: Times, venue: Venue) -> Times:
     """For each day, the latest earlier one on which the venue is scheduled to trade."""
     previous = (days - ONE_DAY).astype("datetime64[D]")
-    if venue.calendar is None and venue.market != "fx":
+    if venue.calendar is None and venue.market not in WEEKDAY_MARKETS:
         return previous.astype("datetime64[s]")
     weekday = np.busday_offset(previous, 0, roll="backward").astype("datetime64[s]")
     if venue.calendar is None:
@@ -86,7 +86,7 @@ def scheduled_sessions(first: np.datetime64, last: np.datetime64, venue: Venue) 
         listed: Times = exchange_calendar(venue.calendar).sessions.to_numpy("datetime64[s]")
         return listed[(listed >= first) & (listed <= last)]
     days: Times = first.astype("datetime64[D]") + np.arange((last - first) // ONE_DAY + 1)
-    if venue.market == "fx":
+    if venue.market in WEEKDAY_MARKETS:
         month_days = np.array([day[-5:] for day in np.datetime_as_string(days)])
         days = days[np.is_busday(days) & ~np.isin(month_days, ["12-25", "01-01"])]
     return days.astype("datetime64[s]")

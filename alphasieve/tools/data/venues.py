@@ -17,6 +17,8 @@ _CURRENCY = (
 )
 _COIN = "(BTC|XBT|ETH|SOL|XRP|BNB|ADA|DOGE|LTC|DOT|AVAX|LINK|BCH|TRX)"
 _SPELLINGS: dict[MarketKind, str] = {
+    # As Yahoo, TradingView and thinkorswim spell them: CL=F, CL1! and /CL.
+    "futures": r"\w+=F|[A-Z0-9]{1,6}[12]!|/[A-Z0-9]{1,4}",
     # Brokers add their own endings, as in EURUSD.r and EURUSDm.
     "fx": rf"{_CURRENCY}[-/_.]?{_CURRENCY}([._=-]\w+|[A-Z+#])?|{_CURRENCY}=X",
     "crypto": rf"\w+[-/_]?(USDT|USDC|BUSD)|{_COIN}[-/_]?({_CURRENCY}|BTC|ETH)|\w+-USD|.+\.CC",

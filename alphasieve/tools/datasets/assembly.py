@@ -3,24 +3,28 @@
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 from alphasieve.schemas.dataset import Profile
+from alphasieve.schemas.errors import DataError
 from alphasieve.schemas.remedies import Notice
 from alphasieve.schemas.timeframe import Timeframe
 from alphasieve.schemas.venue import EXCHANGE_MARKETS, VENUES, MarketKind
-from alphasieve.tools.data.arrow import header_of
-from alphasieve.tools.data.bars import RAW_PRICES, Bars
+from alphasieve.tools.data.arrow import header_of, symbols_of
+from alphasieve.tools.data.bars import PRICES, RAW_PRICES, Bars
 from alphasieve.tools.data.cleaning import bars_from, joined, without_conflicts
 from alphasieve.tools.data.filings import add_dated_field, dated_fields_from
 from alphasieve.tools.data.market import Market
 from alphasieve.tools.data.news import News
 from alphasieve.tools.data.reading import DataTable
+from alphasieve.tools.data.reading.companies import DESCRIPTIONS, SIZES
 from alphasieve.tools.data.venues import market_of, prevailing
 from alphasieve.tools.datasets.storage import news_of
 from alphasieve.tools.text import counted, listing
 
 _KEPT_WARNINGS = 40
-_Facts = tuple[str, dict[str, str | float]]
+_BAR_COLUMNS = {*PRICES, *RAW_PRICES, "volume", "adj_close"}
+_Facts = tuple[str, dict[str, Any]]
 """A symbol, and the parts of its profile that are given."""
 
 
@@ -50,6 +54,7 @@ def add_tables(
     market: Market, tables: Sequence[DataTable], stated: Listing | None = None
 ) -> Change:
     """Add tables to a market. Where they overlap what it has, the new values win."""
+    tables = _without_needless_closes(market, tables)
     warnings = [(table.source, warning) for table in tables for warning in table.warnings]
     parts: dict[Timeframe, list[tuple[str, Bars]]] = {}
     guessed: dict[str, MarketKind] = {}
@@ -69,11 +74,44 @@ def add_tables(
     change = _with_reports(change, [table for table in tables if table.kind == "dated"])
     news = [news_of(table.rows) for table in tables if table.kind == "news"]
     grown = replace(change.market, news=News.joined([market.news, *news]) if news else market.news)
+    grown = replace(grown, closes_only=_closes_only(grown, tables))
     profiles = [row for table in tables if table.kind == "profiles" for row in _profiles_in(table)]
     listed = _listed(grown, guessed, profiles, stated or Listing())
     demoted = sorted(listed.references & set(market.symbols))
     notes = [f"No longer traded, but read as references: {listing(demoted)}."] if demoted else []
     return Change(listed, (*change.notes, *notes), change.rows_replaced)
+
+
+def _without_needless_closes(market: Market, tables: Sequence[DataTable]) -> list[DataTable]:
+    """Closes alone never replace full bars. Beside other figures, they become a dated field."""
+    if not any(table.has_closes_only for table in tables):
+        return list(tables)
+    full = set(market.all_symbols) - market.closes_only
+    full.update(*(_symbols(t) for t in tables if t.kind == "bars" and not t.has_closes_only))
+    kept = []
+    for table in tables:
+        if table.has_closes_only and (known := sorted(full.intersection(_symbols(table)))):
+            if table.as_dated is None:
+                raise DataError(
+                    f"{table.source} has closes alone, and the data has full bars of "
+                    f"{listing(known, 5)}. Give it an open, a high and a low, or keep it in a "
+                    "dataset of its own."
+                )
+            table = table.as_dated()
+        kept.append(table)
+    return kept
+
+
+def _closes_only(market: Market, tables: Sequence[DataTable]) -> frozenset[str]:
+    """The symbols that came with closes alone, and have not been given a full bar since."""
+    symbols = market.closes_only.union(*(_symbols(t) for t in tables if t.has_closes_only))
+    for bars in market.stored if symbols else ():
+        symbols -= set(bars.where(bars.columns["high"] != bars.columns["low"]).symbols)
+    return symbols.intersection(market.all_symbols)
+
+
+def _symbols(table: DataTable) -> tuple[str, ...]:
+    return symbols_of(table.rows["symbol"])[0]
 
 
 def _warned(market: Market, warnings: Iterable[str]) -> Market:
@@ -102,7 +140,11 @@ def _with_bars(change: Change, named: Sequence[tuple[str, Bars]]) -> Change:
     warnings += between_files.notes(f"Between the {new.timeframe} files")
     stored = {bars.timeframe: bars for bars in change.market.stored}
     notes = list(change.notes)
-    bars, overlap = joined([stored[new.timeframe], new] if new.timeframe in stored else [new])
+    old = [stored[new.timeframe]] if new.timeframe in stored else []
+    # Full bars replace closes alone, but not the figures that came with those closes.
+    has_closes = not change.market.closes_only.isdisjoint(new.symbols)
+    figures = {name for part in old if has_closes for name in part.columns} - _BAR_COLUMNS
+    bars, overlap = joined([*old, new], figures)
     if overlap.disagreeing:
         notes.append(
             f"{counted(overlap.disagreeing, 'overlapping bar')} with values that disagree with the "
@@ -116,8 +158,7 @@ def _with_bars(change: Change, named: Sequence[tuple[str, Bars]]) -> Change:
 
 def _with_reports(change: Change, tables: Sequence[DataTable]) -> Change:
     market = change.market
-    taken = {*RAW_PRICES, *(name for bars in market.stored for name in bars.columns)}
-    taken |= {"open", "high", "low", "close", "volume", "adj_close"}
+    taken = _BAR_COLUMNS | {name for bars in market.stored for name in bars.columns}
     fields = {name: reports for name, reports in market.reports.items() if name not in taken}
     displaced = [(name, reports) for name, reports in market.reports.items() if name in taken]
     notes = list(change.notes)
@@ -129,11 +170,13 @@ def _with_reports(change: Change, tables: Sequence[DataTable]) -> Change:
 
 def _profiles_in(table: DataTable) -> Iterator[_Facts]:
     for row in table.rows.to_pylist():
-        facts = {
+        given = {
             name: value
-            for name in Profile.model_fields
-            if (value := row.get(name)) and (isinstance(value, str) or math.isfinite(value))
+            for name, value in row.items()
+            if name != "symbol" and value and (isinstance(value, str) or math.isfinite(value))
         }
+        facts = {name: given.pop(name) for name in (*DESCRIPTIONS, *SIZES) if name in given}
+        facts["groups"] = given
         if "exchange" in facts:
             facts["exchange"] = str(facts["exchange"]).upper()
         yield row["symbol"], facts
@@ -150,7 +193,9 @@ def _listed(
     facts: list[_Facts] = [(symbol, {"exchange": exchange}) for symbol in added if exchange]
     facts += described
     for symbol, known in facts:
-        profiles[symbol] = profiles.get(symbol, Profile()).model_copy(update=known)
+        before = profiles.get(symbol, Profile())
+        groups = before.groups | known.get("groups", {})
+        profiles[symbol] = before.model_copy(update=known | {"groups": groups})
     markets = {**market.markets, **guessed}
     for symbol, known in facts:
         listed_on = str(known.get("exchange"))

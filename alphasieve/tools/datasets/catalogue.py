@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from alphasieve.schemas.dataset import Addition, Bar, DatasetEntry, DatasetSummary, Subscription
 from alphasieve.schemas.errors import UsageError
@@ -147,20 +148,26 @@ def _summary(market: Market, version: int | None, warnings: Sequence[str]) -> Da
         references=tuple(sorted(market.references)),
         timeframes=tuple(str(bars.timeframe) for bars in market.stored),
         rows=market.rows,
-        first=_bar(*min(firsts, key=lambda at: at[0].times[at[1]])) if firsts else None,
-        last=_bar(*max(lasts, key=lambda at: at[0].times[at[1]])) if lasts else None,
+        first=_bar(market, *min(firsts, key=lambda at: at[0].times[at[1]])) if firsts else None,
+        last=_bar(market, *max(lasts, key=lambda at: at[0].times[at[1]])) if lasts else None,
         fields=dict(market.field_info),
         profiles=len(market.profiles),
         headlines=len(market.news),
+        closes_only=tuple(sorted(market.closes_only)),
+        groups=market.groups,
         warnings=tuple(dict.fromkeys(warnings)),
     )
 
 
-def _bar(bars: Bars, row: int) -> Bar:
+def _bar(market: Market, bars: Bars, row: int) -> Bar:
     volume = float(bars.columns["volume"][row]) if "volume" in bars.columns else None
+    symbol = bars.owner_of(row)
+    prices: dict[str, Any] = {name: float(bars.columns[name][row]) for name in PRICES}
+    if symbol in market.closes_only:
+        prices |= dict.fromkeys(("open", "high", "low"))
     return Bar(
-        symbol=bars.owner_of(row),
+        symbol=symbol,
         time=time_labels(bars.times[row : row + 1], bars.timeframe)[0],
         volume=None if volume is None or math.isnan(volume) else volume,
-        **{name: float(bars.columns[name][row]) for name in PRICES},
+        **prices,
     )

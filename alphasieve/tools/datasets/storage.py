@@ -97,6 +97,7 @@ class Dataset:
             markets=manifest.markets,
             inferred=manifest.inferred,
             headers=manifest.headers,
+            closes_only=frozenset(manifest.closes_only),
         )
 
     @contextmanager
@@ -124,6 +125,7 @@ class Dataset:
             fields={name: self._stored_field(r) for name, r in market.reports.items()},
             news=self._file_of(market.news) if len(market.news) else None,
             profiles=dict(market.profiles),
+            closes_only=tuple(sorted(market.closes_only)),
             subscriptions=subscriptions,
             warnings=market.warnings,
             suspicions=tuple(quality_warnings(market)),

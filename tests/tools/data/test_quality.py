@@ -11,6 +11,7 @@ from alphasieve.schemas.timeframe import DAILY
 from alphasieve.tools.data.quality import gaps, quality_warnings
 from alphasieve.tools.datasets.sources import open_market
 from tests.markets import market_of, walk
+from tests.studies import saved
 
 PRICES = ["open", "high", "low", "close"]
 
@@ -159,3 +160,19 @@ def test_stored_days_that_stop_before_the_hours_are_reported(days, is_reported):
     market = replace(market, stored=(*market.stored, *market_of(walk(bars=days, freq="D")).stored))
     found = "1d bars of AAA end before the 1h bars do" in "".join(quality_warnings(market))
     assert found == is_reported
+
+
+def test_a_position_that_is_held_through_a_negative_close_is_ruined(cli, tmp_path):
+    (tmp_path / "CL=F.csv").write_text(
+        "Date,Open,High,Low,Close\n2020-04-15,20,21,19,20\n2020-04-16,20,21,19,19.5\n"
+        "2020-04-17,19.5,20,17,18\n2020-04-20,18,18,-30,-25\n2020-04-21,-10,12,-12,10\n"
+        "2020-04-22,11,15,10,14\n2020-04-23,14,22,13,21\n"
+    )
+    hold = saved(tmp_path, {"name": "hold", "logic": {"entry": "true"}})
+    free = ("--fee-bps", 0, "--slippage-bps", 0)
+    outcome = cli("backtest", hold, "--data", tmp_path / "CL=F.csv", *free, "--json")
+    [trade] = outcome.json["trades"]
+    assert (trade["exit_reason"], trade["exit_time"]) == ("ruin", "2020-04-20")
+    assert outcome.json["metrics"]["total_return"] == pytest.approx(-2.25)
+    assert "1 bar with a close below zero" in outcome.err
+    assert "left out, the first being CL=F at 2020-04-21" in outcome.err

@@ -1,3 +1,4 @@
+import pandas as pd
 import pytest
 
 from alphasieve.tools.datasets.sources import open_market
@@ -68,3 +69,21 @@ def test_real_data_is_placed_without_help(shared, home):
     assert {path: open_market(shared / "market" / path, home).venue.market for path in markets} == (
         markets
     )
+
+
+@pytest.mark.parametrize(("symbol", "stated"), [("NQ=F", ()), ("NQ1!", ()), ("NQ", ("futures",))])
+def test_a_futures_day_begins_on_the_evening_before(cli, tmp_path, symbol, stated):
+    hours = walk([symbol], 120, start="2024-01-21 18:00-05:00", freq="h")
+    hours = hours[hours["time"].dt.hour != 17]
+    hours.to_csv(tmp_path / "bars.csv", index=False)
+    options = [word for market in stated for word in ("--market", market)]
+    added = cli("data", "add", tmp_path / "bars.csv", "--name", "mine", "--json", *options).json
+    assert (added["market"], added["warnings"]) == ("futures", [])
+    days = cli("evaluate", "close", "--data", "mine", "--timeframe", "1d", "--json").json
+    assert [day["time"] for day in days] == [f"2024-01-{day}" for day in range(22, 27)]
+    assert [day["value"] for day in days] == hours["close"][hours["time"].dt.hour == 16].tolist()
+
+
+def test_a_coin_and_a_stock_in_one_table_each_keep_their_market(home):
+    table = pd.concat([walk(["BTC-USD"], 14, freq="D"), walk(["SPY"], 10)])
+    assert open_market(table, home).markets == {"BTC-USD": "crypto", "SPY": "us"}

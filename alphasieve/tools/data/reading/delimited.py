@@ -37,7 +37,10 @@ _HEAD_BYTES = 1 << 20
 _HEAD_LINES = 120
 _MISFIT_CHARACTERS = 10_000
 _SLICE_BYTES = 32 << 20
-_TEXT_ROLES = ("symbol", "clock", "period_end", "period", "year", "quarter", "month", "available")
+_TEXT_ROLES = (
+    "symbol", "clock", "period_end", "period", "year", "quarter", "month", "available", "sector",
+    "industry",
+)  # fmt: skip
 _NULLS = [case(blank) for blank in BLANKS for case in (str.lower, str.upper, str.title)]
 _ISO = r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d{1,9})?)?)?"
 _TIME_TYPES = {
@@ -69,9 +72,12 @@ def _find_layout(source: str, rows: Rows, options: ReadOptions) -> _Layout:
     if max(scores, default=0) >= 2:
         return _headed(source, rows, scores.index(max(scores)))
     if first is not None:
-        above = rows[first - 1] if first else []
-        if len(above) == len(rows[first]) and all(above[1:]) and not any(map(is_number, above)):
-            return _headed(source, rows, first - 1)
+        # Rows with few prices, as on a holiday, may come between the header and the first full row.
+        at = next((at for at in reversed(range(first)) if not _starts_with_time(rows[at])), None)
+        if at is not None and len(above := rows[at]) == len(rows[first]) and all(above[1:]):
+            has_codes = is_known(above[0])  # as in `date,1101,2330`
+            if has_codes or not any(map(is_number, above)):
+                return _headed(source, rows, at)
         is_counted = _counts_rows([row[0] for row in rows[first : first + 3] if row])
         headers = [""] * is_counted + _customary_headers(rows[first][is_counted:])
         return _Layout(headers, first, _titled_symbol(rows[:first]), headerless=True)
@@ -127,6 +133,10 @@ def _names_owners(row: Sequence[str], headers: Sequence[str]) -> bool:
         ("volume", row[-1]) in pairs and not row[0] and bool(folded(row[-1]))
     )
     return closed == owners and len(set(pairs)) == len(pairs) and (is_labelled or len(owners) > 1)
+
+
+def _starts_with_time(row: Sequence[str]) -> bool:
+    return any(map(looks_like_time, row[:1]))
 
 
 def _is_bar(row: Sequence[str]) -> bool:

@@ -15,7 +15,8 @@ _SYNONYMS = {
     "time": """datetime opentime timeopen gmttime utctime timeutc localtime unix unixtime
         unixtimestamp epoch timestamp ts tsevent starttime windowstart publishedat publishedutc
         published tradetime date dates tradedate tradingdate exchangedate dateutc
-        dtyyyymmdd reportdate createdat day dt t 日期 交易日期 交易日 年月日 日期时间 日期時間
+        dtyyyymmdd reportdate createdat observationdate day dt t
+        日期 交易日期 交易日 年月日 日期时间 日期時間
         日付 日付け 日時 날짜 일자 datum fecha data dato tarih tanggal дата""",
     "clock": "time 时间 時間 時刻 uhrzeit zeit heure hora ora tijd czas время",
     "open": """open openprice opening openingprice priceopen pxopen bidopen openbid o first 开盘
@@ -46,9 +47,9 @@ _SYNONYMS = {
     "name": """name companyname company security securityname longname shortname 公司簡稱
         公司名稱 證券名稱 股票名稱 股票名称 名称 名稱 銘柄名 nom nombre nome naam""",
     "exchange": "exchange listingexchange primaryexchange 交易所 市場別 borse bourse bolsa borsa",
-    "sector": "sector gicssector 板块 類股 sektor secteur settore setor",
-    "industry": """industry gicsindustry gicssubindustry industrycategory 行业 所属行业 產業
-        產業別 業種 branche industrie industria""",
+    "sector": "sector gicssector assetclass 板块 類股 sektor secteur settore setor",
+    "industry": """industry gicsindustry gicssubindustry industrycategory twseindustrycode
+        行业 所属行业 產業 產業別 業種 branche industrie industria""",
     "shares": "shares sharesoutstanding outstandingshares 总股本 發行股數 発行済株式数",
     "market_cap": """marketcap marketcapitalization marketcapitalisation mktcap marketvalue
         总市值 市值 時価総額 marktkapitalisierung capitalisation""",

@@ -1,7 +1,7 @@
 """Tables of prices: which column holds what, and the timeframe of each symbol."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import permutations
 
 import numpy as np
@@ -40,9 +40,11 @@ _MOST_DIGITS = 8
 _ENOUGH_BARS = 10
 
 
-def read_bars(raw: RawTable, when: list[int]) -> Iterator[DataTable]:
+def read_bars(
+    raw: RawTable, when: list[int], prices: Sequence[str] = PRICES
+) -> Iterator[DataTable]:
     """Read a table of prices into one table of bars for each timeframe that it holds."""
-    missing = [role for role in PRICES if role not in raw.roles] + ["time"] * (not when)
+    missing = [role for role in prices if role not in raw.roles] + ["time"] * (not when)
     if missing:
         raise DataError(
             f"{raw.source} has no column for {', '.join(missing)}; it has {quoted(raw.headers)}.",
@@ -149,7 +151,7 @@ def _settle_volume(raw: RawTable, columns: Columns, extras: dict[str, str]) -> N
         if "volume" not in columns or np.mean(columns["volume"].to_numpy() > 0) <= 0.9:
             columns["volume"] = columns.pop("tick_volume")
             raw.warn("volume is the count of ticks, since the file lacks a real volume.")
-    elif "volume" in columns or not extras:
+    elif "volume" in columns or not extras or "open" not in columns:
         return
     elif {"Up", "Down"} <= extras.keys():  # TradeStation
         columns["volume"] = pc.add(columns["Up"], columns["Down"])
@@ -186,7 +188,7 @@ def _settle_spread(raw: RawTable, columns: Columns, symbols: Symbols) -> None:
     is_whole = not (spreads % 1 > 0).any()
     if is_whole and ("tick_volume" in raw.roles or np.mean(spreads > closes / 200) > 0.5):
         digits = np.zeros(len(symbols.names), np.int64)
-        for role in PRICES:
+        for role in columns.keys() & PRICES:
             prices = columns[role].to_numpy()
             for count in range(_MOST_DIGITS):
                 has_more = np.abs(prices - np.round(prices, count)) > 1e-12 * np.abs(prices)

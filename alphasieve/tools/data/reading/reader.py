@@ -3,7 +3,7 @@
 import mmap
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -12,7 +12,19 @@ import pyarrow as pa
 from alphasieve.schemas.errors import DataError
 from alphasieve.schemas.remedies import AVAILABLE_AT, Notice, Option, Part, Remedy, columns_as
 from alphasieve.tools.data.bars import PRICES
-from alphasieve.tools.data.reading.companies import DESCRIPTIONS, SIZES, read_news, read_profiles
+from alphasieve.tools.data.reading.closes import (
+    hides_other_prices,
+    read_closes,
+    read_closes_with_figures,
+    read_wide,
+)
+from alphasieve.tools.data.reading.companies import (
+    DESCRIPTIONS,
+    SIZES,
+    lists_groups,
+    read_news,
+    read_profiles,
+)
 from alphasieve.tools.data.reading.containers import (
     MAX_BYTES,
     PartReader,
@@ -163,7 +175,11 @@ def _raw_tables(parts: Iterable[PartReader], empty: list[NoTableError]) -> Itera
             empty.append(error)
 
 
-def _frame_tables(frame: "pd.DataFrame", options: ReadOptions) -> Iterator[RawTable]:
+def _frame_tables(frame: Any, options: ReadOptions) -> Iterator[RawTable]:
+    if frame.ndim == 1:  # a Series holds closes, and its name is the symbol
+        name = str(frame.name or "")
+        symbol = options.symbol or (None if is_known(name) else name or None)
+        frame, options = frame.to_frame("close"), replace(options, symbol=symbol)
     index = frame.index
     levels = [
         (str(name or ""), index.get_level_values(level))
@@ -206,30 +222,39 @@ def _tables(raw: RawTable) -> list[DataTable]:
     if len(raw.lines) == 0 or not raw.headers:
         raise NoTableError(f"{raw.source} has no rows{f' for {raw.symbol}' * bool(raw.symbol)}.")
     chosen_clock(raw)  # a mistyped zone is an error even where daily bars have no use for it
+    if wide := read_wide(raw):
+        return wide
     roles, when = raw.roles.keys(), time_columns(raw)
-    prices = len(roles & set(PRICES))
+    prices = roles & set(PRICES)
+    if len(prices) >= 2:
+        return list(read_bars(raw, when))
+    if "headline" in roles and (when or "available" in roles):
+        return [read_news(raw, when or [raw.roles["available"]])]
     has_periods = not roles.isdisjoint((*PERIOD_ROLES, "available"))
     has_symbol = "symbol" in roles or raw.symbol or raw.options.symbol
-    figures = [
-        column
-        for column in range(len(raw.headers))
-        if prices < 2 and column not in raw.roles.values() and raw.holds_numbers(column)
-    ]
-    if "headline" in roles and prices < 2 and (when or "available" in roles):
-        return [read_news(raw, when or [raw.roles["available"]])]
+    unknown = [column for column in range(len(raw.headers)) if column not in raw.roles.values()]
+    figures = list(filter(raw.holds_numbers, unknown))
     is_undated = not (when or has_periods) or (roles & {"sector", "industry"} and not figures)
-    if "symbol" in roles and roles & {*DESCRIPTIONS, *SIZES} and is_undated and prices < 2:
+    if "symbol" in roles and is_undated and (roles & {*DESCRIPTIONS, *SIZES} or lists_groups(raw)):
         return [read_profiles(raw)]
-    # One price beside other figures is one of them. Alone, it is a bar with columns missing.
-    is_figure = has_periods or (figures and has_symbol and "volume" not in roles)
-    if prices >= 2 or (prices and not is_figure):
+    has_closes = prices == {"close"} or (not prices and "adj_close" in roles)
+    has_closes &= bool(when) and not (has_periods or raw.headerless)
+    has_closes = has_closes and not hides_other_prices(raw, figures)
+    # A price beside other figures may be one of them, so the table can be read either way.
+    is_figure = has_periods or (has_symbol and (not prices or (figures and "volume" not in roles)))
+    if has_closes and not is_figure:
+        return read_closes(raw, when)
+    if has_closes and (tables := read_closes_with_figures(raw, when)):
+        as_dated = cache(partial(read_dated, raw, when))
+        return [replace(table, as_dated=as_dated) for table in tables]
+    if prices and not is_figure:
         return list(read_bars(raw, when))
     if has_periods or (when and has_symbol):
         return [read_dated(raw, when)]
     raise NoTableError(
-        f"{raw.source} has the columns {quoted(raw.headers)}, which are not bars (time, open, "
-        "high, low, close), profiles (symbol, name, sector), news (symbol, time, headline) "
-        "or dated fields (symbol, a date or period, numbers).",
+        f"{raw.source} has the columns {quoted(raw.headers)}, which are not bars (time, close, "
+        "and perhaps open, high and low), profiles (symbol, name, sector), news (symbol, time, "
+        "headline) or dated fields (symbol, a date or period, numbers).",
         Remedy(
             "Name them, as in ",
             columns_as(time=1, open=2),

@@ -1,6 +1,6 @@
 """The options for reading a file, and the tables that come out."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -40,7 +40,9 @@ class DataTable:
 
     - bars: symbol, time (the UTC open if intraday, else the session date), open, high, low, close,
       and any of volume, adj_close, spread (in price units), turnover, trades and other numbers.
-    - profiles: symbol, and any of name, exchange, sector, industry, shares, market_cap.
+      Open, high and low may be missing together.
+    - profiles: symbol, and any of name, exchange, sector, industry, shares, market_cap and groups,
+      which are text columns under their own names.
     - news: symbol, time (UTC, or midnight of the date), date_only, headline, and perhaps source.
     - dated: symbol, period_end, frequency, available (null if the file does not say), and numbers.
 
@@ -53,6 +55,12 @@ class DataTable:
     warnings: tuple[str, ...] = ()
     timeframe: Timeframe | None = None
     market_hint: MarketKind | None = None
+    as_dated: "Callable[[], DataTable] | None" = None
+    """For closes beside other figures: reads the same rows as dated fields instead."""
+
+    @property
+    def has_closes_only(self) -> bool:
+        return self.kind == "bars" and "open" not in self.rows.column_names
 
 
 def with_headers(rows: pa.Table, headers: Mapping[str, str]) -> pa.Table:

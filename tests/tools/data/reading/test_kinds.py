@@ -18,8 +18,10 @@ def test_profiles(read):
         "exchange": ["NASDAQ", "TWSE"],
         "sector": ["Tech", None],
         "market_cap": [1.5e9, None],
+        "GICS_Sector": ["Tech", None],
+        "Country": ["CN", "TW"],
     }
-    assert "'Country'" in table.warnings[-1]
+    assert "'Last'" in table.warnings[-1]
 
 
 def test_news_with_and_without_a_time_of_day(read):

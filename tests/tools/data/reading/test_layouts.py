@@ -188,7 +188,7 @@ def test_a_plain_file_has_no_warning(read):
         (saved()[:-20], "line 4: .* does not have the 6 cells"),
         (saved(row="{0:%Y-%m-%d},{1:,},{2},{3},{4},{5}"), "header has 6 cells .* have 7"),
         (saved("time,open,high,x,close,volume"), "no column for low.*`columns={'low': 'NAME'}`"),
-        (saved("time,close", "{0:%Y-%m-%d},{4}"), "no column for open, high, low"),
+        (saved("time,open,close", "{0:%Y-%m-%d},{1},{4}"), "no column for high, low"),
         (saved("time,open,high,low,close,Close"), "columns 5 and 6 .* `columns={'close': 5}`"),
         (saved("a,b,d,e,f,g"), "`columns="),
         (saved("id,open,high,low,close", "45307,{1},{2},{3},{4}"), "no column for time"),

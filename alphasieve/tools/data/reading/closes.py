@@ -1,0 +1,107 @@
+"""Prices with closes alone: a column of closes, or a column for each symbol."""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from itertools import permutations
+
+import numpy as np
+
+from alphasieve.schemas.errors import DataError
+from alphasieve.schemas.timeframe import DAILY, WEEKLY
+from alphasieve.tools.data.arrow import times_of
+from alphasieve.tools.data.bars import PRICES
+from alphasieve.tools.data.reading.headers import ROLES, columns_by_role, folded, is_known
+from alphasieve.tools.data.reading.prices import are_prices, read_bars
+from alphasieve.tools.data.reading.raw_table import RawTable, is_index
+from alphasieve.tools.data.reading.table import DataTable
+
+_TICKER = re.compile(r"[A-Z0-9^][A-Z0-9.=^/_!&-]{0,23}")
+_MOST_COMPARED = 5  # columns of unknown meaning that are tried as an open, a high and a low
+
+
+def read_closes(raw: RawTable, when: list[int]) -> list[DataTable]:
+    """Read a table whose only price is a close or an adjusted close."""
+    if "close" not in raw.roles:
+        columns = {**raw.options.columns, "close": raw.roles["adj_close"] + 1}
+        raw = replace(raw, options=replace(raw.options, columns=columns))
+    tables = list(read_bars(raw, when, ["close"]))
+    if any(map(_holds_trades, tables)):
+        raise DataError(
+            f"{raw.source} has one price at irregular times, so it seems to hold single trades or "
+            "quotes. Export bars of a minute or longer."
+        )
+    has_contracts = "contract" in map(folded, raw.headers)
+    return [replace(t, market_hint="futures") for t in tables] if has_contracts else tables
+
+
+def read_closes_with_figures(raw: RawTable, when: list[int]) -> list[DataTable]:
+    """Read closes that stand beside other figures, if they come daily or more often.
+
+    Otherwise the result is empty: a price in a monthly report is just one of its figures.
+    """
+    with suppress(DataError):  # the table is then read as dated fields, which names any fault
+        tables = read_closes(replace(raw, warnings=list(raw.warnings)), when)
+        if all(table.timeframe and table.timeframe <= DAILY for table in tables):
+            return tables
+    return []
+
+
+def hides_other_prices(raw: RawTable, figures: Sequence[int]) -> bool:
+    """Whether three columns with unknown headers behave as the open, the high and the low."""
+    if "close" not in raw.roles:
+        return False
+    closes, others = raw.numbers(raw.roles["close"]).to_numpy(), []
+    for column in figures[:_MOST_COMPARED]:
+        with suppress(DataError):  # a column with text in it is no price
+            others.append(raw.numbers(column).to_numpy())
+    return any(
+        are_prices(opens, highs, lows, closes) and np.mean(highs < 1.5 * lows) > 0.9
+        for opens, highs, lows in permutations(others, 3)
+    )
+
+
+def read_wide(raw: RawTable) -> list[DataTable]:
+    """Read a table of times and then a column of closes for each symbol. Empty if it is none."""
+    if raw.headerless or raw.symbol or raw.options.symbol or raw.options.columns:
+        return []
+    first, *symbols = raw.headers
+    if not (is_index(first) or folded(first) in ROLES["time"] + ROLES["clock"]):
+        return []
+    if not _are_tickers(symbols):
+        return []
+    columns = range(1, len(raw.headers))
+    filled = [column for column in columns if raw.filled(column).any()]
+    if not all(map(raw.holds_numbers, filled)):
+        return []
+    # Returns, factors and spreads are often negative, and prices almost never.
+    if any(np.mean(raw.numbers(column).drop_null().to_numpy() <= 0) > 0.05 for column in filled):
+        return []
+    closes = replace(raw, headers=[first, *["close"] * len(symbols)], warnings=list(raw.warnings))
+    closes.warn("each column after the first was read as the closes of one symbol.")
+    if empty := [raw.label(column) for column in columns if column not in filled]:
+        closes.warn(f"columns without a price were left out: {', '.join(empty)}.")
+    parts = (part for part in closes.per_symbol(["", *symbols]) if len(part.lines))
+    tables = [table for part in parts for table in read_closes(part, [0])]
+    # A monthly series may be a statistic that is published weeks after the date it carries.
+    return tables if all(t.timeframe and t.timeframe <= WEEKLY for t in tables) else []
+
+
+def _are_tickers(headers: Sequence[str]) -> bool:
+    """Tickers such as C, LOW and OPEN are also names of columns, so a few of those are allowed."""
+    known = [header for header in headers if is_known(header)]
+    is_bar = set(PRICES) <= columns_by_role(known).keys() and 2 * len(known) > len(headers)
+    return (
+        all(map(_TICKER.fullmatch, headers))
+        and len(known) < len(headers) == len(set(headers))
+        and sum(len(header) > len("LOW") for header in known) <= len(headers) / 10
+        and not is_bar
+    )
+
+
+def _holds_trades(table: DataTable) -> bool:
+    if table.timeframe is None or not table.timeframe.is_intraday:
+        return False
+    seconds = times_of(table.rows["time"]).view(np.int64) % 60
+    return table.timeframe.seconds < 60 or bool(np.isin(seconds, (0, 59)).mean() < 0.9)
