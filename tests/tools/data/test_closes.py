@@ -75,6 +75,7 @@ def test_a_pandas_series_is_named_for_its_symbol():
         (walk().drop(columns="high"), "no column for high"),
         (walk()[["time", "open"]], "no column for high, low, close"),
         (walk().rename(columns={"open": "x", "high": "y", "low": "z"}), "no column for open, high"),
+        (closes().assign(close=np.sin(range(80))), "seem to be returns"),
         (closes(["AAA"], freq="7s"), "single trades"),
         (pd.DataFrame({"date": walk()["time"], "SMB": np.sin(range(300))}), "which are not bars"),
         (

@@ -7,15 +7,19 @@ from dataclasses import replace
 from itertools import permutations
 
 import numpy as np
+import pyarrow as pa
 
 from alphasieve.schemas.errors import DataError
 from alphasieve.schemas.timeframe import DAILY, WEEKLY
-from alphasieve.tools.data.arrow import times_of
+from alphasieve.tools.arrays import Floats
+from alphasieve.tools.data.arrow import floats_of, symbol_column, times_of
 from alphasieve.tools.data.bars import PRICES
+from alphasieve.tools.data.reading.dates import looks_like_time
 from alphasieve.tools.data.reading.headers import ROLES, columns_by_role, folded, is_known
 from alphasieve.tools.data.reading.prices import are_prices, read_bars
 from alphasieve.tools.data.reading.raw_table import RawTable, is_index
 from alphasieve.tools.data.reading.table import DataTable
+from alphasieve.tools.text import listing
 
 _TICKER = re.compile(r"[A-Z0-9^][A-Z0-9.=^/_!&-]{0,23}")
 _MOST_COMPARED = 5  # columns of unknown meaning that are tried as an open, a high and a low
@@ -27,6 +31,12 @@ def read_closes(raw: RawTable, when: list[int]) -> list[DataTable]:
         columns = {**raw.options.columns, "close": raw.roles["adj_close"] + 1}
         raw = replace(raw, options=replace(raw.options, columns=columns))
     tables = list(read_bars(raw, when, ["close"]))
+    if any(_are_returns(floats_of(table.rows["close"])) for table in tables):
+        raise DataError(
+            f"{raw.source} has no open, high or low, and many values of its column "
+            f"{raw.label(raw.roles['close'])} are negative, so they seem to be returns or "
+            "spreads. Give prices, or an index that compounds the returns."
+        )
     if any(map(_holds_trades, tables)):
         raise DataError(
             f"{raw.source} has one price at irregular times, so it seems to hold single trades or "
@@ -69,21 +79,31 @@ def read_wide(raw: RawTable) -> list[DataTable]:
     first, *symbols = raw.headers
     if not (is_index(first) or folded(first) in ROLES["time"] + ROLES["clock"]):
         return []
-    if not _are_tickers(symbols):
+    if not _are_tickers(symbols) or not any(map(looks_like_time, raw.sample(0))):
         return []
     columns = range(1, len(raw.headers))
     filled = [column for column in columns if raw.filled(column).any()]
     if not all(map(raw.holds_numbers, filled)):
         return []
-    # Returns, factors and spreads are often negative, and prices almost never.
-    if any(np.mean(raw.numbers(column).drop_null().to_numpy() <= 0) > 0.05 for column in filled):
+    closes = np.column_stack([raw.numbers(column).to_numpy() for column in columns])
+    rows, owners = np.nonzero(~np.isnan(closes))
+    if not filled or _are_returns(closes):
         return []
-    closes = replace(raw, headers=[first, *["close"] * len(symbols)], warnings=list(raw.warnings))
-    closes.warn("each column after the first was read as the closes of one symbol.")
+    long = replace(
+        raw,
+        headers=["datetime" if is_index(first) else first, "symbol", "close"],
+        columns=[
+            raw.columns[0].take(rows),
+            pa.chunked_array([symbol_column(symbols, owners)]),
+            pa.chunked_array([closes[rows, owners]]),
+        ],
+        lines=raw.lines[rows],
+        warnings=list(raw.warnings),
+    )
+    long.warn("each column after the first was read as the closes of one symbol.")
     if empty := [raw.label(column) for column in columns if column not in filled]:
-        closes.warn(f"columns without a price were left out: {', '.join(empty)}.")
-    parts = (part for part in closes.per_symbol(["", *symbols]) if len(part.lines))
-    tables = [table for part in parts for table in read_closes(part, [0])]
+        long.warn(f"columns without a price were left out: {listing(empty, 10)}.")
+    tables = read_closes(long, [0])
     # A monthly series may be a statistic that is published weeks after the date it carries.
     return tables if all(t.timeframe and t.timeframe <= WEEKLY for t in tables) else []
 
@@ -98,6 +118,11 @@ def _are_tickers(headers: Sequence[str]) -> bool:
         and sum(len(header) > len("LOW") for header in known) <= len(headers) / 10
         and not is_bar
     )
+
+
+def _are_returns(values: Floats) -> bool:
+    """Returns, factors and spreads are often negative, and prices almost never."""
+    return bool((values < 0).sum() > max(1, 0.05 * (~np.isnan(values)).sum()))
 
 
 def _holds_trades(table: DataTable) -> bool:

@@ -156,7 +156,8 @@ def _read(
         if not found:
             if not empty:
                 raise DataError(f"{path} has no files in it. Check the path.")
-            raise _extended(empty[0], map(notice_of, empty[1:3]))
+            first = DataError(empty[0].cause, empty[0].remedy)
+            raise _extended(first, map(notice_of, empty[1:3]))
         passed = tuple(Notice("Passed over: ", notice_of(error)) for error in empty)
         tables += [replace(found[0], warnings=found[0].warnings + passed), *found[1:]]
     if options.available_at and dated and not any(has_column for has_column, _ in dated):
