@@ -51,12 +51,12 @@ def test_fields(cli):
 def test_groups_and_shares_from_the_profiles_to_the_report(cli, tmp_path):
     bars, profiles, file = (tmp_path / name for name in ("bars.csv", "profiles.csv", "small.yaml"))
     walk(("AAA", "BBB", "CCC", "DDD"), 600).to_csv(bars, index=False)
-    profiles.write_text("symbol,sector,shares\nAAA,Oil,5\nBBB,Oil,6\nCCC,Banks,5\nDDD,,6\n")
-    formula = "neutralize(-log(market_cap), sector)"
+    profiles.write_text("symbol,theme,shares\nAAA,Oil,5\nBBB,Oil,6\nCCC,Banks,5\nDDD,,6\n")
+    formula = "neutralize(-log(market_cap), theme)"
     file.write_text(f"name: small\nlogic:\n  rank_by: {formula}\n  top: 1\n  rebalance: weekly\n")
     assert cli("data", "add", bars, profiles, "--name", "mine").code == 0
     listed = cli("fields", "--data", "mine").out
-    assert "`sector` is a group, with 2 values. It is blank for 1 symbol." in listed
+    assert "`theme` is a group, with 2 values. It is blank for 1 symbol." in listed
     for command in (("backtest", file), ("evaluate", formula)):
         outcome = cli(*command, "--data", "mine")
         assert (outcome.code, "not point in time" in outcome.err) == (0, True)
@@ -64,6 +64,6 @@ def test_groups_and_shares_from_the_profiles_to_the_report(cli, tmp_path):
     key = cli("research", "--strategy", file, "--data", "mine", "--json").json["experiment"]["id"]
     report = ("report", key, "--out", tmp_path / "report.html", "--json")
     assert not cli(*report).json["left_out"]
-    profiles.write_text("symbol,sector\nBBB,Banks\n")
+    profiles.write_text("symbol,theme\nBBB,Banks\n")
     assert cli("data", "add", profiles, "--name", "mine").code == 0
     assert "profiles of mine are not those" in cli(*report).json["left_out"]

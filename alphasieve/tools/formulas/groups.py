@@ -9,17 +9,18 @@ from alphasieve.tools.data.market import Market
 from alphasieve.tools.text import closest, did_you_mean, listing
 
 STANDARD_GROUPS = ("sector", "industry", "exchange")
+"""The groups of the built-in catalogue. A dataset may have others."""
 
 
 def group_names(market: Market) -> tuple[str, ...]:
     """The profile columns that have a value for at least one tradable symbol."""
-    return tuple(n for n in STANDARD_GROUPS if any(group_labels(market, n, market.symbols)))
+    return tuple(n for n in market.groups if any(group_labels(market, n, market.symbols)))
 
 
 def group_labels(market: Market, name: str, symbols: Sequence[str]) -> list[str | None]:
     """Each symbol's value in a profile column, or `None` if it has none."""
     profiles = (market.profiles.get(symbol) for symbol in symbols)
-    return [getattr(profile, name) if profile else None for profile in profiles]
+    return [profile.group(name) if profile else None for profile in profiles]
 
 
 def group_codes(market: Market, name: str, symbols: Sequence[str]) -> Ints:
