@@ -104,7 +104,7 @@ def test_profiles_and_all_pages_of_news_are_stored_once(cli, api, loopback, home
     assert not cli(*EODHD, "--symbols", "SHOP.TO", "--profiles", "--news").code
     assert not cli("data", "fetch", "mine", "--json").json["changed"]
     market = open_market("mine", home)
-    assert market.profiles["SHOP.TO"].model_dump(exclude_none=True) == {
+    assert market.profiles["SHOP.TO"].model_dump(exclude_defaults=True) == {
         "name": "Shop", "exchange": "TSX", "sector": "Tech", "shares": 1_000,
     }  # fmt: skip
     news = market.news.of("SHOP.TO")
