@@ -88,7 +88,7 @@ def list_all(
     """List experiments, newest first."""
     from alphasieve.schemas.settings import read_settings
     from alphasieve.services.datasets import anchored
-    from alphasieve.services.queries import newest_experiments
+    from alphasieve.services.queries import holdout_verdicts, newest_experiments
     from alphasieve.tools.text import ratio
 
     limit = limit or (None if json or csv else PAGE)
@@ -104,15 +104,16 @@ def list_all(
             source=source,
         )
         found = list(islice(matching, limit))
-    _write_csv(found, csv)
+        tested = holdout_verdicts(store, found)
+    _write_csv(found, tested, csv)
     if json:
         print_json(found)
     elif found and not csv:
         print_table(
-            ["Id", "Strategy", "Data", "Designer", "Verdict", "Score"],
+            ["Id", "Strategy", "Data", "Designer", "Verdict", "Score", "Holdout"],
             (
                 (e.id, e.strategy_name, e.context.dataset, e.source, e.assessment.verdict,
-                 ratio(e.score))
+                 ratio(e.score), tested[e.id] or "")
                 for e in found
             ),
         )  # fmt: skip
@@ -123,10 +124,11 @@ def list_all(
 def show(key: Id, json: Json = False) -> None:
     """Show an experiment, or a campaign's champion, with its strategy file."""
     from alphasieve.schemas.experiment import Experiment
-    from alphasieve.services.queries import find_experiment
+    from alphasieve.services.queries import find_experiment, holdout_tests
 
     with stored() as store:
         experiment = find_experiment(store, key)
+        tests = holdout_tests(store, experiment)
     if json:
         print_json(experiment)
         return
@@ -134,7 +136,7 @@ def show(key: Id, json: Json = False) -> None:
     from alphasieve.tools.strategy import dump_strategy
     from alphasieve.tools.text import metric_rows
 
-    say(unmarked(experiment_summary(experiment)) + "\n")
+    say(unmarked(experiment_summary(experiment, tests)) + "\n")
     if not isinstance(experiment, Experiment):
         return
     if validation := experiment.backtest_result:
@@ -149,13 +151,14 @@ def compare(
     keys: Annotated[list[str], typer.Argument(metavar="ID...")], csv: Csv = None, json: Json = False
 ) -> None:
     """Put experiments or campaigns' champions side by side, with their validation figures."""
-    from alphasieve.services.queries import find_experiment
+    from alphasieve.services.queries import find_experiment, holdout_verdicts
     from alphasieve.tools.reports.tables import row_of
 
     with stored() as store:
         found = [find_experiment(store, key) for key in keys]
-    rows = [row_of(experiment) for experiment in found]
-    _write_csv(found, csv)
+        tested = holdout_verdicts(store, found)
+    rows = [row_of(experiment, tested[experiment.id]) for experiment in found]
+    _write_csv(found, tested, csv)
     if json:
         print_json(rows)
         return
@@ -193,9 +196,11 @@ def _cell(value: object) -> object:
     return "n/a" if value is None else f"{value:.4g}" if isinstance(value, float) else value
 
 
-def _write_csv(found: "list[StoredExperiment]", path: Path | None) -> None:
+def _write_csv(
+    found: "list[StoredExperiment]", tested: dict[str, str | None], path: Path | None
+) -> None:
     from alphasieve.tools.reports.tables import csv_text, row_of
 
     if path:
-        write_file(path, csv_text([row_of(e) for e in found]), "utf-8-sig")
+        write_file(path, csv_text([row_of(e, tested[e.id]) for e in found]), "utf-8-sig")
         note(f"Wrote {len(found):,} rows to {path}.")

@@ -101,8 +101,9 @@ def campaign(
 @app.command()
 def confirm(
     target: Annotated[
-        str, typer.Argument(metavar="FILE|ID", help="A strategy, an experiment or a campaign.")
-    ],
+        str | None,
+        typer.Argument(metavar="FILE|ID", help="A strategy, an experiment or a campaign."),
+    ] = None,
     data: Data = None,
     seed: Seed = 0,
     fee_bps: FeeBps = None,
@@ -111,13 +112,14 @@ def confirm(
     holdout_start: HoldoutStart = None,
     engine: Engine = "native",
     engine_env: EngineEnv = None,
+    resume: Resume = None,
     json: Json = False,
 ) -> None:
     """Test one strategy on the sealed holdout. This spends an opening, and the next is stricter."""
     options = dict(locals())
     del options["target"]
-    is_file = Path(target).suffix or Path(target).exists()
-    options |= {"strategy": Path(target)} if is_file else {"experiment": target}
+    is_file = target and (Path(target).suffix or Path(target).exists())
+    options |= {"strategy": target} if is_file else {"experiment": target}
     _show(run_task("confirm", options), json)
 
 

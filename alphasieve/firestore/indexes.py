@@ -16,8 +16,8 @@ from alphasieve.firestore.documents import Index
 
 # What guards the holdout comes first, so that a copy which breaks off has counted everything.
 COLLECTIONS = (
-    *("seals", "row_seals", "ledger", "spending", "experiments", "checkpoints", "hypotheses"),
-    *("campaigns", "watchlists", "signals", "operations", "claims"),
+    *("seals", "row_seals", "unsealed_uses", "ledger", "spending", "experiments", "checkpoints"),
+    *("hypotheses", "campaigns", "watchlists", "signals", "operations", "claims"),
 )
 
 INDEXES = (

@@ -1,9 +1,10 @@
 """Joining two versions of a seal or a ledger entry. Neither side's count is ever lowered."""
 
 from collections.abc import Callable, Iterable
+from functools import reduce
 from typing import Any
 
-from alphasieve.schemas.seal import LedgerEntry, Opening, RowSeal, Seal, Trials
+from alphasieve.schemas.seal import LedgerEntry, Opening, RowSeal, Seal, Trials, UnsealedUse
 
 
 def merged_seal(kept: Seal, other: Seal) -> Seal:
@@ -44,6 +45,10 @@ def merged_row_seal(kept: RowSeal, other: RowSeal) -> RowSeal:
     )
 
 
+def merged_use(kept: UnsealedUse, other: UnsealedUse) -> UnsealedUse:
+    return reduce(UnsealedUse.with_look, other.looks, kept)
+
+
 def merged_entry(kept: LedgerEntry, other: LedgerEntry) -> LedgerEntry:
     count = max(kept.trials.count, other.trials.count)
     independent = max(kept.trials.independent, other.trials.independent)
@@ -53,6 +58,7 @@ def merged_entry(kept: LedgerEntry, other: LedgerEntry) -> LedgerEntry:
 MERGES: dict[str, Callable[[Any, Any], Any]] = {
     "seals": merged_seal,
     "row_seals": merged_row_seal,
+    "unsealed_uses": merged_use,
     "ledger": merged_entry,
 }
 
@@ -63,6 +69,8 @@ def _distinct(openings: Iterable[Opening]) -> list[Opening]:
     for opening in openings:
         known = distinct.get(opening.operation_id, opening)
         distinct[opening.operation_id] = known.but(
-            number=max(known.number, opening.number), through=max(known.through, opening.through)
+            number=max(known.number, opening.number),
+            through=max(known.through, opening.through),
+            continued_by=sorted({*known.continued_by, *opening.continued_by}),
         )
     return sorted(distinct.values(), key=lambda o: (o.number, o.at, o.operation_id))

@@ -13,7 +13,7 @@ from alphasieve.firestore.sqlite import SqliteDocuments
 from alphasieve.schemas.campaign import Campaign
 from alphasieve.schemas.memory import Hypothesis
 from alphasieve.schemas.operation import Claim, Operation
-from alphasieve.schemas.seal import RowSeal, Seal
+from alphasieve.schemas.seal import RowSeal, Seal, UnsealedUse
 from alphasieve.schemas.settings import Settings
 from alphasieve.schemas.signals import Signals
 from alphasieve.schemas.watchlist import DailyWatchlistDocument
@@ -31,6 +31,7 @@ class Store(ResearchStore):
         self.signals = Collection(documents, "signals", Signals.model_validate)
         self.seals = Collection(documents, "seals", Seal.model_validate)
         self.row_seals = Collection(documents, "row_seals", RowSeal.model_validate)
+        self.unsealed_uses = Collection(documents, "unsealed_uses", UnsealedUse.model_validate)
         self.claims = Collection(documents, "claims", Claim.model_validate)
         self.collections: dict[str, Collection[Any]] = {n: getattr(self, n) for n in COLLECTIONS}
 

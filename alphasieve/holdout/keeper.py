@@ -38,6 +38,9 @@ class HoldoutKeeper(Protocol):
     def conclude(self, champion: Any, rivals: Sequence[Any]) -> Conclusion:
         """The case for the champion, if there is one, from the research data alone."""
 
+    def cite(self, champion: Any, conclusion: Conclusion) -> Conclusion | None:
+        """The conclusion with its verdict, if an earlier test has answered the same question."""
+
     def opening_message(self, champion: Any, conclusion: Conclusion, insist: bool) -> str | None:
         """What to say before opening the seal, or `None` to leave it shut.
 

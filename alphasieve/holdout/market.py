@@ -6,12 +6,14 @@ from functools import cached_property
 from typing import Any
 
 from alphasieve.firestore.store import Store
-from alphasieve.holdout.market_seal import plan_seal, store_seal
+from alphasieve.holdout.earlier_tests import finished_test, interrupted_opening
+from alphasieve.holdout.market_seal import MarketSeal, plan_seal, store_seal
 from alphasieve.schemas.backtest import Costs
 from alphasieve.schemas.campaign import CampaignResult, Conclusion
 from alphasieve.schemas.errors import SealError
 from alphasieve.schemas.evidence import Evidence, Holdout
 from alphasieve.schemas.experiment import Experiment
+from alphasieve.schemas.keys import manual_trial_key
 from alphasieve.schemas.remedies import Option, Remedy
 from alphasieve.schemas.requests import ResearchOptions
 from alphasieve.schemas.scenario import Scenario
@@ -28,6 +30,7 @@ from alphasieve.tools.evidence.champion import (
 )
 from alphasieve.tools.evidence.returns import DailyReturns
 from alphasieve.tools.evidence.split import span, years_between
+from alphasieve.tools.progress import unwatched
 from alphasieve.tools.scenarios.engine import Trained
 from alphasieve.tools.scenarios.trading import TradingEngine
 from alphasieve.tools.text import chance
@@ -116,7 +119,8 @@ class MarketKeeper:
                 Remedy("Name that data with ", Option("data"), ", or confirm a strategy file."),
             )
         self.engine.prepare(chosen.pinned_strategy)
-        return chosen.but(strategy=chosen.pinned_strategy)
+        pinned = chosen.but(strategy=chosen.pinned_strategy)
+        return pinned if chosen.context.costs == self.scenario.costs else self._repriced(pinned)
 
     def conclude(self, champion: Experiment | None, rivals: Sequence[Experiment]) -> Conclusion:
         def returns(key: str) -> DailyReturns:
@@ -127,30 +131,47 @@ class MarketKeeper:
             stress = self.engine.stress(champion.strategy, self._trained(champion))
             others = [returns(rival.returns) for rival in rivals if rival.returns]
             evidence = evidence_for(champion, returns(champion.returns), others, trials, stress)
+        stored = self._store.experiments.require(champion.id) if champion else None
+        is_repriced = champion and stored and champion.context != stored.context
         return Conclusion(
             trials=trials,
+            runs_before_seal=self._sealed.runs_before_seal(),
+            repriced=champion if is_repriced else None,
             champion=champion.id if champion else None,
             evidence=evidence,
             detectable_sharpe=smallest_edge(trials, years_between(*span(self.engine.research))),
         )
 
+    def cite(self, champion: Experiment, conclusion: Conclusion) -> Conclusion | None:
+        openings = self._stored_seal().openings
+        own = any(self._operation_id in opening.operations for opening in openings)
+        cited = None if own else finished_test(self._store, openings, champion, self.scenario)
+        if cited is None or not _is_credible(conclusion):
+            return None
+        earlier = self._store.campaigns.require(cited.campaign).conclusion
+        if earlier is None or not cited.same_costs:
+            return conclusion.but(cited=cited, verdict="nothing_found")
+        return conclusion.but(cited=cited, verdict=cited.verdict, holdout=earlier.holdout)
+
     def opening_message(
         self, champion: Experiment, conclusion: Conclusion, insist: bool
     ) -> str | None:
-        evidence, days = conclusion.evidence, self._sealed.holdout_days
-        is_credible = isinstance(evidence, Evidence) and evidence.credible
-        if not (insist or is_credible) or days < MIN_HOLDOUT_DAYS:
+        days = self._sealed.holdout_days
+        if not (insist or _is_credible(conclusion)) or days < MIN_HOLDOUT_DAYS:
             return None
-        self.fix_split()
-        level = opening_level(self._sealed.refreshed().opening_for(self._operation_id))
+        sealed, again = self._stored_seal(), ""
+        if begun := interrupted_opening(self._store, sealed.openings, champion, self.scenario):
+            sealed.continue_opening(begun.operation_id, self._operation_id)
+            again = "This test was interrupted before, and goes on with the opening that it had. "
+        level = opening_level(sealed.refreshed().opening_for(self._operation_id))
         return (
-            f"Opening the holdout for {champion.strategy_name}, to test at {chance(level)}. "
+            f"Opening the holdout for {champion.strategy_name}, to test at {chance(level)}. {again}"
             f"Its {days:,} days can show an alpha Sharpe of about "
             f"{self._detectable(level):.1f} or more."
         )
 
     def test(self, champion: Experiment) -> Holdout:
-        sealed = self._sealed
+        sealed = self._stored_seal()
         opening = sealed.open(self._operation_id)
         level = opening_level(opening.number)
         unseen = sealed.market.until(opening.through), sealed.unseen_from
@@ -175,6 +196,40 @@ class MarketKeeper:
     def deliver(self, result: CampaignResult[Any, Any, Any, Any]) -> None:
         """The verdict is all that there is to hand over."""
 
+    def _stored_seal(self) -> MarketSeal:
+        """With the openings that other runs have taken by now."""
+        self.fix_split()
+        return self._sealed.refreshed()
+
+    def _repriced(self, experiment: Experiment) -> Experiment:
+        """With its figures at this scenario's costs. Nothing is chosen again: it is one trial."""
+        scenario, strategy = self.scenario, experiment.strategy
+        trained = self._trained(experiment)
+        validated = self.engine.validate(strategy, trained, unwatched)
+        result, returns = validated.result, validated.returns
+        key = manual_trial_key(
+            scenario.seal,
+            "confirm",
+            scenario.research_hash,
+            experiment.meaning,
+            scenario.costs,
+            None,
+        )
+        self._store.record_trials(
+            key, scenario.seal, "confirm", strategy.name, Trials(count=1, independent=1)
+        )
+        metrics = self.engine.training_metrics(strategy, trained)
+        return experiment.but(
+            context=experiment.context.but(costs=scenario.costs, scenario=scenario.key),
+            training_result=experiment.training_result.but(metrics=metrics),
+            backtest_result=result.metrics,
+            validation_edge=result.validation_edge,
+            research_edge=result.research_edge,
+            score=result.score,
+            figures=result.figures,
+            returns=self._store.files.put(returns) if returns else None,
+        )
+
     def _trained(self, experiment: Experiment) -> Trained:
         weights = self._store.files.get(experiment.weights) if experiment.weights else None
         return Trained(experiment.training_result, weights)
@@ -182,3 +237,7 @@ class MarketKeeper:
     def _detectable(self, level: float) -> float:
         years = years_between(self._sealed.unseen_from, span(self._sealed.market)[1])
         return detectable_sharpe(years, level)
+
+
+def _is_credible(conclusion: Conclusion) -> bool:
+    return isinstance(conclusion.evidence, Evidence) and conclusion.evidence.credible

@@ -3,19 +3,23 @@
 from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
 from functools import cached_property, partial
+from typing import TypeVar
 
 import numpy as np
 
 from alphasieve.firestore.store import Store
 from alphasieve.schemas.errors import SealError
-from alphasieve.schemas.keys import market_seal_key
+from alphasieve.schemas.evidence import RunsBeforeSeal
+from alphasieve.schemas.keys import market_seal_key, unsealed_use_key
 from alphasieve.schemas.record import now
 from alphasieve.schemas.remedies import Command, Option, Remedy
-from alphasieve.schemas.seal import Look, Opening, Seal, Split, Trials
+from alphasieve.schemas.seal import Look, Opening, Seal, Split, Trials, UnsealedUse
 from alphasieve.tools.data.market import Market
 from alphasieve.tools.data.sessions import day_start, session_of
 from alphasieve.tools.evidence.probes import probes_of, recognises
 from alphasieve.tools.evidence.split import moment_label, span, split_time, trading_days
+
+R = TypeVar("R", Seal, UnsealedUse)
 
 _NEXT_SESSION = timedelta(days=10)  # the longest that markets close for a holiday
 
@@ -42,6 +46,11 @@ class MarketSeal:
     def looks(self) -> tuple[Look, ...]:
         return tuple(sorted({k for seal in self.seals for k in seal.looks}, key=lambda k: k.at))
 
+    @property
+    def openings(self) -> list[Opening]:
+        """Those of the present holdout, oldest first."""
+        return sorted((o for seal in self.seals for o in seal.openings), key=lambda o: o.at)
+
     @cached_property
     def holdout_days(self) -> int:
         first = np.datetime64(session_of(self.unseen_from, self.market.venue), "s")
@@ -49,8 +58,8 @@ class MarketSeal:
 
     def opening_for(self, operation_id: str) -> int:
         """The number of the one that it has taken, or else of the next."""
-        openings = [opening for seal in self.seals for opening in seal.openings]
-        if own := [opening.number for opening in openings if opening.operation_id == operation_id]:
+        openings = self.openings
+        if own := [opening.number for opening in openings if operation_id in opening.operations]:
             return max(own)
         spent = len({opening.operation_id for opening in openings})
         return 1 + max([spent, *(opening.number for opening in openings)])
@@ -78,7 +87,21 @@ class MarketSeal:
 
     def trials(self) -> Trials:
         ledgers = {key for seal in self.seals for key in (seal.id, *seal.joined)}
-        return self.store.trials_under(sorted(ledgers))
+        return self.store.trials_under(sorted(ledgers | {use.id for use in self._unsealed_uses}))
+
+    def runs_before_seal(self) -> RunsBeforeSeal | None:
+        if not (uses := self._unsealed_uses):
+            return None
+        looks = sorted((look for use in uses for look in use.looks), key=lambda look: look.at)
+        return RunsBeforeSeal(
+            trials=self.store.trials_under([use.id for use in uses]).count,
+            looks=looks,
+            saw_holdout=any(look.through > self.unseen_from for look in looks),
+        )
+
+    @cached_property
+    def _unsealed_uses(self) -> list[UnsealedUse]:
+        return _of_market(self.store.unsealed_uses.find(), self.market)
 
     def share_ledger(self) -> None:
         """Trials go to one seal's ledger, and must still count when the others are used alone."""
@@ -105,26 +128,47 @@ class MarketSeal:
         taken = []
         for seal in self.seals:
             stored = self.store.seals.update(seal.id, partial(_opened, opening))
-            taken += [o for o in stored.openings if o.operation_id == operation_id]
+            taken += [o for o in stored.openings if operation_id in o.operations]
         return max(taken, key=lambda o: o.number)
+
+    def continue_opening(self, interrupted: str, operation_id: str) -> None:
+        """Let an operation use the opening of one that was interrupted in the very same test."""
+
+        def continued(opening: Opening) -> Opening:
+            if opening.operation_id != interrupted or operation_id in opening.operations:
+                return opening
+            return opening.but(continued_by=(*opening.continued_by, operation_id))
+
+        for seal in self.seals:
+            self.store.seals.update(
+                seal.id, lambda s: s.but(openings=[*map(continued, s.openings)])
+            )
 
     def label(self, instant: datetime) -> str:
         return moment_label(instant, self.market.venue)
 
 
 def find_seal(store: Store, market: Market) -> MarketSeal | None:
-    """The seals that share dates with the market, and a symbol by name or by its moves."""
-    if not (stored := store.seals.find()):
-        return None
-    start, end = span(market)
-    symbols = set(market.symbols)
-    overlapping = [seal for seal in stored if seal.start < end and start < seal.end]
-    seals = tuple(
-        seal
-        for seal in overlapping
-        if symbols.intersection(seal.symbols) or recognises(seal.probes, market)
-    )
+    seals = tuple(_of_market(store.seals.find(), market))
     return MarketSeal(store, market, seals) if seals else None
+
+
+def record_unsealed_use(store: Store, market: Market, command: str) -> str:
+    """Note that a command has shown bars that have no seal. Gives the id to count trials under."""
+    start, end = span(market)
+    key, look = (
+        unsealed_use_key(market.symbols, start),
+        Look(at=now(), command=command, through=end),
+    )
+    known = store.unsealed_uses.get(key)
+    if known is None:
+        probes = probes_of(market, market.symbols)
+        store.unsealed_uses.create(
+            UnsealedUse(id=key, symbols=market.symbols, start=start, end=end, probes=probes)
+        )
+    if known is None or known.with_look(look) != known:
+        store.unsealed_uses.update(key, lambda use: use.with_look(look))
+    return key
 
 
 def plan_seal(
@@ -171,8 +215,7 @@ def reseal(
     """Retire what has been seen into the research data, and seal only what has not."""
     if (sealed := find_seal(store, market)) is None:
         return store_seal(plan_seal(store, market, validation_start, holdout_start))
-    openings = [opening for seal in sealed.seals for opening in seal.openings]
-    sights: list[Look | Opening] = [*openings, *sealed.looks]
+    sights: list[Look | Opening] = [*sealed.openings, *sealed.looks]
     seen = max([sealed.unseen_from, *(sight.through for sight in sights)])
     if holdout_start is None:
         holdout = max(seen, split_time(market).holdout_start)
@@ -186,6 +229,19 @@ def reseal(
     renew = partial(_renewed, split_time(market, validation_start, holdout))
     seals = tuple(store.seals.update(seal.id, renew) for seal in sealed.seals)
     return _extend(replace(sealed, seals=seals))
+
+
+def _of_market(records: list[R], market: Market) -> list[R]:
+    """Those that share dates with the market, and a symbol by its name or by its moves."""
+    if not records:
+        return []
+    (start, end), symbols = span(market), set(market.symbols)
+    return [
+        record
+        for record in records
+        if record.start < end and start < record.end
+        if symbols.intersection(record.symbols) or recognises(record.probes, market)
+    ]
 
 
 def _refuse_far_future(market: Market, holdout: datetime | None) -> None:
@@ -220,7 +276,7 @@ def _extend(sealed: MarketSeal) -> MarketSeal:
 
 
 def _opened(opening: Opening, seal: Seal) -> Seal:
-    if any(other.operation_id == opening.operation_id for other in seal.openings):
+    if any(opening.operation_id in other.operations for other in seal.openings):
         return seal
     number = max([opening.number, *(other.number + 1 for other in seal.openings)])
     return seal.but(openings=(*seal.openings, opening.but(number=number)))

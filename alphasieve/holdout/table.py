@@ -105,6 +105,9 @@ class TableKeeper:
         evidence = champion.backtest_result
         return Conclusion(trials=self.trials(), champion=champion.id, evidence=evidence)
 
+    def cite(self, champion: TableExperiment, conclusion: Conclusion) -> None:
+        """The test is also this submission's final estimate, so it is always made."""
+
     def opening_message(
         self, champion: TableExperiment, conclusion: Conclusion, insist: bool
     ) -> str:

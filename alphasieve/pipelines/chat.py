@@ -13,7 +13,7 @@ from alphasieve.schemas.operation import Operation
 from alphasieve.schemas.remedies import for_chat
 from alphasieve.schemas.requests import Request, read_message, read_request
 from alphasieve.services.operations import Run
-from alphasieve.services.queries import best_experiment, find_trading_experiment
+from alphasieve.services.queries import best_experiment, find_trading_experiment, holdout_tests
 from alphasieve.tools.brief.reader import read_exits
 from alphasieve.tools.reports.summaries import experiment_summary
 
@@ -85,7 +85,7 @@ def interpret(message: str, latest: Operation | None, store: Store) -> Request |
 
 def _best(latest: Operation | None, store: Store) -> str:
     if best := best_experiment(store, latest.id if latest else None):
-        return experiment_summary(best)
+        return experiment_summary(best, holdout_tests(store, best))
     return "No strategy has passed the gates with enough trades yet. Send a brief, or `campaign`."
 
 

@@ -20,7 +20,7 @@ from alphasieve.schemas.remedies import Command, Remedy
 from alphasieve.schemas.requests import ConfirmRequest, ResearchRequest
 from alphasieve.schemas.scenario import TRADING_ENGINES
 from alphasieve.services.memory import learn, recall, trace_of
-from alphasieve.services.queries import find_trading_experiment
+from alphasieve.services.queries import find_trading_experiment, holdout_tests
 from alphasieve.tools.reports.summaries import experiment_summary
 
 
@@ -55,7 +55,9 @@ class ResearchTask(OneCycleTask):
             duration_seconds=run.seconds,
         )
         outcome = f"{experiment.status}: experiment {experiment.id}"
-        yield returning(ctx, Answer(result, experiment_summary(experiment), outcome, experiment.id))
+        tests = await asyncio.to_thread(holdout_tests, run.store, experiment)
+        summary = experiment_summary(experiment, tests)
+        yield returning(ctx, Answer(result, summary, outcome, experiment.id))
 
 
 class ConfirmTask(OneCycleTask):

@@ -38,7 +38,10 @@ class VerdictAgent(Agent[Nomination]):
         )
         conclusion = nomination.campaign.conclusion or await asyncio.to_thread(self._freeze)
         if conclusion.verdict is None:
-            if champion and (message := keeper.opening_message(champion, conclusion, chosen)):
+            may_cite = champion and not chosen
+            if may_cite and (cited := await asyncio.to_thread(keeper.cite, champion, conclusion)):
+                conclusion = cited
+            elif champion and (message := keeper.opening_message(champion, conclusion, chosen)):
                 yield event(ctx, message)
                 holdout = await asyncio.to_thread(keeper.test, champion)
                 verdict = "not_confirmed" if holdout.shortfalls else "confirmed"

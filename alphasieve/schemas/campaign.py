@@ -6,7 +6,14 @@ from pydantic import computed_field
 from typing_extensions import TypeVar
 
 from alphasieve.schemas.design import Design
-from alphasieve.schemas.evidence import Evidence, Holdout, RowHoldout, Verdict
+from alphasieve.schemas.evidence import (
+    EarlierTest,
+    Evidence,
+    Holdout,
+    RowHoldout,
+    RunsBeforeSeal,
+    Verdict,
+)
 from alphasieve.schemas.experiment import Comparison, Experiment, TableExperiment
 from alphasieve.schemas.record import Instant, Keyed, Record
 from alphasieve.schemas.scenario import Scenario, StoredScenario, TableScenario
@@ -41,6 +48,11 @@ class Conclusion(Record):
     explanation: str | None = None
     detectable_sharpe: float | None = None
     """On a market, the alpha Sharpe that would stand out from these trials four times in five."""
+    cited: EarlierTest | None = None
+    """The test that stands in for a new opening."""
+    runs_before_seal: RunsBeforeSeal | None = None
+    repriced: Experiment | None = None
+    """The champion with its figures at the campaign's costs, if it was researched at others."""
 
 
 class Campaign(Keyed):
@@ -72,6 +84,8 @@ class CampaignResult(Record, Generic[_Experiment, _Scenario, _Evidence, _Holdout
         independent_trials: How many uncorrelated trials would give luck the same chances.
         evidence: The case for the champion, from training and validation alone.
         holdout: The test on the sealed data, if the seal was opened.
+        cited: An earlier test of nearly the same strategy, whose result was used again.
+        runs_before_seal: The backtests and sweeps that ran on this data before it was sealed.
         experiments: Those that the campaign stored, in order.
         failures: The cycles that ended in an error.
         ended_by: The limit that was reached: `cycles`, `time`, `budget` or `ideas`.
@@ -94,6 +108,8 @@ class CampaignResult(Record, Generic[_Experiment, _Scenario, _Evidence, _Holdout
     independent_trials: float | None = None
     evidence: _Evidence | None = None
     holdout: _Holdout | None = None
+    cited: EarlierTest | None = None
+    runs_before_seal: RunsBeforeSeal | None = None
     experiments: tuple[_Experiment, ...] = ()
     failures: tuple[Failure, ...] = ()
     ended_by: Limit | None = None

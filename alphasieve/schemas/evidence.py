@@ -83,3 +83,24 @@ class Holdout(_SharedTest):
     looks: tuple[Look, ...]
     """Earlier times that the user was shown these bars."""
     returns: str
+
+
+class EarlierTest(Record):
+    """A test on this holdout of the champion, or of a strategy with nearly the same returns."""
+
+    campaign: str
+    experiment: str
+    strategy_name: str
+    correlation: float
+    """Of the two strategies' daily returns before the holdout, net of the benchmark."""
+    verdict: Verdict
+    same_costs: bool
+    """Only then does its verdict hold for the champion."""
+
+
+class RunsBeforeSeal(Record):
+    """What was run by hand on this data before it was sealed."""
+
+    trials: int
+    looks: tuple[Look, ...]
+    saw_holdout: bool

@@ -212,6 +212,14 @@ class Experiment(_SharedExperiment):
         timeframe = self.strategy.timeframe or self.context.timeframes[0]
         return self.strategy.but(symbols=self.context.symbols, timeframe=timeframe)
 
+    def trades_like(self, other: "Experiment") -> bool:
+        """Whether the two have the same rules, the same chosen parameters and the same model."""
+        mine, theirs = (
+            (e.meaning, e.training_result.parameters, e.weights, e.context.engine)
+            for e in (self, other)
+        )
+        return mine == theirs
+
 
 class TableExperiment(_SharedExperiment, OpenRecord):
     """One design that was trained and validated on the rows of a table."""

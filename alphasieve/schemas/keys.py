@@ -80,6 +80,11 @@ def market_seal_key(symbols: Sequence[str], start: datetime, end: datetime) -> s
     return digest(tuple(symbols), _instant(start), _instant(end))
 
 
+def unsealed_use_key(symbols: Sequence[str], start: datetime) -> str:
+    """It stays the same when later bars are added."""
+    return digest("unsealed", tuple(symbols), _instant(start))
+
+
 def row_seal_key(columns: Sequence[str], sketch: Sequence[str]) -> str:
     return digest(list(columns), tuple(sketch))
 

@@ -34,6 +34,12 @@ class Opening(Record):
     operation_id: str
     at: Instant
     through: Instant
+    continued_by: tuple[str, ...] = ()
+    """Operations that finished this very test after the first one was interrupted."""
+
+    @property
+    def operations(self) -> tuple[str, ...]:
+        return (self.operation_id, *self.continued_by)
 
 
 class Seal(Keyed):
@@ -50,6 +56,24 @@ class Seal(Keyed):
     """Openings of earlier holdouts, which have since become research data."""
     joined: tuple[str, ...] = ()
     """Other seals, whose ledgers hold trials that used these symbols too."""
+
+
+class UnsealedUse(Keyed):
+    """Prices that were used by hand before they had a seal. Trials are counted under its id."""
+
+    symbols: tuple[str, ...]
+    start: Instant
+    end: Instant
+    probes: tuple[Probe, ...]
+    looks: tuple[Look, ...] = ()
+    """For each command, when it was first run and the latest bar that it has shown."""
+
+    def with_look(self, look: Look) -> "UnsealedUse":
+        same = [look, *(other for other in self.looks if other.command == look.command)]
+        joined = look.but(at=min(k.at for k in same), through=max(k.through for k in same))
+        others = (other for other in self.looks if other.command != look.command)
+        looks = sorted([*others, joined], key=lambda k: k.at)
+        return self.but(end=max(self.end, look.through), looks=looks)
 
 
 class RowSeal(Keyed):

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from alphasieve.firestore.store import open_store
-from alphasieve.holdout.market_seal import MarketSeal, find_seal
+from alphasieve.firestore.store import Store, open_store
+from alphasieve.holdout.market_seal import MarketSeal, find_seal, record_unsealed_use
 from alphasieve.schemas.backtest import Costs
 from alphasieve.schemas.keys import manual_trial_key
 from alphasieve.schemas.remedies import Option, Remedy, Wording
@@ -29,6 +29,7 @@ from alphasieve.tools.strategy.manifest import market_value_warnings
 class ManualRun:
     """A market as far as the seal lets the user see it."""
 
+    store: Store
     market: Market
     command: str
     sealed: MarketSeal | None
@@ -37,7 +38,7 @@ class ManualRun:
     def backtest(self, source: Source, costs: Costs, seed: int) -> Backtest:
         strategy = self._compile(source)
         result = run_backtest(strategy, self.market, costs, supplied=self._supplied(strategy, seed))
-        self._count(strategy, costs, seed, lambda: Trials(count=1, independent=1))
+        self._count(strategy, costs, seed, Trials(count=1, independent=1))
         return result
 
     def sweep(
@@ -49,10 +50,10 @@ class ManualRun:
             self.market,
             costs,
             supplied=self._supplied(strategy, seed),
-            blocks=BLOCKS if self.sealed else 0,
+            blocks=BLOCKS,
             progress=progress,
         )
-        self._count(strategy, costs, seed, lambda: trials_of(sweep))
+        self._count(strategy, costs, seed, trials_of(sweep))
         return sweep
 
     def evaluate(
@@ -62,9 +63,12 @@ class ManualRun:
         scope = Scope(manifest.names(), groups=manifest.group_names())
         for warning in market_value_warnings(parse_all(formulas, scope).values(), manifest):
             self.tell(warning)
-        return evaluate_formulas(
+        computed = evaluate_formulas(
             formulas, self.market, scope.fields, Timeframe.parse(timeframe) if timeframe else None
         )
+        if self.sealed is None:
+            self._record_use()
+        return computed
 
     def _compile(self, source: Source) -> CompiledStrategy:
         strategy = compile_strategy(source, self.market)
@@ -80,16 +84,17 @@ class ManualRun:
         self.tell("The model is refitted as it goes, and trades only on bars that it has not seen.")
         return {"prediction": walk_forward(strategy, self.market, seed=seed)}
 
-    def _count(
-        self, strategy: CompiledStrategy, costs: Costs, seed: int, trials: Callable[[], Trials]
-    ) -> None:
-        if sealed := self.sealed:
-            sealed.share_ledger()
-            variant = seed if strategy.model_inputs else None
-            seal, market = sealed.seal.id, self.market.fingerprint
-            key = manual_trial_key(seal, self.command, market, strategy.fingerprint, costs, variant)
-            name = strategy.config.name
-            sealed.store.record_trials(key, seal, self.command, name, trials())
+    def _count(self, strategy: CompiledStrategy, costs: Costs, seed: int, trials: Trials) -> None:
+        if self.sealed:
+            self.sealed.share_ledger()
+        seal = self.sealed.seal.id if self.sealed else self._record_use()
+        variant, market = seed if strategy.model_inputs else None, self.market.fingerprint
+        key = manual_trial_key(seal, self.command, market, strategy.fingerprint, costs, variant)
+        self.store.record_trials(key, seal, self.command, strategy.config.name, trials)
+
+    def _record_use(self) -> str:
+        """A seal that is made later finds this, and its verdicts say what was run."""
+        return record_unsealed_use(self.store, self.market, self.command)
 
 
 @contextmanager
@@ -120,7 +125,7 @@ def manual_run(
                     " goes on, and is recorded.",
                 )
                 tell(note.worded(wording))
-        yield ManualRun(market, command, sealed, tell)
+        yield ManualRun(store, market, command, sealed, tell)
         # A command that failed showed nothing.
         if sealed and looking:
             sealed.record_look(command)

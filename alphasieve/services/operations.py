@@ -20,7 +20,7 @@ from alphasieve.services.queries import find_trading_experiment
 from alphasieve.tools.data.market import Market
 from alphasieve.tools.text import counted
 
-_RESUMABLE = ("research", "campaign", "compete")
+_RESUMABLE = ("research", "campaign", "confirm", "compete")
 _PLACES = {"data", "out", "workers", "scheduler", "engine_env", "engine_timeout"}
 """Where things are, and how they are run. These change no result."""
 _STEERING = {"model", "assessor_model", "budget", "cycles", "minutes"}

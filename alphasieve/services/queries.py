@@ -1,10 +1,12 @@
 """Looking up what research has stored."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import cache, partial
 from typing import Any
 
 from alphasieve.firestore.collection import WHERE_IDS_ARE
 from alphasieve.firestore.store import Store
+from alphasieve.holdout.earlier_tests import champions_of
 from alphasieve.schemas.campaign import Campaign, CampaignResult, CompetitionResult
 from alphasieve.schemas.errors import NotFoundError, UsageError
 from alphasieve.schemas.experiment import Experiment, StoredExperiment
@@ -98,24 +100,45 @@ def best_experiment(store: Store, operation_id: str | None) -> StoredExperiment 
 
 
 def holdout_tests(store: Store, experiment: StoredExperiment) -> list[Campaign]:
-    """The campaigns that opened the holdout for this very experiment, oldest first."""
-    openers = [experiment.operation_id]
+    """The campaigns that tested this strategy on the holdout, oldest first.
+
+    Without any, its own campaign counts if that cited the test of a strategy nearly the same.
+    """
+    tests = []
     if isinstance(experiment, Experiment):
-        seal = store.seals.require(experiment.context.seal)
-        openers = [opening.operation_id for opening in (*seal.retired, *seal.openings)]
-    return [
-        campaign
-        for campaign in map(store.campaigns.get, openers)
-        if campaign and campaign.conclusion and campaign.conclusion.holdout
-        if campaign.conclusion.champion == experiment.id
-    ]
+        tested = _tested_under(store, experiment.context.seal)
+        tests = [campaign for campaign, champion in tested if experiment.trades_like(champion)]
+    own = None if tests else store.campaigns.get(experiment.operation_id)
+    if own and (ended := own.conclusion) and ended.champion == experiment.id:
+        return [own] if ended.holdout or ended.cited else []
+    return tests
+
+
+def holdout_verdicts(
+    store: Store, experiments: Sequence[StoredExperiment]
+) -> dict[str, str | None]:
+    """The verdict of each one's latest test, if it has had one. Each seal is read once."""
+    tested = cache(partial(_tested_under, store))
+    verdicts: dict[str, str | None] = dict.fromkeys(experiment.id for experiment in experiments)
+    for experiment in experiments:
+        if isinstance(experiment, Experiment):
+            for campaign, champion in tested(experiment.context.seal):
+                if campaign.conclusion and experiment.trades_like(champion):
+                    verdicts[experiment.id] = campaign.conclusion.verdict
+    return verdicts
+
+
+def champion_of(store: Store, campaign: Campaign) -> StoredExperiment | None:
+    """With its figures at the campaign's own costs."""
+    conclusion = campaign.conclusion
+    if conclusion is None or conclusion.champion is None:
+        return None
+    return conclusion.repriced or store.experiments.require(conclusion.champion)
 
 
 def campaign_experiments(store: Store, campaign: Campaign) -> list[StoredExperiment]:
     """Its own or, if it only confirmed an experiment that was stored already, that one."""
-    champion = campaign.conclusion.champion if campaign.conclusion else None
-    own = store.experiments_of(campaign.id)
-    return own or ([store.experiments.require(champion)] if champion else [])
+    return store.experiments_of(campaign.id) or [*filter(None, [champion_of(store, campaign)])]
 
 
 def campaign_result(store: Store, campaign: Campaign) -> CampaignResult[Any, Any, Any, Any]:
@@ -132,6 +155,8 @@ def campaign_result(store: Store, campaign: Campaign) -> CampaignResult[Any, Any
             "independent_trials": conclusion.trials.independent,
             "evidence": conclusion.evidence,
             "holdout": conclusion.holdout,
+            "cited": conclusion.cited,
+            "runs_before_seal": conclusion.runs_before_seal,
         }
     return kind(
         id=campaign.id,
@@ -144,6 +169,12 @@ def campaign_result(store: Store, campaign: Campaign) -> CampaignResult[Any, Any
         duration_seconds=campaign.seconds,
         **fields,
     )
+
+
+def _tested_under(store: Store, seal_id: str) -> list[tuple[Campaign, Experiment]]:
+    seal = store.seals.require(seal_id)
+    opened = champions_of(store, (*seal.retired, *seal.openings))
+    return [(c, champion) for c, champion in opened if c.conclusion and c.conclusion.holdout]
 
 
 def _newest_first(

@@ -8,7 +8,6 @@ from typing import Literal
 from alphasieve.firestore.store import Store
 from alphasieve.schemas.campaign import Campaign
 from alphasieve.schemas.errors import DataError, FieldValidationError
-from alphasieve.schemas.evidence import Holdout
 from alphasieve.schemas.experiment import Experiment, StoredExperiment
 from alphasieve.schemas.keys import trading_scenario_key
 from alphasieve.schemas.remedies import Option, Remedy, for_terminal
@@ -16,7 +15,12 @@ from alphasieve.schemas.settings import Settings
 from alphasieve.schemas.strategy import StrategyConfig
 from alphasieve.schemas.watchlist import DailyWatchlistDocument
 from alphasieve.services.datasets import open_data
-from alphasieve.services.queries import campaign_experiments, find_result, holdout_tests
+from alphasieve.services.queries import (
+    campaign_experiments,
+    champion_of,
+    find_result,
+    holdout_tests,
+)
 from alphasieve.tools.data.market import Market
 from alphasieve.tools.evidence.returns import DailyReturns
 from alphasieve.tools.progress import Progress, unwatched
@@ -25,6 +29,7 @@ from alphasieve.tools.reports.html.pages import CampaignPage, ExperimentPage, wa
 from alphasieve.tools.reports.html.replay import replay
 from alphasieve.tools.reports.html.track import Track
 from alphasieve.tools.reports.html.track_charts import equity_chart
+from alphasieve.tools.reports.verdicts import own_holdout
 from alphasieve.tools.strategy import compile_strategy
 
 Data = str | Path | Market | None
@@ -86,6 +91,7 @@ def _campaign_page(store: Store, campaign: Campaign) -> CampaignPage:
         campaign=campaign,
         experiments=experiments,
         line=line,
+        tests=holdout_tests(store, line[-1]) if line else [],
         track=_track(store, line[-1], [campaign]) if line else None,
         hypotheses=[h for h in on_this_data if own & {h.proposed_by, *h.tests}],
         usage=store.usage_of({"operation_id": campaign.id}),
@@ -94,23 +100,21 @@ def _campaign_page(store: Store, campaign: Campaign) -> CampaignPage:
 
 def _ancestry(store: Store, campaign: Campaign) -> list[StoredExperiment]:
     """The champion's ancestors, oldest first, and then itself. Empty if there is no champion."""
-    line: list[StoredExperiment] = []
-    key = campaign.conclusion.champion if campaign.conclusion else None
-    while key:
-        line.insert(0, store.experiments.require(key))
-        key = line[0].parent_id
+    line = [*filter(None, [champion_of(store, campaign)])]
+    while line and (parent := line[0].parent_id):
+        line.insert(0, store.experiments.require(parent))
     return line
 
 
 def _track(store: Store, experiment: StoredExperiment, tests: Sequence[Campaign]) -> Track | None:
-    """Its returns through time, with the holdout of the last of these campaigns if it has one."""
+    """Its returns through time, with its latest holdout among these campaigns."""
     if not isinstance(experiment, Experiment) or experiment.returns is None:
         return None
     research = DailyReturns.from_bytes(store.files.get(experiment.returns))
     if not len(research.sessions):
         return None
-    conclusion, split = tests[-1].conclusion if tests else None, experiment.context.split
-    if conclusion and isinstance(holdout := conclusion.holdout, Holdout):
+    split = experiment.context.split
+    if holdout := own_holdout(experiment, tests):
         tested = DailyReturns.from_bytes(store.files.get(holdout.returns))
         return Track(research, tested, split, (holdout.start, holdout.end))
     end = store.seals.require(experiment.context.seal).end

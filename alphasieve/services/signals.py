@@ -16,6 +16,7 @@ from alphasieve.tools.data.market import Market
 from alphasieve.tools.evidence.forward import days_from, forward_record, positions_after_open
 from alphasieve.tools.evidence.returns import DailyReturns
 from alphasieve.tools.evidence.split import span
+from alphasieve.tools.reports.verdicts import latest_test_text
 from alphasieve.tools.strategy import compile_strategy
 from alphasieve.tools.training.fitted import Fitted
 from alphasieve.tools.training.network import TrainedModel
@@ -53,6 +54,9 @@ def signals_of(store: Store, experiment: Experiment, market: Market) -> SignalsR
         )
     tests = holdout_tests(store, experiment)
     tested = tests[-1].conclusion if tests else None
+    if tested and tested.cited:
+        notes.append(latest_test_text(tests))
+        tested = None
     scenario = tests[-1].scenario if tests else None
     if isinstance(scenario, Scenario) and (costs := scenario.costs) != experiment.context.costs:
         notes.append(f"Its holdout test was at other costs than it has here. {costs.describe()}")

@@ -50,7 +50,7 @@ def test_experiments_and_operations_are_listed_paged_and_shown(cli):
 @pytest.mark.parametrize(
     ("arguments", "code", "words"),
     [
-        (["experiments", "show", "nothing"], 1, "None of the stored experiments"),
+        (["experiments", "show", "nothing"], 1, "No experiment, campaign or watchlist has the id"),
         (["research", "--resume", "nothing"], 1, "None of the stored operations"),
         (["research", "--fee-bps", "inf"], 2, "fee_bps"),
         (["research", "--holdout-start", "soon"], 2, "holdout_start"),

@@ -196,7 +196,7 @@ def test_confirm_tests_an_experiment_on_its_own_symbols(cli, tmp_path):
     table = reverting()
     own = prices(tmp_path, table[table["symbol"] == "AAA"], "own.csv")
     first = cli("confirm", saved(tmp_path, REVERSAL), "--data", own, "--json").json
-    assert "from before the data was sealed" in first["explanation"]
+    assert "You chose this strategy" in first["explanation"]
     wider = cli("confirm", first["id"], "--data", prices(tmp_path, table), "--json").json
     assert wider["champion"] == first["champion"]
     assert wider["holdout"]["metrics"] == first["holdout"]["metrics"]

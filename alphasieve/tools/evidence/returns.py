@@ -12,7 +12,7 @@ from alphasieve.schemas.evidence import Intervals
 from alphasieve.schemas.experiment import Edge
 from alphasieve.tools.arrays import Floats, Times
 from alphasieve.tools.backtest import Backtest
-from alphasieve.tools.evidence.alpha import edge_of, regress
+from alphasieve.tools.evidence.alpha import MIN_DAYS, edge_of, regress, varies
 from alphasieve.tools.evidence.bootstrap import bootstrap_intervals
 
 _FORMAT_VERSION = 1
@@ -43,6 +43,14 @@ class DailyReturns:
         """The part of each day's return that the benchmark does not explain."""
         fit = regress(self.strategy, self.benchmark)
         return fit.residuals + fit.intercept
+
+    def correlation(self, other: Self) -> float | None:
+        """Of the two runs' returns net of the benchmark, on the days that both have."""
+        _, mine, theirs = np.intersect1d(self.sessions, other.sessions, return_indices=True)
+        if len(mine) < MIN_DAYS:
+            return None
+        ours, others = self.active[mine], other.active[theirs]
+        return float(np.corrcoef(ours, others)[0, 1]) if varies(ours) and varies(others) else None
 
     def intervals(self) -> Intervals | None:
         if len(self.sessions) < 2:

@@ -11,6 +11,7 @@ from alphasieve.schemas.memory import best_first
 from alphasieve.schemas.scenario import Scenario
 from alphasieve.tools.evidence.assessment import LUCK_LEVEL
 from alphasieve.tools.evidence.trials import t_needed
+from alphasieve.tools.reports.verdicts import latest_test_text
 from alphasieve.tools.text import (
     counted,
     headline,
@@ -43,7 +44,8 @@ def unmarked(markdown: str) -> str:
     return re.sub(r"\\(.)", r"\1", re.sub(r"^#+ ", "", markdown, flags=re.MULTILINE))
 
 
-def experiment_summary(experiment: StoredExperiment) -> str:
+def experiment_summary(experiment: StoredExperiment, tests: Sequence[Campaign]) -> str:
+    """`tests` are the campaigns that tested this strategy on the holdout, oldest first."""
     own = _description(experiment)
     if isinstance(experiment, Experiment):
         result = experiment.backtest_result
@@ -65,7 +67,7 @@ def experiment_summary(experiment: StoredExperiment) -> str:
         _bullets(facts),
         f"Assessment by {text(assessment.source)}:",
         "\n".join(f"- {text(note)}" for note in notes),
-        f"Stored as experiment {experiment.id}. The holdout was not used.",
+        f"Stored as experiment {experiment.id}. {text(latest_test_text(tests))}",
     )
 
 

@@ -9,8 +9,8 @@ from alphasieve.schemas.experiment import StoredExperiment
 from alphasieve.tools.text import settings_text
 
 
-def row_of(experiment: StoredExperiment) -> dict[str, object]:
-    """Its metrics are those of the validation window."""
+def row_of(experiment: StoredExperiment, holdout: str | None) -> dict[str, object]:
+    """Its metrics are those of the validation window. `holdout` is its latest test's verdict."""
     training, context = experiment.training_result, experiment.context
     metrics = dict(experiment.backtest_result or ())
     baselines = metrics.pop("baselines", {})
@@ -28,6 +28,7 @@ def row_of(experiment: StoredExperiment) -> dict[str, object]:
         "test_accuracy": training.test_accuracy,
         **metrics,
         **{f"baseline_{name}": value for name, value in baselines.items()},
+        "holdout": holdout,
     }
 
 

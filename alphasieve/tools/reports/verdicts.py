@@ -1,12 +1,82 @@
 """A verdict in a few plain sentences."""
 
-from alphasieve.schemas.campaign import Conclusion
-from alphasieve.schemas.evidence import Evidence, Holdout, RowHoldout
+from collections.abc import Sequence
+
+from alphasieve.schemas.campaign import Campaign, Conclusion
+from alphasieve.schemas.evidence import EarlierTest, Evidence, Holdout, RowHoldout, RunsBeforeSeal
+from alphasieve.schemas.experiment import Experiment
+from alphasieve.schemas.scenario import Scenario
 from alphasieve.tools.text import chance, counted, headline, percent, ratio
 
 
 def explain_verdict(conclusion: Conclusion, name: str | None, chosen_by_user: bool = False) -> str:
     """`name` is the champion's."""
+    before = conclusion.runs_before_seal
+    disclosure = [_on_runs_before_seal(before)] if before else []
+    return " ".join([_on_champion(conclusion, name, chosen_by_user), *disclosure])
+
+
+def own_holdout(experiment: Experiment, tests: Sequence[Campaign]) -> Holdout | None:
+    """Its latest test whose figures may stand beside its own: of itself, and at its own costs."""
+    for campaign in reversed(tests):
+        ended, costs = campaign.conclusion, campaign.scenario.context.get("costs")
+        is_own = ended and not ended.cited and costs == experiment.context.costs
+        if ended and is_own and isinstance(ended.holdout, Holdout):
+            return ended.holdout
+    return None
+
+
+def latest_test_text(tests: Sequence[Campaign]) -> str:
+    """What an experiment's views say of its tests on the holdout, which come oldest first."""
+    conclusion = tests[-1].conclusion if tests else None
+    if conclusion is None:
+        return "It has not been tested on the holdout."
+    verdict, scenario = str(conclusion.verdict).replace("_", " "), tests[-1].scenario
+    costs = f", at {scenario.costs.describe()}" if isinstance(scenario, Scenario) else ""
+    if cited := conclusion.cited:
+        return (
+            f"It was not tested itself. {cited.strategy_name}, which is nearly the same, was "
+            f"{cited.verdict.replace('_', ' ')} on the holdout in campaign {cited.campaign}."
+        )
+    return (
+        f"In its latest test on the holdout, in campaign {tests[-1].id}, it was {verdict}{costs}."
+    )
+
+
+def _on_runs_before_seal(runs: RunsBeforeSeal) -> str:
+    commands = " and ".join(dict.fromkeys(f"`{look.command}`" for look in runs.looks))
+    counted_too = f" Their {counted(runs.trials, 'trial')} are counted." if runs.trials > 1 else ""
+    if runs.trials == 1:
+        counted_too = " That counts as 1 trial."
+    seen = (
+        " Those runs showed bars of the holdout. If they guided any choice, a "
+        "test on it looks too good."
+    )
+    return (
+        f"Before this data was sealed, {commands} had been run on it, first on "
+        f"{runs.looks[0].at:%Y-%m-%d}.{counted_too}{seen if runs.saw_holdout else ''}"
+    )
+
+
+def _on_cited(conclusion: Conclusion, cited: EarlierTest, name: str) -> str:
+    likeness = (
+        f"{name} is nearly the same as {cited.strategy_name} (their returns have a correlation of "
+        f"{cited.correlation:.2f}), which was tested in campaign {cited.campaign}. So no opening "
+        "was spent."
+    )
+    again = f"To test this one all the same, run `alphasieve confirm {conclusion.champion}`."
+    if isinstance(conclusion.holdout, Holdout):
+        result = " ".join(_on_holdout(conclusion.holdout, cited.strategy_name))
+        return f"{likeness} That result stands: {result} {again}"
+    return (
+        f"Nothing is proved at these costs. {likeness} That test was at other costs, and its "
+        f"verdict was: {cited.verdict.replace('_', ' ')}. {again}"
+    )
+
+
+def _on_champion(conclusion: Conclusion, name: str | None, chosen_by_user: bool) -> str:
+    if conclusion.cited:
+        return _on_cited(conclusion, conclusion.cited, str(name))
     evidence = conclusion.evidence if isinstance(conclusion.evidence, Evidence) else None
     holdout, trials = conclusion.holdout, counted(conclusion.trials.count, "trial")
     if isinstance(holdout, RowHoldout):
@@ -19,8 +89,8 @@ def explain_verdict(conclusion: Conclusion, name: str | None, chosen_by_user: bo
             sentences.append(f"Before the holdout it was not credible: {_doubt(evidence, trials)}.")
         if chosen_by_user and conclusion.verdict == "confirmed":
             sentences.append(
-                "You chose this strategy. If results on those dates guided you, as those of a "
-                "`backtest` or `sweep` from before the data was sealed would, this test flatters."
+                "You chose this strategy. If anything that you knew of those dates guided you, "
+                "this test looks too good."
             )
         return " ".join(sentences)
     if evidence and evidence.credible:

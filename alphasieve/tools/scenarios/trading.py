@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from datetime import datetime
 from functools import lru_cache, partial
 
-from alphasieve.schemas.backtest import Costs
+from alphasieve.schemas.backtest import Costs, Metrics
 from alphasieve.schemas.design import Design, Proposal
 from alphasieve.schemas.errors import TrainingDataError
 from alphasieve.schemas.evidence import Stress
@@ -111,6 +111,12 @@ class TradingEngine(Engine[Scenario, Market]):
         """`sealed` is the whole market, and the start of its unseen bars."""
         market, start = sealed
         return self._trade(self._fitted(strategy, trained), market, self.scenario.costs, start)
+
+    def training_metrics(self, strategy: StrategyConfig, trained: Trained) -> Metrics:
+        """Those of the chosen parameters on the training window, at this scenario's costs."""
+        training = self.research.until(self.scenario.split.validation_start)
+        fitted = self._fitted(strategy, trained).listed_in(training)
+        return fitted.backtest(training, self.scenario.costs).metrics
 
     def stress(self, strategy: StrategyConfig, trained: Trained) -> Stress:
         fitted, costs = self._fitted(strategy, trained), self.scenario.costs

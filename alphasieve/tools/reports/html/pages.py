@@ -29,6 +29,7 @@ from alphasieve.tools.reports.html.drawing import COLOURS
 from alphasieve.tools.reports.html.replay import Replay
 from alphasieve.tools.reports.html.track import Track
 from alphasieve.tools.reports.html.typography import FILTERS
+from alphasieve.tools.reports.verdicts import latest_test_text, own_holdout
 from alphasieve.tools.strategy import dump_strategy
 from alphasieve.tools.training.parameters import MIN_TRADES
 
@@ -57,6 +58,8 @@ _TEMPLATES.globals |= {
     "experiment_charts": experiment_charts,
     "campaign_charts": campaign_charts,
     "track_charts": track_charts,
+    "latest_test_text": latest_test_text,
+    "own_holdout": own_holdout,
     "zip": zip,
 }
 
@@ -67,6 +70,8 @@ class CampaignPage:
     experiments: Sequence[StoredExperiment]
     line: Sequence[StoredExperiment]
     """The champion's ancestors, oldest first, and then itself. Empty if there is none."""
+    tests: Sequence[Campaign]
+    """Those that tested the champion on the holdout, oldest first."""
     track: Track | None
     hypotheses: Sequence[Hypothesis]
     usage: Usage | None
