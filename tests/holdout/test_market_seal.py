@@ -158,10 +158,10 @@ def test_an_empty_holdout_spends_no_opening(cli, tmp_path):
     assert "No opening was spent" in outcome.err
 
 
-async def test_instruments_cover_all_until_the_data_is_sealed_and_then_count_their_trials():
+async def test_manual_runs_cover_all_until_the_data_is_sealed_and_count_their_trials():
     market = alphasieve.load_data(walk(bars=500))
     assert len(alphasieve.backtest(CROSSOVER, market).equity) == 500
-    assert stored("ledger") == []
+    assert len(stored("ledger")) == 1
     await alphasieve.start_research(data=market, strategy=REVERSAL)
     with pytest.warns(UserWarning, match="Stopping at the seal") as warned:  # noqa: PT031
         assert len(alphasieve.backtest(CROSSOVER, market).equity) == 400

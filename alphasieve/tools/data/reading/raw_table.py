@@ -22,6 +22,7 @@ from alphasieve.tools.data.reading.table import DecimalMark, ReadOptions
 
 Codes = NDArray[np.integer]
 
+_TRUTHS = {"true": 1.0, "yes": 1.0, "false": 0.0, "no": 0.0}
 _SAMPLE = 500  # cells of a column that show what it holds
 SUMMARY = re.compile(
     r"(grand |sub)?(totals?|sum|summe|average|mean)\W*|[合总總小][计計]|平均", re.I
@@ -96,6 +97,8 @@ class RawTable:
     def numbers(self, column: int) -> pa.ChunkedArray:
         """A column that must hold numbers. Blanks are null."""
         cells = self.columns[column]
+        if self._is_membership(column) and not is_numeric(cells.type):
+            return self._truths(column)
         if pa.types.is_string(cells.type) and self._mark == ".":
             with suppress(pa.ArrowInvalid):  # a column of plain numbers needs no reading by cell
                 cells = cells.cast(pa.float64())
@@ -134,13 +137,26 @@ class RawTable:
         for column, header in enumerate(self.headers):
             if column in used or (column == 0 and is_index(header)):
                 continue
-            if header and self.holds_numbers(column):
+            if header and (self.holds_numbers(column) or self._is_membership(column)):
                 fields[field_name(header, [*taken, *fields])] = column
             elif self.sample(column):
                 left_out.append(self.label(column))
         if left_out:
             self.warn(f"columns that are not named numbers were left out: {', '.join(left_out)}.")
         return fields
+
+    def _is_membership(self, column: int) -> bool:
+        return field_name(self.headers[column], ()) == "in_universe"
+
+    def _truths(self, column: int) -> pa.ChunkedArray:
+        """Yes and no as 1 and 0. Leaving out who is a member would let the future in."""
+        texts, codes = self.texts(column)
+        parsed = [_TRUTHS.get(text.casefold(), number(text, self._mark or ".")) for text in texts]
+        for code, (text, value) in enumerate(zip(texts, parsed, strict=True)):
+            if value is None and not is_blank(text):
+                problem = "does not say whether the symbol is a member. Write 1 or 0."
+                raise self.error(int(np.argmax(codes == code)), column, problem)
+        return pa.chunked_array([pa.array(parsed, pa.float64()).take(codes)])
 
     def without_notes(
         self,
