@@ -5,7 +5,7 @@ of skewness by transformation", for returns that gain little and often and lose 
 """
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import NormalDist
 
 import numpy as np
@@ -17,6 +17,7 @@ MIN_DAYS = 20
 FALSE_DISCOVERY = 0.05
 """The chance of a false confirmation, over all openings of one seal."""
 _ROUNDING = 1e-12  # a spread of returns below this is the arithmetic's, not the market's
+_MOST_CARRIED = 0.97  # Andrews and Monahan's bound on an estimated autocorrelation
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,14 +26,22 @@ class Regression:
     residuals: Floats
     influence: Floats
     """Each period's share of the intercept's error."""
+    slopes: tuple[float, ...] = ()
+    """Those of `regress_on_factors`, in the order of its columns."""
 
     def standard_error(self, lags: int) -> float:
-        """Newey and West's, with the small-sample factor for two coefficients."""
+        """Newey and West's, with the small-sample factor for at least two coefficients."""
         shares, count = self.influence, len(self.influence)
         variance = shares @ shares + 2 * sum(
             (1 - lag / (lags + 1)) * (shares[lag:] @ shares[:-lag]) for lag in range(1, lags + 1)
         )
-        return math.sqrt(variance * count / (count - 2))
+        return math.sqrt(variance * count / (count - 1 - max(len(self.slopes), 1)))
+
+    def prewhitened_error(self) -> float:
+        """That of Andrews and Monahan (1992), which also holds where returns are smoothed."""
+        carried = min(autocorrelation(self.influence), _MOST_CARRIED)
+        fresh = replace(self, influence=self.influence[1:] - carried * self.influence[:-1])
+        return fresh.standard_error(_lags(len(self.influence))) / (1 - carried)
 
 
 def regress(returns: Floats, benchmark: Floats) -> Regression:
@@ -48,6 +57,22 @@ def regress(returns: Floats, benchmark: Floats) -> Regression:
     return Regression(float(weights @ returns), residuals, weights * residuals)
 
 
+def regress_on_factors(returns: Floats, factors: Floats) -> Regression:
+    """Least squares on a constant and the columns of `factors`, of which there may be none."""
+    design = np.column_stack([np.ones(len(returns)), factors])
+    weights = np.linalg.pinv(design)
+    coefficients = weights @ returns
+    residuals = returns - design @ coefficients
+    intercept, *slopes = coefficients.tolist()
+    return Regression(intercept, residuals, weights[0] * residuals, tuple(slopes))
+
+
+def autocorrelation(values: Floats) -> float:
+    """Of each value with the one before it."""
+    centred = values - values.mean()
+    return float(centred[1:] @ centred[:-1] / (centred @ centred))
+
+
 def require_finite(*series: Floats) -> None:
     if len({each.shape for each in series}) > 1 or not all(np.isfinite(s).all() for s in series):
         raise ValueError("Returns must be finite, and cover the same periods as their benchmark.")
@@ -58,18 +83,21 @@ def varies(returns: Floats) -> bool:
 
 
 def edge_of(returns: Floats, benchmark: Floats, periods_per_year: float) -> Edge | None:
-    """`None` if the returns are too few, or the benchmark leaves nothing of them to judge.
+    """`None` if the returns are too few, or the benchmark leaves nothing of them to judge."""
+    if len(returns) < MIN_DAYS:
+        return None
+    fit = regress(returns, benchmark)
+    return edge_in(fit, periods_per_year) if varies(fit.residuals) else None
+
+
+def edge_in(fit: Regression, periods_per_year: float, least_error: float = 0.0) -> Edge:
+    """The intercept as an edge. Its standard error is at least `least_error`.
 
     Autocorrelation and skew can only lower a positive t statistic: their estimates are noisy, and
     a search would otherwise select the samples in which that noise flatters.
     """
-    days = len(returns)
-    if days < MIN_DAYS:
-        return None
-    fit = regress(returns, benchmark)
-    if not varies(fit.residuals):
-        return None
-    t = fit.intercept / max(fit.standard_error(0), fit.standard_error(_lags(days)))
+    days = len(fit.residuals)
+    t = fit.intercept / max(fit.standard_error(0), fit.standard_error(_lags(days)), least_error)
     return Edge(
         alpha=fit.intercept * periods_per_year,
         alpha_sharpe=fit.intercept / float(fit.residuals.std(ddof=1)) * math.sqrt(periods_per_year),

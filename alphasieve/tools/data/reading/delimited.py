@@ -4,7 +4,7 @@ import csv
 import mmap
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -51,7 +51,7 @@ _TIME_TYPES = {
 
 
 @dataclass(frozen=True)
-class _Layout:
+class Layout:
     headers: list[str]
     start: int
     """The first row below the header."""
@@ -61,7 +61,7 @@ class _Layout:
     headerless: bool = False
 
 
-def _find_layout(source: str, rows: Rows, options: ReadOptions) -> _Layout:
+def _find_layout(source: str, rows: Rows, options: ReadOptions) -> Layout:
     top = rows[:_TITLE_ROWS]
     first = next((at for at, row in enumerate(top) if _is_bar(row)), None)
     named = {folded(str(header)) for header in options.columns.values()} - {""}
@@ -80,9 +80,9 @@ def _find_layout(source: str, rows: Rows, options: ReadOptions) -> _Layout:
                 return _headed(source, rows, at)
         is_counted = _counts_rows([row[0] for row in rows[first : first + 3] if row])
         headers = [""] * is_counted + _customary_headers(rows[first][is_counted:])
-        return _Layout(headers, first, _titled_symbol(rows[:first]), headerless=True)
+        return Layout(headers, first, _titled_symbol(rows[:first]), headerless=True)
     for at, score in enumerate(scores):
-        if score and len(rows[at]) == _usual_width(rows) and sum(map(bool, rows[at])) > 1:
+        if score and len(rows[at]) == usual_width(rows) and sum(map(bool, rows[at])) > 1:
             return _headed(source, rows, at)
     shown = next((" ".join(row)[:60] for row in rows if any(row)), None)
     if shown is None:
@@ -97,21 +97,21 @@ def _find_layout(source: str, rows: Rows, options: ReadOptions) -> _Layout:
     )
 
 
-def _usual_width(rows: Rows) -> int:
+def usual_width(rows: Rows) -> int:
     widths = Counter(len(row) for row in rows if len(row) > 1)
     return max(widths, key=widths.__getitem__, default=1)
 
 
-def _headed(source: str, rows: Rows, at: int) -> _Layout:
+def _headed(source: str, rows: Rows, at: int) -> Layout:
     headers = list(rows[at])
     # pandas writes two levels of columns as two rows, in either order, then the index's name.
     for other in (at + 1, at - 1):
         if 0 <= other < len(rows) and _names_owners(rows[other], headers):
             start = max(at, other) + 1
             start += start < len(rows) and not any(rows[start][1:])
-            return _Layout(headers, start, owners=rows[other])
+            return Layout(headers, start, owners=rows[other])
     below = [row for row in rows[at + 1 :] if any(map(is_number, row))]
-    width = max(_usual_width(below or [headers]), 2)
+    width = max(usual_width(below or [headers]), 2)
     if any(headers[width:]) or (
         width > len(headers) and any(any(row[len(headers) :]) for row in below)
     ):
@@ -119,7 +119,7 @@ def _headed(source: str, rows: Rows, at: int) -> _Layout:
             f"{source}: the header has {len(headers)} cells and the rows below it have {width}. "
             "Name every column, and put quotes around values that contain the separator."
         )
-    return _Layout((headers + [""] * width)[:width], at + 1, _titled_symbol(rows[:at]))
+    return Layout((headers + [""] * width)[:width], at + 1, _titled_symbol(rows[:at]))
 
 
 def _names_owners(row: Sequence[str], headers: Sequence[str]) -> bool:
@@ -181,11 +181,16 @@ class Head(NamedTuple):
 
 
 def read_delimited(
-    source: str, name: str, content: Content, options: ReadOptions, progress: Progress
+    source: str,
+    name: str,
+    content: Content,
+    options: ReadOptions,
+    progress: Progress,
+    find_layout: Callable[[str, Rows, ReadOptions], Layout] = _find_layout,
 ) -> Iterator[RawTable]:
     """The table in UTF-8 text, or one for each symbol if they stand side by side."""
     separator, rows, ends, lines = first_rows(source, content)
-    layout = _find_layout(source, rows, options)
+    layout = find_layout(source, rows, options)
     skipped = ends[layout.start - 1] if layout.start else 0
     offset = sum(map(len, lines[:skipped]))
     sample = [row for row in rows[layout.start :] if len(row) == len(layout.headers)]
@@ -239,7 +244,7 @@ def first_rows(source: str, content: Content) -> Head:
 
 
 def _column_types(
-    raw: RawTable, layout: _Layout, sample: Rows, mark: DecimalMark
+    raw: RawTable, layout: Layout, sample: Rows, mark: DecimalMark
 ) -> list[pa.DataType]:
     """Let pyarrow convert the columns whose first cells are plain, since it is far quicker."""
     chosen = chosen_columns(raw.source, layout.headers, raw.options)

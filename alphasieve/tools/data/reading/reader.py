@@ -191,12 +191,12 @@ def _frame_tables(frame: Any, options: ReadOptions) -> Iterator[RawTable]:
     labels.sort(key=lambda level: -sum(map(is_known, level)))
     headers = [*(name for name, _ in levels), *labels[0]]
     values = [*(level for _, level in levels), *(column for _, column in frame.items())]
-    columns = [_arrow(column) for column in values]
+    columns = [arrow_column(column) for column in values]
     raw = from_arrow("the DataFrame", "DATA", headers, columns, options)
     yield from raw.per_symbol([""] * len(levels) + list(labels[1])) if labels[1:] else [raw]
 
 
-def _arrow(values: Any) -> pa.ChunkedArray:
+def arrow_column(values: Any) -> pa.ChunkedArray:
     """A column that mixes types, as `object` allows, is read as the text that it prints as."""
     is_printed = values.dtype == object or str(values.dtype).startswith("period")
     cells = pa.array(values.astype("str") if is_printed else values, from_pandas=True)
