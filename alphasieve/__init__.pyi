@@ -6,6 +6,11 @@ from .api.backtests import backtest as backtest
 from .api.backtests import evaluate as evaluate
 from .api.backtests import load_data as load_data
 from .api.backtests import sweep as sweep
+from .api.journal import compare_campaigns as compare_campaigns
+from .api.journal import get_campaign as get_campaign
+from .api.journal import list_campaigns as list_campaigns
+from .api.journal import list_hypotheses as list_hypotheses
+from .api.journal import write_reports as write_reports
 from .api.research import build_watchlist as build_watchlist
 from .api.research import compete as compete
 from .api.research import run_campaign as run_campaign
@@ -34,6 +39,8 @@ from .schemas.errors import UsageError as UsageError
 from .schemas.errors import VendorError as VendorError
 from .schemas.experiment import Experiment as Experiment
 from .schemas.fields import FieldMetadata as FieldMetadata
+from .schemas.journal import CampaignEntry as CampaignEntry
+from .schemas.journal import Site as Site
 from .schemas.operation import ResearchResult as ResearchResult
 from .schemas.scenario import GateConfig as GateConfig
 from .schemas.strategy import StrategyConfig as StrategyConfig

@@ -6,14 +6,11 @@ characters, which could drive the terminal, are replaced.
 
 import json
 import re
-import shutil
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Any
 
-from alphasieve.atomic_write import draft_of
 from alphasieve.tools.progress import Progress
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
@@ -35,23 +32,6 @@ def print_json(value: Any) -> None:
     """Print records, or lists and dicts that may hold them."""
     text = json.dumps(value, allow_nan=False, default=lambda r: r.model_dump(mode="json"))
     sys.stdout.write(text + "\n")
-
-
-def write_file(path: Path, text: str, encoding: str = "utf-8") -> None:
-    """A file is replaced whole or not at all. Missing folders are made."""
-    try:
-        target = path.expanduser()
-        if target.exists() and not target.is_file():  # a pipe or a device, such as /dev/stdout
-            target.write_text(text, encoding, newline="")
-            return
-        target = target.resolve()
-        target.parent.mkdir(parents=True, exist_ok=True)
-        with draft_of(target) as draft:
-            draft.write_text(text, encoding, newline="")
-            if target.exists():
-                shutil.copymode(target, draft)
-    except OSError as error:
-        raise OSError(f"{path} cannot be written: {error.strerror}. Name another file.") from error
 
 
 def print_table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

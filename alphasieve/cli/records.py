@@ -8,12 +8,14 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
+from alphasieve.atomic_write import write_file
 from alphasieve.cli.options import After, Id, Json, Limit
-from alphasieve.cli.output import note, print_json, print_table, say, write_file
+from alphasieve.cli.output import note, print_json, print_table, say
 
 if TYPE_CHECKING:
     from alphasieve.firestore.store import Store
     from alphasieve.schemas.experiment import StoredExperiment
+    from alphasieve.schemas.journal import CampaignEntry
     from alphasieve.schemas.record import Keyed
 
 experiments = typer.Typer(help="What research has tried.", no_args_is_help=True)
@@ -29,31 +31,43 @@ PAGE = 50
 @operations.command("list")
 def list_operations(limit: Limit = None, after: After = None, json: Json = False) -> None:
     """List operations, newest first."""
+    from alphasieve.schemas.settings import read_settings
+    from alphasieve.services.journal import newest_operations
+    from alphasieve.tools.text import shortened
+
     limit = limit or (None if json else PAGE)
     with stored() as store:
-        found = store.operations.find(order_by="started", descending=True, limit=limit, after=after)
+        found = list(islice(newest_operations(store, read_settings().home, after), limit))
     if json:
         print_json(found)
     elif found:
         print_table(
-            ["Id", "Started (UTC)", "Task", "State", "Outcome"],
+            ["Id", "Started (UTC)", "Task", "Data", "Brief", "State", "Outcome"],
             (
-                (o.id, f"{o.started:%Y-%m-%d %H:%M}", o.task, o.state, o.error or o.outcome or "")
+                (o.id, f"{o.started:%Y-%m-%d %H:%M}", o.task, o.request.get("data") or "",
+                 shortened(" ".join(str(o.request.get("brief") or "").split()), 40), o.state,
+                 o.error or o.outcome or "")
                 for o in found
             ),
-        )
+        )  # fmt: skip
     footnote(found, limit, "operations")
 
 
 @operations.command("show")
 def show_operation(key: Id, json: Json = False) -> None:
     """Show one operation, with its request."""
+    from alphasieve.schemas.settings import read_settings
+    from alphasieve.services.liveness import as_it_stands
+
     with stored() as store:
-        operation = store.operations.require(key)
+        operation = as_it_stands(store.operations.require(key), read_settings().home)
     if json:
         print_json(operation)
         return
-    facts = operation.model_dump(mode="json", exclude={"request", "scenario"}) | operation.request
+    facts = (
+        operation.model_dump(mode="json", exclude={"request", "scenario", "heartbeat"})
+        | operation.request
+    )
     print_table(["Field", "Value"], ((k, value) for k, value in facts.items() if value is not None))
 
 
@@ -65,7 +79,10 @@ def stored() -> "AbstractContextManager[Store]":
 
 
 def footnote(
-    found: "Sequence[Keyed]", limit: int | None, kind: str, made_by: str = "research"
+    found: "Sequence[Keyed | CampaignEntry]",
+    limit: int | None,
+    kind: str,
+    made_by: str = "research",
 ) -> None:
     if not found:
         note(f"No {kind}. `alphasieve {made_by}` makes one.")
@@ -87,18 +104,17 @@ def list_all(
 ) -> None:
     """List experiments, newest first."""
     from alphasieve.schemas.settings import read_settings
-    from alphasieve.services.datasets import anchored
+    from alphasieve.services.datasets import spellings_of
     from alphasieve.services.queries import holdout_verdicts, newest_experiments
     from alphasieve.tools.text import ratio
 
     limit = limit or (None if json or csv else PAGE)
-    datasets = (data, anchored(data, read_settings())) if data else ()
     with stored() as store:
         matching = newest_experiments(
             store,
             campaign=campaign,
             after=after,
-            datasets=datasets,
+            datasets=spellings_of(data, read_settings()),
             status=status,
             rating=verdict,
             source=source,
@@ -165,7 +181,7 @@ def compare(
     names = dict.fromkeys(name for row in rows for name in row if name != "id")
     print_table(
         ["", *(e.id for e in found)],
-        ((name, *(_cell(row.get(name)) for row in rows)) for name in names),
+        ((name, *(cell(row.get(name)) for row in rows)) for name in names),
     )
     if len({experiment.context.scenario for experiment in found}) > 1:
         say("\nThese ran on different data, dates or costs, so their figures are not comparable.")
@@ -192,7 +208,7 @@ def export(
         say(f"Wrote {out}." if out else dump_strategy(strategy).rstrip())
 
 
-def _cell(value: object) -> object:
+def cell(value: object) -> object:
     return "n/a" if value is None else f"{value:.4g}" if isinstance(value, float) else value
 
 

@@ -5,9 +5,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from alphasieve.atomic_write import write_file
 from alphasieve.cli.options import Json
-from alphasieve.cli.output import note, print_json, print_table, progress_bar, say, write_file
+from alphasieve.cli.output import note, print_json, print_table, progress_bar, say
 from alphasieve.cli.records import stored
+from alphasieve.schemas.errors import StoreError, UsageError
 
 if TYPE_CHECKING:
     from alphasieve.schemas.signals import Forward, SignalsResult
@@ -17,14 +19,32 @@ app = typer.Typer()
 
 @app.command()
 def report(
-    key: Annotated[str, typer.Argument(metavar="ID")],
-    out: Annotated[Path, typer.Option(metavar="FILE", dir_okay=False, help="The file to write.")],
+    out: Annotated[
+        Path, typer.Option(metavar="PATH", help="The file to write, or the folder with --all.")
+    ],
+    key: Annotated[str | None, typer.Argument(metavar="ID")] = None,
+    everything: Annotated[
+        bool,
+        typer.Option("--all", help="Write an index, and every campaign's and watchlist's page."),
+    ] = False,
     data: Annotated[
         str | None, typer.Option(help="Where an experiment's dataset is now, if it has moved.")
     ] = None,
     json: Json = False,
 ) -> None:
     """Write one HTML file on an experiment, a campaign or a watchlist."""
+    if everything == (key is not None) or (everything and data):
+        raise UsageError("Give either an ID, perhaps with --data, or --all.")
+    if key is None:
+        _write_site(out, json)
+        return
+    if out.is_dir():
+        raise UsageError(f"{out} is a folder. Name a file, such as report.html.")
+    if out.suffix.lower() in (".pdf", ".png", ".jpg", ".docx", ".xlsx"):
+        raise UsageError(
+            f"A report is an HTML file, and not a {out.suffix} file. Write "
+            f"{out.with_suffix('.html')}, open it in a browser, and print it to PDF there."
+        )
     from alphasieve.firestore.store import open_store
     from alphasieve.schemas.settings import read_settings
     from alphasieve.services.reports import build_report
@@ -65,6 +85,22 @@ def signals(
     else:
         _print_positions(result)
         say(f"\n{_forward_text(result.forward)}")
+
+
+def _write_site(folder: Path, json: bool) -> None:
+    from alphasieve.schemas.settings import read_settings
+    from alphasieve.services.reports import write_site
+    from alphasieve.tools.text import counted
+
+    with stored() as store, progress_bar("Writing the reports") as progress:
+        site = write_site(store, read_settings(), folder, progress)
+    if json:
+        print_json(site)
+    else:
+        say(f"Wrote {counted(len(site.pages), 'page')} and their index. Open {site.index}")
+    if site.failed:
+        causes = "".join(f"\n  {key}: {cause}" for key, cause in site.failed.items())
+        raise StoreError(f"The rest is written, but these pages could not be made:{causes}")
 
 
 def _print_positions(result: "SignalsResult") -> None:

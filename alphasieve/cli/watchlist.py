@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from alphasieve.atomic_write import write_file
 from alphasieve.cli.options import After, Budget, Id, Json, Limit, Model
-from alphasieve.cli.output import note, print_json, print_table, say, write_file
+from alphasieve.cli.output import note, print_json, print_table, say
 from alphasieve.cli.records import PAGE, footnote, stored
 from alphasieve.cli.research import run_task
 

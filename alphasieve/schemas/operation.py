@@ -12,8 +12,10 @@ class Operation(Keyed):
     task: str
     request: dict[str, JsonValue]
     state: Literal["running", "completed", "failed", "interrupted"]
-    """A process that was killed outright leaves `running`."""
+    """A process that is killed leaves `running` here. See `services.liveness`."""
     started: Instant
+    heartbeat: Instant | None = None
+    """When its process last said that it was alive."""
     finished: Instant | None = None
     error: str | None = None
     error_type: str | None = None

@@ -44,6 +44,11 @@ def anchored(source: str, settings: Settings) -> str:
     return str(Path(path).absolute())
 
 
+def spellings_of(source: str | None, settings: Settings) -> tuple[str, ...]:
+    """The ways in which stored records may name some data. Older ones have paths as typed."""
+    return (source, anchored(source, settings)) if source else ()
+
+
 def data_home(settings: Settings, source: "Source | None" = None) -> Path:
     """A folder to read from, with the newest version of `source` if that is a stored dataset.
 

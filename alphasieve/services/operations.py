@@ -16,6 +16,7 @@ from alphasieve.schemas.remedies import Command, Option, Remedy
 from alphasieve.schemas.requests import CampaignRequest, ConfirmRequest, Request, read_request
 from alphasieve.schemas.settings import Settings
 from alphasieve.services.datasets import anchored, changed, open_data
+from alphasieve.services.liveness import alive
 from alphasieve.services.queries import find_trading_experiment
 from alphasieve.tools.data.market import Market
 from alphasieve.tools.text import counted
@@ -82,7 +83,7 @@ class Run:
         return f"Refreshed {name}: {counted(addition.rows_added, 'new bar')}.{''.join(failed)}"
 
     def note(self, **changes: object) -> None:
-        self.operation = self.operation.but(**changes)
+        self.operation = self.operation.but(heartbeat=now(), **changes)
         if not self.store.operations.create(self.operation):
             # A worker that was overtaken must not undo the completion of the one that took over.
             self.store.operations.update(
@@ -103,20 +104,21 @@ class Run:
         async def note(**changes: object) -> None:
             await asyncio.to_thread(self.note, **changes)
 
-        await note(state="running", finished=None, error=None, error_type=None)
-        try:
-            yield
-        except Exception as error:
-            kind = type(error).__name__
-            await note(state="failed", finished=now(), error=explain(error), error_type=kind)
-            raise
-        except BaseException:
-            self.stop.set()
-            await note(state="interrupted", finished=now())
-            raise
-        finally:
-            self.stop.set()
-            await asyncio.to_thread(self.resources.close)
+        async with alive(self.store, self.settings.home, self.operation.id):
+            await note(state="running", finished=None, error=None, error_type=None)
+            try:
+                yield
+            except Exception as error:
+                kind = type(error).__name__
+                await note(state="failed", finished=now(), error=explain(error), error_type=kind)
+                raise
+            except BaseException:
+                self.stop.set()
+                await note(state="interrupted", finished=now())
+                raise
+            finally:
+                self.stop.set()
+                await asyncio.to_thread(self.resources.close)
 
 
 def _settled(store: Store, settings: Settings, request: Request, market: Market | None) -> Request:

@@ -1,20 +1,24 @@
 """From an id to its report. Nothing is written to the store or the dataset."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
+from alphasieve.atomic_write import write_file
 from alphasieve.firestore.store import Store
 from alphasieve.schemas.campaign import Campaign
-from alphasieve.schemas.errors import DataError, FieldValidationError
+from alphasieve.schemas.errors import AlphasieveError, DataError, FieldValidationError, explain
 from alphasieve.schemas.experiment import Experiment, StoredExperiment
-from alphasieve.schemas.keys import trading_scenario_key
+from alphasieve.schemas.journal import Site
+from alphasieve.schemas.keys import digest, trading_scenario_key
 from alphasieve.schemas.remedies import Option, Remedy, for_terminal
 from alphasieve.schemas.settings import Settings
 from alphasieve.schemas.strategy import StrategyConfig
 from alphasieve.schemas.watchlist import DailyWatchlistDocument
 from alphasieve.services.datasets import open_data
+from alphasieve.services.journal import dataset_journals, hypotheses_by_standing
 from alphasieve.services.queries import (
     campaign_experiments,
     champion_of,
@@ -25,7 +29,12 @@ from alphasieve.tools.data.market import Market
 from alphasieve.tools.evidence.returns import DailyReturns
 from alphasieve.tools.progress import Progress, unwatched
 from alphasieve.tools.reports.html.drawing import png
-from alphasieve.tools.reports.html.pages import CampaignPage, ExperimentPage, watchlist_html
+from alphasieve.tools.reports.html.pages import (
+    CampaignPage,
+    ExperimentPage,
+    index_html,
+    watchlist_html,
+)
 from alphasieve.tools.reports.html.replay import replay
 from alphasieve.tools.reports.html.track import Track
 from alphasieve.tools.reports.html.track_charts import equity_chart
@@ -71,6 +80,28 @@ def build_report(
     return Report(subject.id, "experiment", page.html(), page.left_out)
 
 
+def write_site(
+    store: Store, settings: Settings, folder: Path, progress: Progress = unwatched
+) -> Site:
+    """Write an index and every campaign's and watchlist's page. One that fails stops no other."""
+    journals = dataset_journals(store, settings.home)
+    keys = [campaign.id for journal in journals for campaign in journal.campaigns]
+    keys += [watchlist.id for journal in journals for watchlist in journal.watchlists]
+    folder, pages, failed = folder.expanduser(), dict[str, str](), dict[str, str]()
+    for done, key in enumerate(keys):
+        progress(done, len(keys))
+        try:
+            html = build_report(store, settings, key).html
+        except AlphasieveError as error:
+            failed[key] = explain(error)
+        else:
+            pages[key] = _file_name(key)
+            write_file(folder / pages[key], html)
+    write_file(folder / "index.html", index_html(journals, pages, failed))
+    paths = {key: str(folder / name) for key, name in pages.items()}
+    return Site(index=str(folder / "index.html"), pages=paths, failed=failed)
+
+
 def equity_png(store: Store, key: str) -> bytes | None:
     """The equity of an experiment or of a campaign's champion, if there is any."""
     subject, track = find_result(store, key), None
@@ -81,19 +112,21 @@ def equity_png(store: Store, key: str) -> bytes | None:
     return png(equity_chart(track, legend=True)) if track else None
 
 
+def _file_name(key: str) -> str:
+    """An id that is not safe as a file name gets a hash, which keeps it apart from the others."""
+    safe = re.sub(r"[^a-z0-9_-]+", "-", key.lower())[:80]
+    return f"{safe}.html" if safe == key != "index" else f"{safe}-{digest(key)[:8]}.html"
+
+
 def _campaign_page(store: Store, campaign: Campaign) -> CampaignPage:
     experiments, line = campaign_experiments(store, campaign), _ancestry(store, campaign)
-    own = {experiment.id for experiment in experiments}
-    on_this_data = store.hypotheses.find(
-        {"seal": campaign.scenario.seal}, order_by="updated", descending=True
-    )
     return CampaignPage(
         campaign=campaign,
         experiments=experiments,
         line=line,
         tests=holdout_tests(store, line[-1]) if line else [],
         track=_track(store, line[-1], [campaign]) if line else None,
-        hypotheses=[h for h in on_this_data if own & {h.proposed_by, *h.tests}],
+        hypotheses=hypotheses_by_standing(store, campaign=campaign.id),
         usage=store.usage_of({"operation_id": campaign.id}),
     )
 

@@ -104,7 +104,7 @@ async def test_workers_and_the_holdouts_prices_change_nothing_before_the_opening
     assert (after_success.holdout.opening, after_success.holdout.level) == (2, 0.05 / 6)
 
 
-async def test_a_killed_campaign_resumes_to_the_same_result(tmp_path, fresh):
+async def test_a_killed_campaign_resumes_to_the_same_result(tmp_path, fresh, cli):
     data = prices(tmp_path, reverting())
     command = [Path(sys.executable).with_name("alphasieve"), "campaign", REVERSALS]
     with subprocess.Popen(
@@ -114,9 +114,12 @@ async def test_a_killed_campaign_resumes_to_the_same_result(tmp_path, fresh):
     ) as process:
         while len(stored("experiments")) < 7 and process.poll() is None:
             time.sleep(0.01)  # noqa: ASYNC251, RUF100
+        assert [entry.state for entry in alphasieve.list_campaigns()] == ["running"]
         os.kill(process.pid, signal.SIGKILL)
     [operation], before = stored("operations"), stored("experiments")
-    assert operation.state == "running"
+    assert cli("operations", "list", "--json").json[0]["state"] == "interrupted"
+    assert "interrupted" in cli("campaigns", "list").out
+    assert f"campaign --resume {operation.id}" in cli("campaigns", "show", operation.id).out
 
     resumed = await alphasieve.run_campaign(resume=operation.id)
     assert all(experiment in resumed.experiments for experiment in before)

@@ -8,6 +8,7 @@ from alphasieve.schemas.campaign import Campaign, CampaignResult
 from alphasieve.schemas.evidence import Evidence
 from alphasieve.schemas.experiment import Experiment, StoredExperiment
 from alphasieve.schemas.memory import best_first
+from alphasieve.schemas.operation import Operation
 from alphasieve.schemas.scenario import Scenario
 from alphasieve.tools.evidence.assessment import LUCK_LEVEL
 from alphasieve.tools.evidence.trials import t_needed
@@ -112,6 +113,25 @@ def campaign_summary(result: CampaignResult[Any, Any, Any, Any]) -> str:
         parts += ["### Leaderboard", _leaders(experiments)]
     more = f" See the strategy with: alphasieve experiments show {champion.id}" if champion else ""
     return _paragraphs(*parts, f"Stored as campaign {result.id}.{more}")
+
+
+def unfinished_summary(
+    campaign: Campaign, operation: Operation, experiments: Sequence[StoredExperiment]
+) -> str:
+    """For a campaign that has no verdict yet."""
+    facts = {
+        "Brief": campaign.brief,
+        "Data": campaign.scenario.dataset,
+        "Cycles done": f"{campaign.cycles_done:,}",
+        "Cause": operation.error,
+    }
+    resume = f"Go on with: alphasieve {operation.task} --resume {campaign.id}"
+    return _paragraphs(
+        f"## No verdict: campaign {campaign.id} is {operation.state}",
+        _bullets(facts),
+        _leaders(experiments),
+        "" if operation.state == "running" else resume,
+    )
 
 
 def _description(experiment: StoredExperiment) -> Facts:

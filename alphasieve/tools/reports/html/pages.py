@@ -3,7 +3,7 @@
 import calendar
 import itertools
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,6 +13,7 @@ from markupsafe import Markup
 
 from alphasieve.schemas.campaign import Campaign
 from alphasieve.schemas.experiment import Experiment, StoredExperiment
+from alphasieve.schemas.journal import DatasetJournal
 from alphasieve.schemas.memory import Hypothesis, best_first
 from alphasieve.schemas.scenario import Scenario
 from alphasieve.schemas.usage import Usage
@@ -105,6 +106,13 @@ class ExperimentPage:
 
 def watchlist_html(watchlist: DailyWatchlistDocument) -> str:
     return _render("watchlist", watchlist=watchlist)
+
+
+def index_html(
+    journals: Sequence[DatasetJournal], pages: Mapping[str, str], failed: Mapping[str, str]
+) -> str:
+    """`pages` gives each page's file name by its id, and `failed` the cause where there is none."""
+    return _render("index", journals=journals, pages=pages, failed=failed)
 
 
 def _render(template: str, **values: Any) -> str:

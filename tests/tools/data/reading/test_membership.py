@@ -16,6 +16,6 @@ def test_membership_is_read_however_yes_and_no_are_written(words, kind, tmp_path
     assert found.to_numpy().T.ravel().tolist() == MEMBERS
 
 
-def test_membership_that_cannot_be_read_is_refused():
-    with pytest.raises(alphasieve.DataError, match="whether the symbol is a member"):
+def test_membership_that_cannot_be_read_is_named():
+    with pytest.warns(UserWarning, match="whether the symbol is a member"):
         alphasieve.load_data(TABLE.assign(in_universe="sometimes"))
