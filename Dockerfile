@@ -16,6 +16,9 @@ COPY alphasieve alphasieve
 RUN uv pip install --no-deps .
 
 FROM python
+# LightGBM needs the system's OpenMP.
+RUN apt-get update && apt-get install --yes --no-install-recommends libgomp1 \
+    && rm -rf /var/lib/apt/lists/*
 # The base image ships its standard library without bytecode, and our user could not write any.
 RUN python -m compileall -q -x '/(test|tests|lib2to3|site-packages)/' /usr/local/lib/python3.11 \
     && useradd --uid 10001 --create-home alphasieve

@@ -20,7 +20,7 @@ from torch import nn
 from torch.utils.data import DataLoader, TensorDataset
 
 from alphasieve.schemas.model import NetworkSpec
-from alphasieve.tools.training.network import Examples
+from alphasieve.tools.training.examples import Examples
 from alphasieve.tools.training.optimizer import predict_rows, train_network
 
 INPUTS, HIDDEN, CLASSES = 32, (64, 32), 3

@@ -61,6 +61,10 @@ async def main() -> None:
         model = {"kind": "linear", "inputs": ["rsi(close, 14)"], "label": {"kind": label}}
         strategy = {"name": "warm", "model": model, "logic": {"entry": "prediction > 0"}}
         alphasieve.backtest(strategy, "sample")
+    for normalize in ("rank", "zscore"):
+        model = {"kind": "ensemble", "inputs": ["rsi(close, 14)"], "label": {"kind": "rank"}}
+        strategy["model"] = model | {"normalize": normalize}
+        alphasieve.backtest(strategy, "sample")
     simulate(MarketSpec(seed=0, edge=next(iter(EDGE_KINDS))))
     for data in ("sample", "simulated"):
         campaign = await alphasieve.run_campaign(data=data, cycles=12)

@@ -38,7 +38,7 @@ class TrainingResult(_SharedTraining):
     @property
     def is_random(self) -> bool:
         """Whether another seed is another trial."""
-        return self.model is not None
+        return self.model is not None and self.model.kind != "ridge"
 
     @property
     def loss_decrease(self) -> float | None:

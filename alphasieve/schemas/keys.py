@@ -110,6 +110,9 @@ def model_part(model: "ModelSpec") -> str:
     """A strategy's `model` block as part of its fingerprint. Its inputs are counted apart."""
     fields = _fields(model, f"{_NETWORK} label refit_every", "json")
     del fields["inputs"]
+    for name in ("ridge", "trees"):
+        if fields.pop(name, None) and (settings := _fields(getattr(model, name), "", "json")):
+            fields[name] = settings
     return _json(fields | {"label": _fields(model.label, _LABEL, "json")})
 
 

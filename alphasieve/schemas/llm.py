@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict
 
-from alphasieve.schemas.model import LabelKind, ModelKind
+from alphasieve.schemas.model import LabelKind, ModelKind, Normalization
 
 Family = Literal[
     "trend", "reversal", "breakout", "volume", "volatility", "calendar", "cross_section", "fields",
@@ -58,10 +58,12 @@ class Label(Reply):
     cross_sectional: bool = False
 
 
-class NetworkReply(Reply):
+class ModelReply(Reply):
     kind: ModelKind = "mlp"
     inputs: list[str]
     label: Label = Label()
+    normalize: Normalization = "none"
+    refit_every: int | None = None
 
 
 class RulesReply(Reply):
@@ -102,7 +104,7 @@ class DesignReply(Reasoning):
     timeframe: str | None = None
     parameters: list[ParameterReply] = []
     features: list[Feature] = []
-    model: NetworkReply | None = None
+    model: ModelReply | None = None
     logic: RulesReply | RankingReply
     constraints: list[Constraint] = []
 

@@ -88,7 +88,8 @@ class ManualRun:
         if self.sealed:
             self.sealed.share_ledger()
         seal = self.sealed.seal.id if self.sealed else self._record_use()
-        variant, market = seed if strategy.model_inputs else None, self.market.fingerprint
+        model, market = strategy.config.model, self.market.fingerprint
+        variant = seed if model and model.kind != "ridge" else None
         key = manual_trial_key(seal, self.command, market, strategy.fingerprint, costs, variant)
         self.store.record_trials(key, seal, self.command, strategy.config.name, trials)
 

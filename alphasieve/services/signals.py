@@ -19,7 +19,7 @@ from alphasieve.tools.evidence.split import span
 from alphasieve.tools.reports.verdicts import latest_test_text
 from alphasieve.tools.strategy import compile_strategy
 from alphasieve.tools.training.fitted import Fitted
-from alphasieve.tools.training.network import TrainedModel
+from alphasieve.tools.training.trained import TrainedModel
 
 
 def frozen_strategy(experiment: Experiment) -> StrategyConfig:

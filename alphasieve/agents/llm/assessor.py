@@ -97,6 +97,7 @@ class LlmAssessor(LlmStep):
             name=hide(design.strategy.name),
             hypothesis=hide(design.idea.hypothesis),
             outline=hide(outline(design.strategy, training.parameters)),
+            notes=[hide(note) for note in findings.observations()],
             costs=hide(engine.scenario.costs.describe()),
             findings=findings,
             tables=_tables(training, validation),

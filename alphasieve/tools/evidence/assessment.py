@@ -21,6 +21,7 @@ from alphasieve.tools.text import counted, headline, percent, ratio
 LUCK_LEVEL = 0.05
 _PROMISING_T = 2.0
 _FEW_TRADES = 20
+_NAMED_INPUTS = 3
 
 
 def training_fault(result: TrainingResult | TableTraining, gates: GateConfig) -> str | None:
@@ -132,9 +133,15 @@ class Findings:
 
 def _on_model(model: ModelReport) -> str:
     beaten = model.test_loss < model.baselines.uninformed.loss
+    # A regression's loss also rises when it is right about the order and wrong about the size.
+    ranks = model.curves is None and (model.rank_ic or 0) > 0
+    verdict = "." if beaten or ranks else ": it has learned nothing that lasts."
+    if model.curves is None:
+        shares = [f"{c.input} ({percent(c.share)})" for c in model.contributions[:_NAMED_INPUTS]]
+        verdict += "" if model.rank_ic is None else f" Its rank IC is {model.rank_ic:.3f}."
+        verdict += f" It leans most on {', '.join(shares)}."
     return (
         f"The model's validation loss is {model.test_loss:.4f}, against "
         f"{model.baselines.linear.loss:.4f} for a linear one and "
-        f"{model.baselines.uninformed.loss:.4f} for an uninformed guess"
-        + ("." if beaten else ": it has learned nothing that lasts.")
+        f"{model.baselines.uninformed.loss:.4f} for an uninformed guess{verdict}"
     )

@@ -29,8 +29,8 @@ from alphasieve.tools.strategy import CompiledStrategy, compile_strategy
 from alphasieve.tools.text import listing
 from alphasieve.tools.training.fitted import Fitted, Traded
 from alphasieve.tools.training.fitting import fit_model
-from alphasieve.tools.training.network import TrainedModel
 from alphasieve.tools.training.parameters import choose_point
+from alphasieve.tools.training.trained import TrainedModel
 
 _MIN_SCORED_TRADES = 20
 _LISTED_SYMBOLS = 8
@@ -61,11 +61,11 @@ class TradingEngine(Engine[Scenario, Market]):
     def train(self, strategy: StrategyConfig, seed: int, progress: Progress) -> Trained:
         compiled = self._compile(strategy)
         boundary = self.scenario.split.validation_start
-        fit = None
+        training = self.research.until(boundary)
+        fit, fitted = None, Fitted(compiled, compiled.defaults, None)
         if strategy.model:
             fit = fit_model(compiled, self.research, boundary, seed=seed, progress=progress)
-        training = self.research.until(boundary)
-        fitted = Fitted(compiled, compiled.defaults, fit.model if fit else None)
+            fitted = Fitted.of(compiled, fit, self.research, training)
         sweep = fitted.listed_in(training).sweep(training, self.scenario.costs, progress)
         shape = [len(values) for values in compiled.axes.values()]
         point = choose_point(sweep.metrics["alpha_sharpe"], sweep.metrics["total_trades"], shape)

@@ -9,7 +9,7 @@ from pydantic import JsonValue
 from pydantic_core import to_json
 
 from alphasieve.schemas.design import Side
-from alphasieve.schemas.model import LabelKind, ModelKind
+from alphasieve.schemas.model import ClassLabel, NetworkKind
 from alphasieve.schemas.record import Record
 
 Scale = Literal["short", "medium", "long"]
@@ -51,8 +51,8 @@ class Clause(Record):
 class ModelChoice(Record):
     """The model that a recipe trains, and what it learns to predict."""
 
-    kind: ModelKind
-    label: LabelKind = "forward_return"
+    kind: NetworkKind
+    label: ClassLabel = "forward_return"
     horizon: int
     walk_forward: bool = False
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import get_args
 
-from alphasieve.schemas.model import LabelKind, ModelKind
+from alphasieve.schemas.model import ClassLabel, NetworkKind
 from alphasieve.tools.search.patterns import MEMORIES, PATTERNS
 from alphasieve.tools.search.recipe import Clause, Recipe, Scale, Steps
 from alphasieve.tools.search.space import SearchSpace, is_fine, only_side, rule_recipe
@@ -217,9 +217,9 @@ def _learners(parent: Parent) -> Iterator[Recipe]:
     if learner := parent.recipe.learner:
         others = [learner.but(walk_forward=True)]
         others += [learner.but(horizon=h) for h in (2 * learner.horizon, learner.horizon // 2 or 1)]
-        others += [learner.but(label=label) for label in get_args(LabelKind)]
+        others += [learner.but(label=label) for label in get_args(ClassLabel)]
         if not parent.space.brief.model_kind:
-            others += [learner.but(kind=kind) for kind in get_args(ModelKind)]
+            others += [learner.but(kind=kind) for kind in get_args(NetworkKind)]
         longest = parent.space.longest_window(parent.recipe.timeframes[0])
         yield from (parent.recipe.but(learner=o) for o in others if o.horizon <= longest)
 

@@ -10,7 +10,7 @@ from typing import Any
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
-from alphasieve.schemas.model import LabelSpec, ModelSpec
+from alphasieve.schemas.model import LabelSpec, ModelSpec, RidgeSettings, TreeSettings
 from alphasieve.schemas.strategy import (
     Constraints,
     Logic,
@@ -39,7 +39,11 @@ _SECTIONS: dict[tuple[str | int, int], type[BaseModel]] = {
     ("parameters", 2): ParameterSpec,
     ("required_fields", 2): RequiredField,
     ("model", 1): ModelSpec,
-    ("model", 2): LabelSpec,
+}
+_MODEL_SECTIONS: dict[str | int, type[BaseModel]] = {
+    "label": LabelSpec,
+    "ridge": RidgeSettings,
+    "trees": TreeSettings,
 }
 _EXPECTED = {
     "string_type": "it must be text",
@@ -108,8 +112,12 @@ def _fault(detail: ErrorDetails) -> Fault:
 def _unknown_key(path: KeyPath) -> Fault:
     key = str(path[-1])
     section = _SECTIONS.get((path[0], len(path) - 1), StrategyConfig)
+    if path[0] == "model" and len(path) > 2:
+        section = _MODEL_SECTIONS[path[1]]
     suggestions = closest(key, section.model_fields)
     homes = [name for name in ("logic", "constraints") if key in _SECTIONS[name, 1].model_fields]
+    if section is ModelSpec:
+        homes += [str(name) for name, own in _MODEL_SECTIONS.items() if key in own.model_fields]
     if homes:
         advice, suggestions = f" It belongs under `{homes[0]}`.", (f"{homes[0]}.{key}",)
     elif key in StrategyConfig.model_fields:

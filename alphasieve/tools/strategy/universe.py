@@ -113,6 +113,6 @@ def within_universe(strategy: CompiledStrategy) -> CompiledStrategy:
             rules[leave] = Call("or", (rules[leave], has_left))
         elif rules.keys() & ENDINGS:  # or else it ends with its entry condition
             rules[leave] = has_left
-    # A model takes only the bars that have every input, so one is enough.
+    # A model reads only members' bars anyway. This marks its fingerprint and its stored inputs.
     inputs = (*map(for_members, strategy.model_inputs[:1]), *strategy.model_inputs[1:])
     return replace(strategy, rules=rules, model_inputs=inputs)

@@ -30,6 +30,8 @@ def silent_rules(review: Review) -> tuple[list[Fault], list[Fault]]:
     if review.config is None or review.parameters_unsound:
         return errors, warnings
     rules = {key: term for key in CONDITIONS if (term := review.terms.get(("logic", key)))}
+    if (model := review.config.model) and model.regresses:
+        rules = {key: _unbounded(term) for key, term in rules.items()}
     for key, term in rules.items():
         # `exit: false` is how to say "hold for good".
         if key.endswith("exit") and constant_value(term) is not None:
@@ -44,6 +46,13 @@ def silent_rules(review: Review) -> tuple[list[Fault], list[Fault]]:
                 found = errors if everywhere else warnings
                 found.append(Fault("never_fires", message, ("logic", key)))
     return errors, warnings
+
+
+def _unbounded(term: Term) -> Term:
+    """With `prediction` read as a plain field, since only P(up) - P(down) lies within -1 and 1."""
+    if isinstance(term, Call):
+        return Call(term.function, tuple(map(_unbounded, term.arguments)))
+    return Field(term.name) if isinstance(term, Supplied) else term
 
 
 def _silence(rule: Term, blockers: Mapping[str, Term], config: StrategyConfig) -> tuple[str, bool]:

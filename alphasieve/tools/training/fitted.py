@@ -1,20 +1,29 @@
 """A strategy with everything chosen: the same object runs on validation and on the holdout."""
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import datetime
+from functools import partial
+from weakref import ref
+
+import numpy as np
 
 from alphasieve.schemas.backtest import Costs, Metrics
 from alphasieve.schemas.seal import Split
 from alphasieve.tools.arrays import Floats
 from alphasieve.tools.backtest import Backtest, Sweep, run_backtest, run_sweep
 from alphasieve.tools.data.market import Market
+from alphasieve.tools.data.panel import Panel
 from alphasieve.tools.evidence.returns import DailyReturns
 from alphasieve.tools.evidence.trials import BLOCKS
+from alphasieve.tools.formulas.evaluator import Memo
 from alphasieve.tools.progress import Progress, unwatched
 from alphasieve.tools.strategy import CompiledStrategy
-from alphasieve.tools.training.fitting import predict
-from alphasieve.tools.training.network import TrainedModel
+from alphasieve.tools.training.fitting import Fit, predict
+from alphasieve.tools.training.trained import TrainedModel
+
+_PREDICTIONS = Memo(512 * 2**20)
+"""Those of the latest models. Each step of a cycle would otherwise build the inputs again."""
 
 
 @dataclass(frozen=True)
@@ -39,7 +48,26 @@ class Fitted:
         return split.validation_start if spec and not spec.refit_every else None
 
     def supplied(self, market: Market) -> dict[str, Floats]:
-        return {"prediction": predict(self.model, self.strategy, market)} if self.model else {}
+        if (model := self.model) is None:
+            return {}
+        compute = partial(predict, model, self.strategy, market)
+        return {"prediction": _PREDICTIONS.get(self._key(model, market), compute)}
+
+    @classmethod
+    def of(cls, strategy: CompiledStrategy, fit: Fit, market: Market, training: Market) -> "Fitted":
+        """At its default parameters. The fit's predictions serve the backtests that follow.
+
+        `market` is the one that it was fitted on, and `training` its part before validation.
+        """
+        fitted = cls(strategy, strategy.defaults, fit.model)
+        _PREDICTIONS.get(fitted._key(fit.model, market), lambda: fit.predictions)
+        early, stored = fitted.listed_in(training), market.stored_at(strategy.timeframe)
+        # Where bars are built from finer ones, the last before the cut may be only part of a bar.
+        if stored and set(strategy.symbols) <= set(stored.symbols):
+            rows, symbols = len(early._panel(training).times), early.strategy.symbols
+            part = partial(fit.predictions[:rows].compress, np.isin(strategy.symbols, symbols), 1)
+            _PREDICTIONS.get(early._key(fit.model, training), part)
+        return fitted
 
     def listed_in(self, market: Market) -> "Fitted":
         """Without the symbols that are listed later, which have nothing to train on."""
@@ -72,3 +100,10 @@ class Fitted:
             supplied=self.supplied(market),
             delay=delay,
         )
+
+    def _panel(self, market: Market) -> Panel:
+        return market.panel(self.strategy.timeframe, self.strategy.symbols)
+
+    def _key(self, model: TrainedModel, market: Market) -> Hashable:
+        strategy = self.strategy
+        return model.digest, strategy.config.model, strategy.model_inputs, ref(self._panel(market))

@@ -1,38 +1,39 @@
-"""Fitting a strategy's model, once or walking forward, and predicting with it.
-
-Torch takes over a second to import, so `optimizer` is imported only when a network is run.
-"""
+"""Fitting a strategy's model, once or walking forward, and predicting with it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from itertools import dropwhile, pairwise
+from math import log
 
 import numpy as np
 
 from alphasieve.schemas.errors import TrainingDataError, UsageError
-from alphasieve.schemas.model import Baselines, Curves, ModelReport, NetworkSpec
-from alphasieve.tools.arrays import Floats, Ints
+from alphasieve.schemas.model import Baselines, Curves, ModelReport, ModelSpec
+from alphasieve.tools.arrays import Floats
 from alphasieve.tools.data.market import Market
 from alphasieve.tools.formulas import unparse
 from alphasieve.tools.progress import TOTAL_TICKS, Progress, progress_span, unwatched
 from alphasieve.tools.strategy import CompiledStrategy
-from alphasieve.tools.training.features import (
-    CLASSES,
-    Features,
-    TrainingWindow,
-    features_of,
+from alphasieve.tools.training.examples import Examples, TrainingWindow
+from alphasieve.tools.training.features import Features, features_of
+from alphasieve.tools.training.scores import scaled_error, scores
+from alphasieve.tools.training.stages import (
+    Learner,
+    chosen_settings,
+    contributions,
+    outputs,
+    signed,
+    uninformed_outputs,
+)
+from alphasieve.tools.training.trained import Origin, Stage, TrainedModel
+from alphasieve.tools.training.windows import (
+    refit_rows,
     require_varying_inputs,
     training_window,
     validation_examples,
 )
-from alphasieve.tools.training.network import Stage, TrainedModel
-from alphasieve.tools.training.scores import scores, signed
 
-_LINEAR = NetworkSpec(kind="linear")
-_FIRST_FIT = 250  # bars with inputs before a walk forward begins: a year of days
-_GROWTH = 1.5  # without `refit_every`, the history grows by this factor between refits
-_MOST_REFITS = 100
+_WATCHED_ROWS = 16_384
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +42,20 @@ class Fit:
     report: ModelReport
     predictions: Floats
     """What `predict` gives. In the training window they are in sample, unless the model refits."""
+
+
+@dataclass(frozen=True, eq=False)
+class _Walk:
+    """The fits of one training."""
+
+    stages: list[Stage]
+    linear: list[Stage]
+    """Those of the linear baseline, from the boundary on."""
+    boundary: TrainingWindow
+    curves: Curves | None
+    """Of the fit at the boundary."""
+    latest: Examples
+    """What the last stage learned from."""
 
 
 def fit_model(
@@ -54,44 +69,28 @@ def fit_model(
     """Train on the bars before `validation_start`, and score the rest beside two baselines."""
     features = features_of(strategy, market, progress_span(progress, 0, 0.1))
     window = training_window(features, features.panel.row_at(validation_start))
-    require_varying_inputs(features, window.stop)
     scored = validation_examples(features, window.stop)
-    stages, linear, curves = _train(features, window, seed, progress_span(progress, 0.1, 0.8))
-
-    guesses = _probabilities(stages, features, features.ready, progress_span(progress, 0.8, 0.95))
-    own, by_line, by_prior = scores(
-        features,
-        scored,
-        guesses[np.searchsorted(features.ready, scored.rows)],
-        _probabilities(linear, features, scored.rows, progress_span(progress, 0.95, 1)),
-        uninformed=_uninformed(stages, features, scored.rows),
-    )
-    report = ModelReport(
-        kind=features.spec.kind,
-        test_accuracy=own.accuracy,
-        test_loss=own.loss,
-        hit_rate=own.hit_rate,
-        rank_ic=own.rank_ic,
-        initial_loss=curves.training[0],
-        final_loss=curves.training[curves.best_epoch],
-        baselines=Baselines(linear=by_line, uninformed=by_prior),
-        curves=curves,
-        training_rows=len(window.fitted.rows),
-        tail_rows=len(window.tail.rows),
-        validation_rows=len(scored.rows),
-        fits=len(stages),
-    )
+    walk = _train(features, window, seed, progress_span(progress, 0.1, 0.8))
+    guesses = outputs(walk.stages, features, features.ready, progress_span(progress, 0.8, 0.95))
+    report = _report(features, walk, scored, guesses[np.searchsorted(features.ready, scored.rows)])
     progress(TOTAL_TICKS, TOTAL_TICKS)
-    model = TrainedModel(_inputs(strategy), str(strategy.timeframe), tuple(stages))
+    origin = None
+    if features.spec.regresses:
+        origin = Origin(seed, int(features.panel.times[0].astype(np.int64)))
+    model = TrainedModel(_inputs(strategy), str(strategy.timeframe), tuple(walk.stages), origin)
     return Fit(model, report, features.on_panel(features.ready, signed(guesses)))
 
 
 def predict(
     model: TrainedModel, strategy: CompiledStrategy, market: Market, progress: Progress = unwatched
 ) -> Floats:
-    """P(up) - P(down) for each bar that has every input. Nothing is learned from `market`."""
+    """The feature `prediction`, for each bar that has enough inputs.
+
+    A regression with `refit_every` goes on refitting past its stored stages, each time on the bars
+    that were then past. Any other model learns nothing from `market`.
+    """
     features = features_of(strategy, market, progress_span(progress, 0, 0.3))
-    learned = list(model.inputs), model.timeframe, model.stages[0].network.window
+    learned = list(model.inputs), model.timeframe, model.window
     given = list(_inputs(strategy)), str(strategy.timeframe), features.spec.window
     if learned != given:
         reading = "{} on {} bars, {} at a time"
@@ -100,149 +99,113 @@ def predict(
             f"gives {reading.format(*given)}. Use the strategy that it was trained with, or "
             "train it again."
         )
-    return _predictions(model.stages, features, progress_span(progress, 0.3, 1))
+    later = _later_stages(model, features, progress_span(progress, 0.3, 0.7))
+    return _predictions([*model.stages, *later], features, progress_span(progress, 0.7, 1))
 
 
 def walk_forward(
     strategy: CompiledStrategy, market: Market, *, seed: int, progress: Progress = unwatched
 ) -> Floats:
-    """Predictions from networks that learned from earlier bars alone; NaN before the first."""
+    """Predictions from fits that learned from earlier bars alone; NaN before the first."""
     features = features_of(strategy, market, progress_span(progress, 0, 0.1))
-    stops = _refit_rows(features)
+    stops = refit_rows(features)
     require_varying_inputs(features, stops[-1])
-    training, stages = progress_span(progress, 0.1, 0.9), []
-    for number, stop in enumerate(stops):
-        share = progress_span(training, number / len(stops), (number + 1) / len(stops))
-        window = training_window(features, stop)
-        stage, _ = _train_stage(
-            features.spec, features, window, seed=seed, in_sample=False, progress=share
-        )
-        stages.append(stage)
+    stages = _refit(features, stops, seed, progress_span(progress, 0.1, 0.9))
     return _predictions(stages, features, progress_span(progress, 0.9, 1))
 
 
-def _train(
-    features: Features, boundary: TrainingWindow, seed: int, progress: Progress
-) -> tuple[list[Stage], list[Stage], Curves]:
-    """The model's stages, the linear baseline's, and the curves of the fit at the boundary."""
+def _train(features: Features, boundary: TrainingWindow, seed: int, progress: Progress) -> _Walk:
     spec, once = features.spec, not features.spec.refit_every
-    stops = [boundary.stop] if once else _refit_rows(features, boundary.stop)
-    stages, linear, curves = [], [], {}
+    stops = [boundary.stop] if once else refit_rows(features, boundary.stop)
+    require_varying_inputs(features, stops[-1] if spec.fills else boundary.stop)
+    baseline = ModelSpec(
+        kind="ridge" if spec.regresses else "linear", inputs=spec.inputs, label=spec.label
+    )
+    learner, stages, linear, curves = Learner(features, seed), [], [], {}
     for number, stop in enumerate(stops):
         start, middle, end = ((number + done) / len(stops) for done in (0, 0.8, 1))
         window = boundary if stop == boundary.stop else training_window(features, stop)
         share = progress_span(progress, start, middle)
-        stage, curves[stop] = _train_stage(
-            spec, features, window, seed=seed, in_sample=once, progress=share
-        )
+        stage, curves[stop] = learner.fit(spec, window, share, in_sample=once)
         stages.append(stage)
         if stop >= boundary.stop:
             share = progress_span(progress, middle, end)
-            line, _ = _train_stage(
-                _LINEAR, features, window, seed=seed, in_sample=once, progress=share
-            )
-            linear.append(line)
-    return stages, linear, curves[boundary.stop]
+            linear.append(learner.fit(baseline, window, share, in_sample=once).stage)
+    return _Walk(stages, linear, boundary, curves[boundary.stop], window.known)
+
+
+def _refit(features: Features, stops: Sequence[int], seed: int, progress: Progress) -> list[Stage]:
+    learner, stages = Learner(features, seed), []
+    for number, stop in enumerate(stops):
+        share = progress_span(progress, number / len(stops), (number + 1) / len(stops))
+        window = training_window(features, stop)
+        stages.append(learner.fit(features.spec, window, share, in_sample=False).stage)
+    return stages
+
+
+def _later_stages(model: TrainedModel, features: Features, progress: Progress) -> list[Stage]:
+    """The refits that have fallen due since the last one that is stored."""
+    every, since = features.spec.refit_every, model.stages[-1].since
+    if model.origin is None or every is None or since is None:
+        return []
+    times = features.panel.times.view(np.int64)
+    stops = range(int(np.searchsorted(times, since)) + every, len(times), every)
+    if stops and times[0] > model.origin.first_bar:
+        began, begins = (np.datetime64(int(at), "s") for at in (model.origin.first_bar, times[0]))
+        raise TrainingDataError(
+            f"The model is due to refit on its whole history, which began on "
+            f"{began.item():%Y-%m-%d}, but this data begins on {begins.item():%Y-%m-%d}. Use data "
+            "that goes back as far."
+        )
+    return _refit(features, stops, model.origin.seed, progress)
+
+
+def _report(features: Features, walk: _Walk, scored: Examples, guesses: Floats) -> ModelReport:
+    """`guesses` are the model's outputs for the scored rows."""
+    spec, window, stages = features.spec, walk.boundary, walk.stages
+    alone = {
+        kind: [stage._replace(parts=stage.parts[at : at + 1]) for stage in stages]
+        for at, kind in enumerate(spec.part_kinds if spec.kind == "ensemble" else ())
+    }
+    own, by_line, *by_part, by_prior = scores(
+        features,
+        scored,
+        guesses,
+        *(outputs(others, features, scored.rows) for others in (walk.linear, *alone.values())),
+        uninformed=uninformed_outputs(stages, features, scored.rows),
+    )
+    curves = walk.curves if spec.is_network else None
+    if curves:
+        initial_loss, final_loss = curves.training[0], curves.training[curves.best_epoch]
+    else:
+        at_boundary = stages[-len(walk.linear)]._replace(since=None)
+        rows, targets = window.fitted.sample(_WATCHED_ROWS)
+        fitted = outputs([at_boundary], features, rows)
+        initial_loss, final_loss = log(2), scaled_error(fitted, at_boundary.prior, targets)
+    return ModelReport(
+        kind=spec.kind,
+        test_accuracy=own.accuracy,
+        test_loss=own.loss,
+        hit_rate=own.hit_rate,
+        rank_ic=own.rank_ic,
+        initial_loss=initial_loss,
+        final_loss=final_loss,
+        baselines=Baselines(linear=by_line, uninformed=by_prior),
+        curves=curves,
+        training_rows=len(window.fitted.rows),
+        tail_rows=len(window.tail.rows),
+        validation_rows=len(scored.rows),
+        fits=len(stages),
+        parts=dict(zip(alone, by_part, strict=True)),
+        chosen=chosen_settings(stages[-1]),
+        contributions=contributions(stages[-1], features, walk.latest),
+    )
 
 
 def _predictions(stages: Sequence[Stage], features: Features, progress: Progress) -> Floats:
-    guesses = _probabilities(stages, features, features.ready, progress)
+    guesses = outputs(stages, features, features.ready, progress)
     return features.on_panel(features.ready, signed(guesses))
 
 
 def _inputs(strategy: CompiledStrategy) -> tuple[str, ...]:
     return tuple(unparse(term) for term in strategy.model_inputs)
-
-
-def _refit_rows(features: Features, boundary: int | None = None) -> list[int]:
-    """The rows at which a walk forward refits, from the first with enough to learn from.
-
-    No such row depends on the bars after it. If a boundary is given, one refit falls on it.
-    """
-    end, every = len(features.panel.times), features.spec.refit_every
-    origin = features.time_of(features.ready[0]) if len(features.ready) else end
-    first = origin + _FIRST_FIT
-    if every:
-        if boundary is not None:
-            first = boundary - max(boundary - first, 0) // every * every
-        rows = list(range(first, end, every))
-    else:
-        rows = []
-        while (row := origin + int(_FIRST_FIT * _GROWTH ** len(rows))) < end:
-            rows.append(row)
-    if len(rows) > _MOST_REFITS:
-        raise TrainingDataError(
-            f"refit_every: {every} makes {len(rows):,} refits over {end:,} bars, and the limit is "
-            f"{_MOST_REFITS}. Raise it to {end // _MOST_REFITS + 1:,} or more."
-        )
-    rows = list(dropwhile(lambda row: row != boundary and not _can_train(features, row), rows))
-    if not rows:
-        training_window(features, end)  # says what is lacking, if it is more than time
-        raise TrainingDataError(
-            f"The model's inputs cover only {end - origin:,} bars, which leaves none to predict: a "
-            f"walk forward first learns from at least {_FIRST_FIT}. Use a longer history."
-        )
-    return rows
-
-
-def _train_stage(
-    spec: NetworkSpec,
-    features: Features,
-    window: TrainingWindow,
-    *,
-    seed: int,
-    in_sample: bool,
-    progress: Progress,
-) -> tuple[Stage, Curves]:
-    """Train a network that predicts from the window's end, or from bar one if `in_sample`."""
-    from alphasieve.tools.training.optimizer import train_network
-
-    network, curves = train_network(
-        spec,
-        features.inputs,
-        window.fitted,
-        window.tail,
-        classes=len(CLASSES),
-        seed=seed,
-        previous=features.previous,
-        progress=progress,
-    )
-    since = None if in_sample else int(features.panel.times[window.stop].astype(np.int64))
-    return Stage(since, network), curves
-
-
-def _probabilities(
-    stages: Sequence[Stage], features: Features, rows: Ints, progress: Progress
-) -> Floats:
-    """Predict each row with the stage in force at its time. Rows before the first get NaN."""
-    from alphasieve.tools.training.optimizer import predict_rows
-
-    result = np.full((len(rows), len(CLASSES)), np.nan)
-    for stage, (start, stop) in zip(stages, _spans(stages, features, rows), strict=True):
-        share = progress_span(progress, start / max(len(rows), 1), stop / max(len(rows), 1))
-        result[start:stop] = predict_rows(
-            stage.network, features.inputs, rows[start:stop], features.previous, share
-        )
-    return result
-
-
-def _uninformed(stages: Sequence[Stage], features: Features, rows: Ints) -> Floats:
-    """For each row, the share of each class among the labels that its stage learned from."""
-    result = np.full((len(rows), len(CLASSES)), np.nan)
-    for stage, (start, stop) in zip(stages, _spans(stages, features, rows), strict=True):
-        result[start:stop] = stage.network.prior
-    return result
-
-
-def _spans(stages: Sequence[Stage], features: Features, rows: Ints) -> list[tuple[int, int]]:
-    times = features.panel.times.view(np.int64)[features.cells[rows] // len(features.panel.symbols)]
-    starts = [0 if s.since is None else int(np.searchsorted(times, s.since)) for s in stages]
-    return list(pairwise([*starts, len(rows)]))
-
-
-def _can_train(features: Features, row: int) -> bool:
-    try:
-        training_window(features, row)
-    except TrainingDataError:
-        return False
-    return True

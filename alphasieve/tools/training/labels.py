@@ -1,7 +1,8 @@
-"""What happened after each bar: 1 for up, 0 for flat, -1 for down, NaN if not yet known.
+"""What happened after each bar, as a class or as a value. A label not yet known is NaN.
 
-Labels are always worked out from bars that end at a boundary. One that only becomes known at or
-past it is therefore missing, whatever its kind: purging needs no arithmetic on horizons.
+A class is 1 for up, 0 for flat or -1 for down. Classes are worked out from bars that end at a
+boundary. One that only becomes known at or past it is therefore missing, whatever its kind. A value
+is always known `horizon` + 1 rows after its bar, so values are worked out once.
 """
 
 import numpy as np
@@ -11,13 +12,18 @@ from alphasieve.schemas.model import LabelSpec
 from alphasieve.tools.arrays import Floats
 from alphasieve.tools.data.bars import PRICES
 from alphasieve.tools.data.panel import Panel
+from alphasieve.tools.formulas.membership import members_of
+from alphasieve.tools.training.examples import CLIP
+from alphasieve.tools.training.normalization import NORMALIZERS, less_median
+
+CLASSES = ("down", "flat", "up")
 
 _VOLATILITY_BARS = 100
 _LEAST_VOLATILITY_BARS = 20
 
 
 def labels_known_before(stop: int, spec: LabelSpec, panel: Panel) -> Floats:
-    """(stop, symbols) labels, from the first `stop` rows alone."""
+    """(stop, symbols) classes, from the first `stop` rows alone."""
     if spec.kind == "forward_return":
         returns = returns_known_before(stop, spec, panel)
         return np.asarray(np.sign(returns) * (np.abs(returns) > (spec.threshold or 0)))
@@ -44,11 +50,58 @@ def returns_known_before(stop: int, spec: LabelSpec, panel: Panel) -> Floats:
         rows = np.flatnonzero(present)
         changes = _changes(panel.field("open")[rows[1:], column], spec.horizon)
         returns[rows[: len(changes)], column] = changes
-    if not spec.cross_sectional:
-        return returns
-    counts = np.isfinite(returns).sum(1, keepdims=True)
-    middle = np.take_along_axis(np.sort(returns), np.hstack([(counts - 1) // 2, counts // 2]), 1)
-    return np.where(counts > 1, returns - middle.mean(1, keepdims=True), np.nan)
+    return less_median(returns) if spec.cross_sectional else returns
+
+
+def values_to_regress(spec: LabelSpec, panel: Panel) -> Floats:
+    """(times, symbols) labels of a kind that has no classes. Only members have them."""
+    returns = _member_returns(spec, panel)
+    if spec.kind in NORMALIZERS:
+        return NORMALIZERS[spec.kind](returns)
+    if spec.kind == "scaled_return":
+        for column, present in enumerate(panel.present.T):
+            returns[present, column] /= _widths(panel.field("close")[present, column], spec)
+        returns.clip(-CLIP, CLIP, out=returns)
+    return less_median(returns) if spec.cross_sectional else returns
+
+
+def returns_foreseen(spec: LabelSpec, panel: Panel) -> Floats:
+    """The returns that predictions are scored against, whatever the label's kind."""
+    if spec.has_classes:
+        return returns_known_before(len(panel.times), spec, panel)
+    returns = _member_returns(spec, panel)
+    return less_median(returns) if spec.compares_symbols else returns
+
+
+def _member_returns(spec: LabelSpec, panel: Panel) -> Floats:
+    returns = _earned(panel.field("open"), panel.field("close"), spec.horizon)
+    returns[~members_of(panel)] = np.nan
+    return returns
+
+
+@njit(cache=True, nogil=True, error_model="numpy")
+def _earned(opens: Floats, closes: Floats, horizon: int) -> Floats:
+    """What an order at each close has earned by the open `horizon` + 1 rows later.
+
+    It is filled at the symbol's next open. A symbol with no bar at the end counts at its last
+    close: to leave it out would teach a model only the symbols that went on trading.
+    """
+    returns = np.full(opens.shape, np.nan)
+    last_closes = np.full(opens.shape[1], np.nan)
+    for end in range(len(opens)):
+        bar = end - horizon - 1
+        for symbol in range(opens.shape[1]):
+            if bar >= 0 and not np.isnan(closes[bar, symbol]):
+                filled = bar + 1
+                while filled < end and np.isnan(opens[filled, symbol]):
+                    filled += 1
+                paid, worth = opens[filled, symbol], opens[end, symbol]
+                if filled < end and paid != 0:
+                    worth = last_closes[symbol] if np.isnan(worth) else worth
+                    returns[bar, symbol] = (worth - paid) / abs(paid)
+            if not np.isnan(closes[end, symbol]):
+                last_closes[symbol] = closes[end, symbol]
+    return returns
 
 
 def _changes(prices: Floats, bars: int) -> Floats:

@@ -1,39 +1,22 @@
-"""Networks as plain arrays, and the form in which a trained model is stored.
+"""Networks as plain arrays.
 
 A network here is an ensemble of members that start from different random weights. It knows nothing
 of bars, so it serves any table. This module does not import torch: `optimizer` runs the networks.
-Models are stored with safetensors, which holds only numbers and cannot run code.
 """
 
-import json
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import NamedTuple, Self
 
 import numpy as np
-from numpy.typing import NDArray
-from safetensors import SafetensorError
-from safetensors.numpy import load, save
 
-from alphasieve.schemas.errors import StoreError
 from alphasieve.schemas.model import NetworkSpec
 from alphasieve.tools.arrays import Floats, Ints
-
-Singles = NDArray[np.float32]
+from alphasieve.tools.training.examples import Examples, Scaling, Singles
 
 _SCALING_ROWS = 32_768
-_TRIMMED = 0.005  # of each tail, so that one bad print cannot flatten an input
-_FORMAT_VERSION = 1
-_TINY = 1e-12  # stands in for zero under a logarithm or a division
-
-
-class Examples(NamedTuple):
-    """Rows of the input matrix, and the class number or value that each should give."""
-
-    rows: Ints
-    targets: Ints | Floats
+TINY = 1e-12  # stands in for zero under a logarithm or a division
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,9 +24,7 @@ class Network:
     """Weights and scaling as NumPy arrays, so that they load on any device and without torch."""
 
     weights: Mapping[str, Singles]
-    centre: Singles
-    gain: Singles
-    """One over each input's deviation; 0 for an input that never varied."""
+    scaling: Scaling
     prior: Floats
     """The uninformed guess: the share of each class, or the one mean of a regression."""
     spread: float
@@ -70,7 +51,7 @@ class Network:
             return scaled_loss(outputs, self.prior, targets.astype(np.int64))
         wanted = self.encode(targets)
         error, uninformed = np.mean((outputs - wanted) ** 2), np.mean(wanted**2)
-        return math.log(2) * float(error) / max(float(uninformed), _TINY)
+        return math.log(2) * float(error) / max(float(uninformed), TINY)
 
 
 def untrained_network(
@@ -88,8 +69,7 @@ def untrained_network(
         counts = np.bincount(fitted.targets.astype(np.int64), minlength=classes) + 1
         prior, spread = counts / counts.sum(), 1.0
     weights = _initial_weights(spec, inputs.shape[1], prior, rng)
-    centre, gain = _scaling(inputs, fitted)
-    return Network(weights, centre, gain, prior, spread, spec.window)
+    return Network(weights, Scaling.of(inputs, fitted, _SCALING_ROWS), prior, spread, spec.window)
 
 
 def scaled_loss(probabilities: Floats, uninformed: Floats, classes: Ints) -> float:
@@ -97,30 +77,9 @@ def scaled_loss(probabilities: Floats, uninformed: Floats, classes: Ints) -> flo
 
     def entropy(guess: Floats) -> float:
         given = np.broadcast_to(guess, probabilities.shape)[np.arange(len(classes)), classes]
-        return float(-np.log(np.maximum(given, _TINY)).mean())
+        return float(-np.log(np.maximum(given, TINY)).mean())
 
     return math.log(2) * (entropy(probabilities) / entropy(uninformed))
-
-
-def sample_of(examples: Examples, most: int) -> Examples:
-    """A fixed random sample, since an even stride could fall in step with the symbols or hours."""
-    if len(examples.rows) <= most:
-        return examples
-    kept = np.sort(np.random.default_rng(0).choice(len(examples.rows), most, replace=False))
-    return Examples(examples.rows[kept], examples.targets[kept])
-
-
-def _scaling(inputs: Singles, fitted: Examples) -> tuple[Singles, Singles]:
-    sample = inputs[sample_of(fitted, _SCALING_ROWS).rows].T.astype(np.float64, order="C")
-    centre, gain = np.zeros((2, len(sample)), np.float32)
-    for column, values in enumerate(sample):
-        trimmed = values.clip(*np.quantile(values, [_TRIMMED, 1 - _TRIMMED]))
-        # A rare event, such as a condition that seldom holds, lies wholly in the tails.
-        basis = trimmed if np.ptp(trimmed) else inputs[fitted.rows, column].astype(np.float64)
-        centre[column] = basis.mean()
-        if np.ptp(basis) > 0:
-            gain[column] = 1 / max(basis.std(), np.finfo(np.float32).tiny)
-    return centre, gain
 
 
 def _initial_weights(
@@ -143,75 +102,3 @@ def _initial_weights(
         weights[f"{last}.weight"][:] = 0
     weights[f"{last}.bias"][:] = np.log(prior)[:, None] if len(prior) > 1 else 0
     return weights
-
-
-class Stage(NamedTuple):
-    """A network, and the time of the first bar that it predicts (seconds since 1970).
-
-    It predicts until the next stage begins. `None` covers all bars, those it learned from too.
-    """
-
-    since: int | None
-    network: Network
-
-
-@dataclass(frozen=True, eq=False)
-class TrainedModel:
-    """It has one stage for each refit, so that no bar is predicted by a later network."""
-
-    inputs: tuple[str, ...]
-    """The formulas that it was fed, with features and parameters filled in."""
-    timeframe: str
-    stages: tuple[Stage, ...]
-
-    def to_bytes(self) -> bytes:
-        tensors: dict[str, Singles] = {}
-        stages = []
-        for number, (since, network) in enumerate(self.stages):
-            scaling = {"centre": network.centre, "gain": network.gain}
-            tensors |= {f"{number}/{n}": a for n, a in {**network.weights, **scaling}.items()}
-            stages.append(
-                {
-                    "since": since,
-                    "weights": list(network.weights),
-                    "prior": network.prior.tolist(),
-                    "spread": network.spread,
-                    "window": network.window,
-                }
-            )
-        header = {
-            "version": _FORMAT_VERSION,
-            "inputs": self.inputs,
-            "timeframe": self.timeframe,
-            "stages": stages,
-        }
-        # A tensor rather than metadata, which safetensors reads back from files only.
-        return save({**tensors, "header": np.frombuffer(json.dumps(header).encode(), np.uint8)})
-
-    @classmethod
-    def from_bytes(cls, data: bytes) -> Self:
-        try:
-            tensors = load(data)
-            header = json.loads(tensors["header"].tobytes())
-            if header["version"] > _FORMAT_VERSION:
-                raise StoreError(
-                    f"The model is stored in format {header['version']}, and this version of "
-                    f"Alphasieve reads up to {_FORMAT_VERSION}. Upgrade Alphasieve."
-                )
-            stages = []
-            for number, stage in enumerate(header["stages"]):
-                network = Network(
-                    {name: tensors[f"{number}/{name}"] for name in stage["weights"]},
-                    tensors[f"{number}/centre"],
-                    tensors[f"{number}/gain"],
-                    np.array(stage["prior"]),
-                    stage["spread"],
-                    stage["window"],
-                )
-                stages.append(Stage(stage["since"], network))
-            return cls(tuple(header["inputs"]), header["timeframe"], tuple(stages))
-        except (SafetensorError, KeyError, TypeError, ValueError) as error:
-            raise StoreError(
-                f"These {len(data):,} bytes are damaged, or are not an Alphasieve model ({error}). "
-                "Restore the file, or run the strategy's research again."
-            ) from error

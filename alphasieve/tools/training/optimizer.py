@@ -20,14 +20,9 @@ from alphasieve.schemas.errors import TrainingDataError, TrainingError
 from alphasieve.schemas.model import Curves, NetworkSpec
 from alphasieve.tools.arrays import Floats, Ints
 from alphasieve.tools.progress import Progress, unwatched
+from alphasieve.tools.training.examples import CLIP, Examples, Singles
 from alphasieve.tools.training.layers import Layers
-from alphasieve.tools.training.network import (
-    Examples,
-    Network,
-    Singles,
-    sample_of,
-    untrained_network,
-)
+from alphasieve.tools.training.network import Network, untrained_network
 
 _LEAST_STEPS = 10  # in an epoch, so that a short history still gets somewhere
 _AVERAGED_STEPS = 128
@@ -35,7 +30,6 @@ _LEAST_WATCHED = 8_192  # rows of a long tail: fewer would stop on noise
 _CURVE_SHARE = 8  # the training curve reads this many times fewer rows than the tail's
 _CHUNK_ROWS = 2_048
 _CHUNK_VALUES = 4_000_000
-_CLIP = 5.0  # deviations
 _MOMENTUM, _MEMORY, _EPSILON = 0.9, 0.999, 1e-8  # Adam's, as published
 
 
@@ -62,7 +56,7 @@ class _Ensemble:
         self._network = network
         self._inputs = self.tensor(inputs)
         self._previous = previous
-        self._centre, self._gain = self.tensor(network.centre), self.tensor(network.gain)
+        self._centre, self._gain = map(self.tensor, network.scaling)
         self.flat = torch.cat([self.tensor(part).ravel() for part in network.weights.values()])
         self.layers = Layers(self.named(self.flat))
 
@@ -81,14 +75,14 @@ class _Ensemble:
         while self._previous is not None and len(chain) < self._network.window:
             chain.append(self._previous[chain[-1]])
         picked = self._inputs.index_select(0, self.tensor(np.concatenate(chain[::-1], None)))
-        picked.sub_(self._centre).mul_(self._gain).clamp_(-_CLIP, _CLIP)
+        picked.sub_(self._centre).mul_(self._gain).clamp_(-CLIP, CLIP).nan_to_num_(0.0)
         return picked.view(len(chain), *rows.shape, -1)
 
     def outputs(self, flat: Tensor, rows: Ints, progress: Progress) -> Floats:
         """The members' mean for each row: probabilities, or one standardised value."""
         layers, network = Layers(self.named(flat)), self._network
         widest = max(part.shape[1] for part in network.weights.values())
-        per_row = network.members * widest + network.window * len(network.centre)
+        per_row = network.members * widest + network.window * len(self._centre)
         size = min(_CHUNK_ROWS, math.ceil(_CHUNK_VALUES / per_row))
         result = np.empty((len(rows), len(network.prior)))
         for start in range(0, len(rows), size):
@@ -150,8 +144,9 @@ def train_network(
 ) -> tuple[Network, Curves]:
     """Scale and fit on `fitted` alone, and stop when the loss on `tail` no longer falls.
 
-    `inputs` is (rows, columns) and finite. Targets are class numbers below `classes`, or values
-    to regress if it is None. A GRU needs `previous`: for each row, the one before it.
+    `inputs` is (rows, columns), and NaN counts as the column's mean. Targets are class numbers
+    below `classes`, or values to regress if it is None. A GRU needs `previous`: for each row, the
+    one before it.
     """
     _check(inputs, previous, spec.window)
     if not len(tail.rows) or not len(fitted.rows) or np.ptp(fitted.targets) == 0:
@@ -169,12 +164,6 @@ def _check(inputs: Singles, previous: Ints | None, window: int) -> None:
     if window > 1 and previous is None:
         raise TrainingDataError(
             f"A GRU reads sequences, and these {len(inputs):,} rows have no order. Use kind: mlp."
-        )
-    if not np.isfinite(inputs).all():
-        row, column = np.argwhere(~np.isfinite(inputs))[0]
-        raise TrainingDataError(
-            f"Input {column} is {inputs[row, column]} in row {row:,} of {len(inputs):,}. Fill in "
-            "or drop the values that are not finite."
         )
 
 
@@ -198,7 +187,7 @@ def _run_epochs(
     steps = max(math.ceil(min(len(fitted.rows), most) / spec.batch_size), _LEAST_STEPS)
     batches = _batches(len(fitted.rows), spec, rng)
     sampled = max(most, _LEAST_WATCHED)
-    watched = sample_of(fitted, sampled // _CURVE_SHARE), sample_of(tail, sampled)
+    watched = fitted.sample(sampled // _CURVE_SHARE), tail.sample(sampled)
     done, total = 0, spec.epochs * steps
 
     def losses(weights: Tensor) -> list[float]:

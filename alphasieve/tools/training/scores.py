@@ -1,41 +1,52 @@
-"""How well probabilities did on rows that the fit never saw."""
+"""How well a model's outputs did on rows that the fit never saw."""
+
+import math
 
 import numpy as np
 
 from alphasieve.schemas.model import Score
-from alphasieve.tools.arrays import Floats
+from alphasieve.tools.arrays import Floats, Ints
+from alphasieve.tools.training.examples import Examples
 from alphasieve.tools.training.features import Features
-from alphasieve.tools.training.labels import returns_known_before
-from alphasieve.tools.training.network import Examples, scaled_loss
+from alphasieve.tools.training.labels import returns_foreseen
+from alphasieve.tools.training.network import TINY, scaled_loss
+from alphasieve.tools.training.stages import signed
 
 _LEAST_RANKED = 3
-
-
-def signed(probabilities: Floats) -> Floats:
-    """P(up) - P(down)."""
-    return probabilities[:, 2] - probabilities[:, 0]
 
 
 def scores(
     features: Features, examples: Examples, *guesses: Floats, uninformed: Floats
 ) -> list[Score]:
-    """Score each set of probabilities, and then the uninformed guess. Rows follow `examples`."""
-    panel, classes = features.panel, examples.targets.astype(np.int64)
-    first = features.time_of(examples.rows[0])
-    returns = returns_known_before(len(panel.times), features.spec.label, panel)[first:]
+    """Score each set of outputs, and then the uninformed guess. Rows follow `examples`."""
+    rows, targets = examples
+    first = features.time_of(rows[0])
+    returns = returns_foreseen(features.spec.label, features.panel)[first:]
 
-    def score(probabilities: Floats) -> Score:
-        predictions = features.on_panel(examples.rows, signed(probabilities))[first:]
+    def score(outputs: Floats) -> Score:
+        predictions = features.on_panel(rows, signed(outputs))[first:]
         agreement = np.sign(predictions) * np.sign(returns)
         hits, misses = np.sum(agreement > 0), np.sum(agreement < 0)
+        if features.spec.regresses:
+            right = ((signed(outputs) > 0) == (targets > 0))[targets != 0]
+            loss = scaled_error(outputs, uninformed, targets)
+        else:
+            right = outputs.argmax(1) == targets
+            loss = scaled_loss(outputs, uninformed, targets.astype(np.int64))
         return Score(
-            accuracy=float(np.mean(probabilities.argmax(1) == classes)),
-            loss=scaled_loss(probabilities, uninformed, classes),
+            accuracy=float(right.sum() / max(len(right), 1)),
+            loss=loss,
             hit_rate=float(hits / (hits + misses)) if hits + misses else None,
             rank_ic=rank_ic(predictions, returns),
         )
 
     return [score(guess) for guess in (*guesses, uninformed)]
+
+
+def scaled_error(outputs: Floats, uninformed: Floats, targets: Ints | Floats) -> float:
+    """The squared error over that of the uninformed guess, times ln 2: a classifier's scale."""
+    own, theirs = (np.mean((guess - targets[:, None]) ** 2) for guess in (outputs, uninformed))
+    return math.log(2) * float(own / max(float(theirs), TINY))
 
 
 def rank_ic(predictions: Floats, returns: Floats) -> float | None:

@@ -13,7 +13,7 @@ from alphasieve.schemas.errors import StoppedError, StoreError, TrainingDataErro
 from alphasieve.tools.datasets.sources import open_market
 from alphasieve.tools.strategy import compile_strategy, load_strategy
 from alphasieve.tools.training.fitting import fit_model, predict, walk_forward
-from alphasieve.tools.training.network import TrainedModel
+from alphasieve.tools.training.trained import TrainedModel
 from tests.markets import market_of, walk
 
 LN2 = math.log(2)
@@ -280,8 +280,8 @@ def test_a_model_refuses_other_inputs_and_other_formats():
     for damaged in (b"", model.to_bytes()[:-9], save({"other": np.zeros(1)})):
         with pytest.raises(StoreError, match="not an Alphasieve model"):
             TrainedModel.from_bytes(damaged)
-    newer = np.frombuffer(json.dumps({"version": 2}).encode(), np.uint8)
-    with pytest.raises(StoreError, match="format 2"):
+    newer = np.frombuffer(json.dumps({"version": 3}).encode(), np.uint8)
+    with pytest.raises(StoreError, match="format 3"):
         TrainedModel.from_bytes(save(load(model.to_bytes()) | {"header": newer}))
 
 

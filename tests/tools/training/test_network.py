@@ -6,7 +6,7 @@ import torch
 
 from alphasieve.schemas.errors import TrainingDataError, TrainingError
 from alphasieve.schemas.model import NetworkSpec
-from alphasieve.tools.training.network import Examples
+from alphasieve.tools.training.examples import Examples
 from alphasieve.tools.training.optimizer import predict_rows, train_network
 
 FITTED, TAIL, UNSEEN = np.split(np.arange(3_000), [2_000, 2_400])
@@ -55,7 +55,7 @@ def test_a_rare_flag_is_still_an_input():
     inputs = table()
     inputs[:, 0] = np.arange(len(inputs)) % 400 == 0
     network, _ = train(inputs, (inputs[:, 1] > 0).astype(int), 2)
-    assert network.gain[0] == pytest.approx(1 / inputs[FITTED, 0].std())
+    assert network.scaling.gain[0] == pytest.approx(1 / inputs[FITTED, 0].std())
 
 
 def test_scaling_comes_from_the_fitted_rows_alone():
@@ -63,7 +63,7 @@ def test_scaling_comes_from_the_fitted_rows_alone():
     before, _ = train(inputs, classes, 2)
     inputs[TAIL[0] :] = inputs[TAIL[0] :] * 50 + 9
     after, _ = train(inputs, classes, 2)
-    np.testing.assert_array_equal([before.centre, before.gain], [after.centre, after.gain])
+    np.testing.assert_array_equal(before.scaling, after.scaling)
 
 
 def test_it_stops_early_and_keeps_the_best_epoch():
@@ -93,6 +93,3 @@ def test_unusable_arrays_are_named():
         train(inputs, classes * 0, 2)
     with pytest.raises(TrainingDataError, match="no order"):
         train(inputs, classes, 2, NetworkSpec(kind="gru"))
-    inputs[17, 2] = np.nan
-    with pytest.raises(TrainingDataError, match="Input 2 is nan in row 17 of 3,000"):
-        train(inputs, classes, 2)

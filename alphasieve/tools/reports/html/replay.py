@@ -10,7 +10,7 @@ from alphasieve.tools.data.market import Market
 from alphasieve.tools.progress import Progress, unwatched
 from alphasieve.tools.strategy import compile_strategy
 from alphasieve.tools.training.fitted import Fitted
-from alphasieve.tools.training.network import TrainedModel
+from alphasieve.tools.training.trained import TrainedModel
 
 _COST_FACTORS = (0, 0.5, 1, 2, 3, 5)
 

@@ -19,7 +19,7 @@ from alphasieve.tools.scenarios.competition.models import (
     tree_outputs,
 )
 from alphasieve.tools.scenarios.competition.table import Table, tail_of
-from alphasieve.tools.training.network import Examples
+from alphasieve.tools.training.examples import Examples
 
 PENALTIES = (10_000, 1_000, 300, 100, 30, 10, 3, 1, 0.1, 0.001)
 
