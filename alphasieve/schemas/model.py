@@ -228,6 +228,10 @@ class Score(Record):
     """The mean over time of its rank correlation with that return, across 3 or more symbols."""
 
 
+class PartScore(Score):
+    kind: PartKind
+
+
 class Baselines(Record):
     linear: Score
     """A logistic regression on the same inputs, or a ridge regression if the model regresses."""
@@ -278,9 +282,11 @@ class ModelReport(Record):
     validation_rows: int
     fits: int
     """1, or the number of walk-forward refits. Curves and rows are those at the boundary."""
-    parts: dict[str, Score] = Field(default_factory=dict)
+    parts: tuple[PartScore, ...] = ()
     """How each kind of an ensemble did alone."""
-    chosen: dict[str, int | float] = Field(default_factory=dict)
-    """Ridge's `penalty` and the trees' `rounds`, in the latest fit."""
+    penalty: float | None = None
+    """Ridge's, in the latest fit."""
+    rounds: int | None = None
+    """The number of trees in the latest fit."""
     contributions: tuple[Contribution, ...] = ()
     """The largest share first."""

@@ -9,7 +9,7 @@ import pytest
 import alphasieve
 from alphasieve.schemas import keys
 from alphasieve.schemas.competition import Rules, TreeSpec
-from alphasieve.schemas.model import NetworkSpec
+from alphasieve.schemas.model import ModelSpec, NetworkSpec
 from alphasieve.schemas.seal import Split
 from alphasieve.tools.strategy import compile_strategy
 
@@ -86,3 +86,12 @@ def test_a_new_field_changes_a_key_only_when_it_is_used():
 def test_a_value_whose_text_could_change_is_refused(part):
     with pytest.raises(TypeError, match="cannot be part of a key"):
         keys.digest(["fine", part])
+
+
+def test_a_models_later_settings_enter_its_key_only_when_they_are_not_the_defaults():
+    def part(**block):
+        return keys.model_part(ModelSpec(kind="trees", inputs=["close"], **block))
+
+    assert part().endswith('"refit_every":null}')
+    assert part(trees={"leaves": 31}, normalize="none") == part()
+    assert part(trees={"leaves": 7}).endswith('"refit_every":null,"trees":{"leaves":7}}')

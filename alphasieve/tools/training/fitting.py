@@ -8,7 +8,7 @@ from math import log
 import numpy as np
 
 from alphasieve.schemas.errors import TrainingDataError, UsageError
-from alphasieve.schemas.model import Baselines, Curves, ModelReport, ModelSpec
+from alphasieve.schemas.model import Baselines, Curves, ModelReport, ModelSpec, PartScore
 from alphasieve.tools.arrays import Floats
 from alphasieve.tools.data.market import Market
 from alphasieve.tools.formulas import unparse
@@ -16,16 +16,17 @@ from alphasieve.tools.progress import TOTAL_TICKS, Progress, progress_span, unwa
 from alphasieve.tools.strategy import CompiledStrategy
 from alphasieve.tools.training.examples import Examples, TrainingWindow
 from alphasieve.tools.training.features import Features, features_of
+from alphasieve.tools.training.ridge import Ridge
 from alphasieve.tools.training.scores import scaled_error, scores
 from alphasieve.tools.training.stages import (
     Learner,
-    chosen_settings,
     contributions,
     outputs,
     signed,
     uninformed_outputs,
 )
 from alphasieve.tools.training.trained import Origin, Stage, TrainedModel
+from alphasieve.tools.training.trees import Trees
 from alphasieve.tools.training.windows import (
     refit_rows,
     require_varying_inputs,
@@ -196,8 +197,9 @@ def _report(features: Features, walk: _Walk, scored: Examples, guesses: Floats) 
         tail_rows=len(window.tail.rows),
         validation_rows=len(scored.rows),
         fits=len(stages),
-        parts=dict(zip(alone, by_part, strict=True)),
-        chosen=chosen_settings(stages[-1]),
+        parts=tuple(PartScore(kind=k, **dict(s)) for k, s in zip(alone, by_part, strict=True)),
+        penalty=next((part.penalty for part in stages[-1].parts if isinstance(part, Ridge)), None),
+        rounds=next((part.rounds for part in stages[-1].parts if isinstance(part, Trees)), None),
         contributions=contributions(stages[-1], features, walk.latest),
     )
 

@@ -136,16 +136,6 @@ def contributions(stage: Stage, features: Features, learned: Examples) -> tuple[
     return tuple(sorted(found, key=lambda contribution: -contribution.share))
 
 
-def chosen_settings(stage: Stage) -> dict[str, int | float]:
-    chosen: dict[str, int | float] = {}
-    for part in stage.parts:
-        if isinstance(part, Ridge):
-            chosen["penalty"] = part.penalty
-        elif isinstance(part, Trees):
-            chosen["rounds"] = part.rounds
-    return chosen
-
-
 def _reliance(part: Part, features: Features, rows: Ints) -> Floats:
     if isinstance(part, Ridge):
         return np.abs(part.coefficients).astype(np.float64)

@@ -92,12 +92,12 @@ def test_trees_see_a_bend_and_an_ensemble_is_the_mean_of_its_kinds():
     table = planted(lambda clue: 2 * (clue.abs() - 0.8))
     label = {"kind": "return", "horizon": 1}
     kinds = ["ridge", "trees", "mlp"]
-    alone = {kind: fit(table, kind=kind, label=label) for kind in kinds}
+    alone = {kind: fit(table, kind=kind, label=label, missing="fill") for kind in kinds}
     assert alone["trees"].report.test_loss < 0.45 < 0.68 < alone["ridge"].report.test_loss
     together = fit(table, kind="ensemble", kinds=kinds, label=label)
     mean = np.mean([one.predictions for one in alone.values()], 0)
     np.testing.assert_allclose(together.predictions, mean)
-    losses = {kind: score.loss for kind, score in together.report.parts.items()}
+    losses = {score.kind: score.loss for score in together.report.parts}
     assert losses == {kind: one.report.test_loss for kind, one in alone.items()}
 
 
@@ -236,7 +236,8 @@ def test_a_combined_model_is_confirmed_reported_exported_and_signalled(cli, tmp_
     assert "Its trees alone" in page.read_text()
     assert "What each input contributes" in page.read_text()
     assert len(cli("signals", experiment["id"], "--json").json["positions"]) == 3
-    assert yaml.safe_load(cli("export", experiment["id"]).out)["model"] == strategy["model"]
+    assert cli("export", experiment["id"], "--out", tmp_path / "out.yaml").code == 0
+    assert yaml.safe_load((tmp_path / "out.yaml").read_text())["model"] == strategy["model"]
 
 
 @pytest.mark.parametrize(
