@@ -1,70 +1,35 @@
 """The formula language: parsed, checked and computed here, and never run as Python."""
 
-from alphasieve.tools.formulas.binding import bind, constant_value, is_fixed
-from alphasieve.tools.formulas.definitions import warm_up
-from alphasieve.tools.formulas.diagnostics import Problem
-from alphasieve.tools.formulas.evaluator import Evaluator, evaluate_formulas
-from alphasieve.tools.formulas.function import Function
-from alphasieve.tools.formulas.inspection import (
-    fields_in,
-    groups_in,
-    parameters_in,
-    symbols_in,
-    timeframes_in,
-    type_of,
-    unparse,
-)
-from alphasieve.tools.formulas.kernels.cells import TIE
-from alphasieve.tools.formulas.library.qlib import factors_named
-from alphasieve.tools.formulas.membership import members_of
-from alphasieve.tools.formulas.parser import parse, problems
-from alphasieve.tools.formulas.registry import FUNCTIONS, function_reference
-from alphasieve.tools.formulas.terms import (
-    UNDEFINED,
-    Call,
-    Constant,
-    Field,
-    Group,
-    Parameter,
-    Scope,
-    Supplied,
-    Term,
-    Text,
-    walk,
-)
-
-__all__ = [
-    "FUNCTIONS",
-    "TIE",
-    "UNDEFINED",
-    "Call",
-    "Constant",
-    "Evaluator",
-    "Field",
-    "Function",
-    "Group",
-    "Parameter",
-    "Problem",
-    "Scope",
-    "Supplied",
-    "Term",
-    "Text",
-    "bind",
-    "constant_value",
-    "evaluate_formulas",
-    "factors_named",
-    "fields_in",
-    "function_reference",
-    "groups_in",
-    "is_fixed",
-    "members_of",
-    "parameters_in",
-    "parse",
-    "problems",
-    "symbols_in",
-    "timeframes_in",
-    "type_of",
-    "unparse",
-    "walk",
-    "warm_up",
-]
+from alphasieve.tools.formulas.binding import bind as bind
+from alphasieve.tools.formulas.binding import constant_value as constant_value
+from alphasieve.tools.formulas.binding import is_fixed as is_fixed
+from alphasieve.tools.formulas.definitions import warm_up as warm_up
+from alphasieve.tools.formulas.diagnostics import Problem as Problem
+from alphasieve.tools.formulas.evaluator import Evaluator as Evaluator
+from alphasieve.tools.formulas.evaluator import evaluate_formulas as evaluate_formulas
+from alphasieve.tools.formulas.function import Function as Function
+from alphasieve.tools.formulas.inspection import fields_in as fields_in
+from alphasieve.tools.formulas.inspection import groups_in as groups_in
+from alphasieve.tools.formulas.inspection import parameters_in as parameters_in
+from alphasieve.tools.formulas.inspection import symbols_in as symbols_in
+from alphasieve.tools.formulas.inspection import timeframes_in as timeframes_in
+from alphasieve.tools.formulas.inspection import type_of as type_of
+from alphasieve.tools.formulas.inspection import unparse as unparse
+from alphasieve.tools.formulas.kernels.cells import TIE as TIE
+from alphasieve.tools.formulas.library.qlib import factors_named as factors_named
+from alphasieve.tools.formulas.membership import members_of as members_of
+from alphasieve.tools.formulas.parser import parse as parse
+from alphasieve.tools.formulas.parser import problems as problems
+from alphasieve.tools.formulas.registry import FUNCTIONS as FUNCTIONS
+from alphasieve.tools.formulas.registry import function_reference as function_reference
+from alphasieve.tools.formulas.terms import UNDEFINED as UNDEFINED
+from alphasieve.tools.formulas.terms import Call as Call
+from alphasieve.tools.formulas.terms import Constant as Constant
+from alphasieve.tools.formulas.terms import Field as Field
+from alphasieve.tools.formulas.terms import Group as Group
+from alphasieve.tools.formulas.terms import Parameter as Parameter
+from alphasieve.tools.formulas.terms import Scope as Scope
+from alphasieve.tools.formulas.terms import Supplied as Supplied
+from alphasieve.tools.formulas.terms import Term as Term
+from alphasieve.tools.formulas.terms import Text as Text
+from alphasieve.tools.formulas.terms import walk as walk

@@ -28,6 +28,7 @@ from alphasieve.tools.formulas.groups import STANDARD_GROUPS, no_such_group, not
 from alphasieve.tools.formulas.inspection import type_of
 from alphasieve.tools.formulas.library.qlib import FACTORS, MISLEADING, SET, factors_named
 from alphasieve.tools.formulas.membership import IN_UNIVERSE, for_members
+from alphasieve.tools.formulas.python_source import python_source
 from alphasieve.tools.formulas.registry import FUNCTIONS, QLIB_OPERATORS
 from alphasieve.tools.formulas.terms import (
     Call,
@@ -41,7 +42,6 @@ from alphasieve.tools.formulas.terms import (
     Text,
     walk,
 )
-from alphasieve.tools.formulas.tokens import python_source
 from alphasieve.tools.text import closest, did_you_mean
 
 MAX_LENGTH = 4_000

@@ -5,6 +5,7 @@ indicators are computed here, since importing TA-Lib takes longer than a whole b
 """
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -53,15 +54,16 @@ def _talib(
     name: str,
     arguments: tuple[Argument, ...],
     summary: str,
-    routine: str,
     warm_up: Callable[..., int],
     reads: tuple[str, ...] = (),
     *,
+    routine: str | None = None,
     output: int = 0,
     options: Callable[..., tuple[float, ...]] = lambda *fixed: fixed,
     **facts: Any,
 ) -> Function:
-    """An entry that calls one of TA-Lib's routines, and keeps one of its outputs."""
+    """An entry that keeps one output of a TA-Lib routine: by default, the one of the same name."""
+    routine = routine or name.upper()
 
     def compute(*given: Floats | float) -> Floats:
         import talib
@@ -79,23 +81,15 @@ def _talib(
     return Function(name, arguments, summary, compute, warm_up=warm_up, reads=reads, **facts)
 
 
-def _macd(name: str, summary: str, output: int) -> Function:
-    return _talib(name, _MACD, summary, "MACD", lambda f, s, n: max(f, s) + n - 2, output=output)
-
-
-def _stochastic(name: str, summary: str, output: int) -> Function:
-    return _talib(
-        name,
-        _STOCHASTIC,
-        summary,
-        "STOCH",
-        lambda n, k, d: n + k + d - 3,
-        _HLC,
-        output=output,
-        options=lambda n, k, d: (n, k, 0, d, 0),  # 0 asks for simple averages
-        bounds=PERCENT,
-    )
-
+_oscillator = partial(_talib, bounds=PERCENT)
+_macd = partial(_talib, routine="MACD", warm_up=lambda fast, slow, n: max(fast, slow) + n - 2)
+_stochastic = partial(
+    _oscillator,
+    routine="STOCH",
+    warm_up=lambda n, k, d: n + k + d - 3,
+    reads=_HLC,
+    options=lambda n, k, d: (n, k, 0, d, 0),  # 0 asks for simple averages
+)
 
 INDICATORS = [
     Function(
@@ -113,10 +107,10 @@ INDICATORS = [
         lambda x, n: smooth(x, n, 1 / n),
         warm_up=full_window,
     ),
-    _talib("dema", (X, N2), "Double exponential average.", "DEMA", lambda n: 2 * (n - 1)),
-    _talib("tema", (X, N2), "Triple exponential average.", "TEMA", lambda n: 3 * (n - 1)),
-    _talib("trima", (X, N2), "Triangular average.", "TRIMA", full_window),
-    _talib("kama", (X, N2), "Kaufman's adaptive average.", "KAMA", full_changes),
+    _talib("dema", (X, N2), "Double exponential average.", lambda n: 2 * (n - 1)),
+    _talib("tema", (X, N2), "Triple exponential average.", lambda n: 3 * (n - 1)),
+    _talib("trima", (X, N2), "Triangular average.", full_window),
+    _talib("kama", (X, N2), "Kaufman's adaptive average.", full_changes),
     Function(
         "rsi",
         (X, N2),
@@ -129,20 +123,18 @@ INDICATORS = [
         "cmo",
         (X, N2),
         "Chande's momentum oscillator, -100 to 100.",
-        "CMO",
         full_changes,
         bounds=(-100, 100),
     ),
     Function("roc", (X, N), "Rate of change, in percent.", definition="returns(x, n) * 100"),
-    _talib("trix", (X, N2), "Percent change of a triple average.", "TRIX", lambda n: 3 * n - 2),
-    _macd("macd", "MACD line. The usual lengths are 12, 26, 9.", 0),
-    _macd("macd_signal", "MACD signal line.", 1),
-    _macd("macd_hist", "MACD line less its signal line.", 2),
+    _talib("trix", (X, N2), "Percent change of a triple average.", lambda n: 3 * n - 2),
+    _macd("macd", _MACD, "MACD line. The usual lengths are 12, 26, 9."),
+    _macd("macd_signal", _MACD, "MACD signal line.", output=1),
+    _macd("macd_hist", _MACD, "MACD line less its signal line.", output=2),
     _talib(
         "ppo",
         (X, *_FAST_SLOW),
         "Percentage price oscillator, of exponential averages.",
-        "PPO",
         lambda fast, slow: max(fast, slow) - 1,
         options=lambda fast, slow: (fast, slow, 1),  # 1 asks for exponential averages
     ),
@@ -153,34 +145,32 @@ INDICATORS = [
         definition=f"sma(x, n) + {_BAND_WIDTH}",
     ),
     Function("bb_lower", _BAND, "Lower Bollinger band.", definition=f"sma(x, n) - {_BAND_WIDTH}"),
-    _stochastic("stoch_k", "Slow stochastic %K, 0 to 100. The usual lengths are 14, 3, 3.", 0),
-    _stochastic("stoch_d", "Slow stochastic %D.", 1),
-    _talib(
+    _stochastic(
+        "stoch_k", _STOCHASTIC, "Slow stochastic %K, 0 to 100. The usual lengths are 14, 3, 3."
+    ),
+    _stochastic("stoch_d", _STOCHASTIC, "Slow stochastic %D.", output=1),
+    _oscillator(
         "stoch_rsi",
         (X, N2, Fixed("k")),
         "Where `rsi(x, n)` stands in its range over `k` bars, 0 to 100.",
-        "STOCHRSI",
         lambda n, k: n + k - 1,
+        routine="STOCHRSI",
         options=lambda n, k: (n, k, 1),
-        bounds=PERCENT,
     ),
-    _talib("willr", (N2,), "Williams %R, -100 to 0.", "WILLR", full_window, _HLC, bounds=(-100, 0)),
-    _talib("cci", (N2,), "Commodity channel index.", "CCI", full_window, _HLC),
-    _talib(
+    _talib("willr", (N2,), "Williams %R, -100 to 0.", full_window, _HLC, bounds=(-100, 0)),
+    _talib("cci", (N2,), "Commodity channel index.", full_window, _HLC),
+    _oscillator(
         "ultosc",
         (Fixed("short"), Fixed("medium"), Fixed("long")),
         "Ultimate oscillator, 0 to 100. The usual lengths are 7, 14, 28.",
-        "ULTOSC",
         max,
         _HLC,
-        bounds=PERCENT,
     ),
-    _talib("bop", (), "Balance of power, -1 to 1.", "BOP", lambda: 0, ("open", *_HLC)),
+    _talib("bop", (), "Balance of power, -1 to 1.", lambda: 0, ("open", *_HLC)),
     _talib(
         "avgdev",
         (X, N2),
         "Mean absolute deviation from the mean.",
-        "AVGDEV",
         full_window,
         bounds=NOT_NEGATIVE,
     ),
@@ -208,55 +198,28 @@ INDICATORS = [
         definition="atr(n) / close * 100",
         reads=_HLC,
     ),
-    _talib(
-        "adx",
-        (N2,),
-        "Average directional index, 0 to 100.",
-        "ADX",
-        lambda n: 2 * n - 1,
-        _HLC,
-        bounds=PERCENT,
+    _oscillator("adx", (N2,), "Average directional index, 0 to 100.", lambda n: 2 * n - 1, _HLC),
+    _oscillator("adxr", (N2,), "Average directional index rating.", lambda n: 3 * n - 2, _HLC),
+    _talib("plus_di", (N2,), "Upward directional indicator.", full_changes, _HLC),
+    _talib("minus_di", (N2,), "Downward directional indicator.", full_changes, _HLC),
+    _oscillator(
+        "aroon_up", (N2,), "Aroon up, 0 to 100.", full_changes, _HL, routine="AROON", output=1
     ),
-    _talib(
-        "adxr",
-        (N2,),
-        "Average directional index rating.",
-        "ADXR",
-        lambda n: 3 * n - 2,
-        _HLC,
-        bounds=PERCENT,
-    ),
-    _talib("plus_di", (N2,), "Upward directional indicator.", "PLUS_DI", full_changes, _HLC),
-    _talib("minus_di", (N2,), "Downward directional indicator.", "MINUS_DI", full_changes, _HLC),
-    _talib(
-        "aroon_up",
-        (N2,),
-        "Aroon up, 0 to 100.",
-        "AROON",
-        full_changes,
-        _HL,
-        output=1,
-        bounds=PERCENT,
-    ),
-    _talib(
-        "aroon_down", (N2,), "Aroon down, 0 to 100.", "AROON", full_changes, _HL, bounds=PERCENT
-    ),
+    _oscillator("aroon_down", (N2,), "Aroon down, 0 to 100.", full_changes, _HL, routine="AROON"),
     _talib(
         "sar",
         (Fixed("step", 0, 1, whole=False), Fixed("limit", 0, 1, whole=False)),
         "Parabolic stop and reverse. The usual values are 0.02, 0.2.",
-        "SAR",
         lambda *_: 1,
         _HL,
     ),
-    _talib("obv", (), "On-balance volume.", "OBV", lambda: 0, ("close", "volume")),
-    _talib("mfi", (N2,), "Money flow index, 0 to 100.", "MFI", full_changes, _HLCV, bounds=PERCENT),
-    _talib("ad", (), "Chaikin's accumulation/distribution line.", "AD", lambda: 0, _HLCV),
+    _talib("obv", (), "On-balance volume.", lambda: 0, ("close", "volume")),
+    _oscillator("mfi", (N2,), "Money flow index, 0 to 100.", full_changes, _HLCV),
+    _talib("ad", (), "Chaikin's accumulation/distribution line.", lambda: 0, _HLCV),
     _talib(
         "adosc",
         _FAST_SLOW,
         "Chaikin's oscillator. The usual lengths are 3, 10.",
-        "ADOSC",
         lambda fast, slow: max(fast, slow) - 1,
         _HLCV,
     ),

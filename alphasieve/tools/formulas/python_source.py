@@ -60,9 +60,8 @@ def python_source(text: str, names: Collection[str]) -> tuple[str, list[Problem]
 
     def replace(token: re.Match[str]) -> str:
         written = token[0]
-        if token["dollar"] or _is_qlib_call(token):
-            return "_" * len(written)
-        if token["known"] or (token["name"] and written in names and written.lower() not in _WORDS):
+        is_name = token["name"] and written in names and written.lower() not in _WORDS
+        if is_name or token["known"] or token["dollar"] or _is_qlib_call(token):
             return "_" * len(written)
         stand_in, problem = _stand_in(token)
         if problem:
@@ -74,13 +73,12 @@ def python_source(text: str, names: Collection[str]) -> tuple[str, list[Problem]
 
 def _is_qlib_call(token: re.Match[str]) -> bool:
     """Whether a word is Qlib's `And(a, b)`, `Or(a, b)` or `Not(a)`, and not ours in capitals."""
-    if token[0] not in ("And", "Or", "Not") or not token.string[token.end() :].lstrip().startswith(
-        "("
-    ):
+    word, text = token[0], token.string
+    if word not in ("And", "Or", "Not") or not text[token.end() :].lstrip().startswith("("):
         return False
-    if token[0] == "Not":
-        return bool(_QLIB_SIGNS.search(token.string))
-    return bool(_OPERAND_COMES_NEXT.search(token.string[: token.start()]))
+    if word == "Not":
+        return bool(_QLIB_SIGNS.search(text))
+    return bool(_OPERAND_COMES_NEXT.search(text[: token.start()]))
 
 
 @lru_cache(maxsize=16)
