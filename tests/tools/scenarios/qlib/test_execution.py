@@ -8,7 +8,8 @@ import pytest
 
 from alphasieve.schemas.errors import BacktestError, StoppedError
 from alphasieve.tools.backtest import costs_for
-from alphasieve.tools.scenarios.qlib.backtest import find_qrun, job_of, run_job
+from alphasieve.tools.scenarios.qlib.engine import job_of
+from alphasieve.tools.scenarios.qlib.qrun import find_qrun, run_job
 from alphasieve.tools.strategy import compile_strategy
 from tests.markets import market_of, walk
 

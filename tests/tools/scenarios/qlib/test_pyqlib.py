@@ -11,7 +11,8 @@ from numpy.testing import assert_allclose
 
 import alphasieve
 from alphasieve.tools.backtest import costs_for, run_backtest
-from alphasieve.tools.scenarios.qlib.backtest import find_qrun, job_of, run_job
+from alphasieve.tools.scenarios.qlib.engine import job_of
+from alphasieve.tools.scenarios.qlib.qrun import find_qrun, run_job
 from alphasieve.tools.scenarios.qlib.workspace import write_folder
 from alphasieve.tools.strategy import compile_strategy
 from tests.markets import market_of, walk
