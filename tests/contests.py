@@ -5,7 +5,7 @@ import pandas as pd
 
 from alphasieve.schemas.competition import Rules
 from alphasieve.tools.evidence.rows import row_keys
-from alphasieve.tools.scenarios.competition.dataset import read_competition
+from alphasieve.tools.scenarios.competition.competition_data import read_competition
 
 
 def houses(rows=400, seed=0):

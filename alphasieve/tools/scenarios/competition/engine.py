@@ -11,7 +11,6 @@ import safetensors.numpy
 from alphasieve.schemas.competition import (
     LINEAR,
     Choice,
-    Fold,
     Predictor,
     PredictorReply,
     Rules,
@@ -35,17 +34,24 @@ from alphasieve.tools.evidence.rows import Keys, z_score
 from alphasieve.tools.formulas import unparse
 from alphasieve.tools.progress import Progress
 from alphasieve.tools.scenarios.competition import search
-from alphasieve.tools.scenarios.competition.dataset import CompetitionData, read_competition
-from alphasieve.tools.scenarios.competition.features import ROW_FUNCTIONS, terms_of
-from alphasieve.tools.scenarios.competition.fitting import PredictorFit
+from alphasieve.tools.scenarios.competition.competition_data import (
+    CompetitionData,
+    read_competition,
+)
+from alphasieve.tools.scenarios.competition.cross_validation import (
+    CrossValidation,
+    gains_of,
+    scores_of,
+)
+from alphasieve.tools.scenarios.competition.encoding import ROW_FUNCTIONS, terms_of
+from alphasieve.tools.scenarios.competition.folds import FOLDS, Table, last_share, observations
 from alphasieve.tools.scenarios.competition.metrics import METRICS
+from alphasieve.tools.scenarios.competition.predictors import PredictorFit
 from alphasieve.tools.scenarios.competition.submission import (
     SubmissionLayout,
     check_destination,
     layout_for,
 )
-from alphasieve.tools.scenarios.competition.table import FOLDS, Table, last_share, observations
-from alphasieve.tools.scenarios.competition.validation import CrossValidation, gains_of, scores_of
 from alphasieve.tools.scenarios.engine import Division, Prepared, TableEngine, Trained, Validated
 from alphasieve.tools.text import listing
 
@@ -78,10 +84,8 @@ class CompetitionEngine(TableEngine[CrossValidation]):
         research = CrossValidation(table.take(order[~sealed[order]]), rules)
 
         def submit(champion: TableExperiment) -> None:
-            whole, test = table.take(order), data.test_table()
-            layout.write(
-                _refit(champion.strategy, champion.training_result, rules, whole, test), out
-            )
+            plan, training = champion.strategy, champion.training_result
+            layout.write(_refit(plan, training, rules, table.take(order), data.test_table()), out)
 
         return Division(
             rows=data.content,
@@ -135,14 +139,11 @@ class CompetitionEngine(TableEngine[CrossValidation]):
         if odd := [name for name in strategy.categories if name not in table.numbers]:
             raise StrategyError(f"categories: {listing(odd)} is no numeric column. Leave it out.")
         formulas = sorted(map(unparse, terms_of(strategy.features, table).values()))
-        return Prepared(
-            digest(
-                formulas, sorted(strategy.categories), strategy.knots, learner_part(strategy.model)
-            )
-        )
+        categories, learner = sorted(strategy.categories), learner_part(strategy.model)
+        return Prepared(digest(formulas, categories, strategy.knots, learner))
 
     def train(self, strategy: Plan, seed: int, progress: Progress) -> Trained:
-        """Fits every fold. What it hands on is their predictions, since only those are scored."""
+        """Fit every fold, and store the predictions as the weights: only they are scored."""
         validation = self.research
         found = validation.validate(Predictor.of(strategy), seed, progress)
         accuracy = METRICS["accuracy"].value(validation.scored.target, found.prediction)
@@ -167,12 +168,7 @@ class CompetitionEngine(TableEngine[CrossValidation]):
             raise StoreError("These predictions were stored by a newer Alphasieve. Upgrade.")
         validation, rules = self.research, self.research.rules
         prediction = np.asarray(arrays["prediction"])
-        folds = [
-            Fold(fold=at + 1, training_rows=len(rows[0]), rows=len(rows[1]), **dict(scores))
-            for at, (rows, scores) in enumerate(
-                zip(validation.folds, validation.scores(prediction), strict=True)
-            )
-        ]
+        folds = validation.scores(prediction)
         table = np.array([(f.value, f.linear, f.uninformed) for f in folds if f.value is not None])
         if len(table) < 2:
             raise TrainingDataError(
@@ -182,12 +178,9 @@ class CompetitionEngine(TableEngine[CrossValidation]):
         value, linear, uninformed = table.mean(axis=0).tolist()
         # Luck in the folds must not carry a fancier model past the baseline.
         doubt = stdev(table[:, 0] - table[:, 1]) / len(table) ** 0.5
+        means = Scores(value=value, linear=linear, uninformed=uninformed)
         result = Evaluation(
-            metrics=self._comparison(
-                Scores(value=value, linear=linear, uninformed=uninformed),
-                validation.gains(prediction),
-                validation.scored,
-            ),
+            metrics=self._comparison(means, validation.gains(prediction), validation.scored),
             score=METRICS[rules.metric].sign * value - doubt,
             sub_results=[fold.model_dump() for fold in folds],
         )
@@ -200,9 +193,8 @@ class CompetitionEngine(TableEngine[CrossValidation]):
         baseline = PredictorFit(LINEAR, rules, table, sealed)
         linear, uninformed = baseline.predict(self.research.linear.choice, 0), baseline.uninformed()
         scores = scores_of(rules, sealed.target, prediction, linear, uninformed)
-        return self._comparison(
-            scores, gains_of(rules, sealed.target, prediction, uninformed), sealed
-        )
+        gains = gains_of(rules, sealed.target, prediction, uninformed)
+        return self._comparison(scores, gains, sealed)
 
     def _comparison(self, scores: Scores, gains: Floats, table: Table) -> Comparison:
         rules = self.research.rules
@@ -219,10 +211,8 @@ def _refit(
     plan: Plan, training: TableTraining, rules: Rules, fitted: Table, others: Table
 ) -> Floats:
     """Predict `others`, with the settings that cross-validation chose."""
-    choice = Choice.model_validate(training.parameters)
-    return PredictorFit(Predictor.of(plan), rules, fitted, others).predict(
-        choice, training.seed or 0
-    )
+    fit = PredictorFit(Predictor.of(plan), rules, fitted, others)
+    return fit.predict(Choice.model_validate(training.parameters), training.seed or 0)
 
 
 def _description(

@@ -13,9 +13,9 @@ from alphasieve.schemas.experiment import TableExperiment
 from alphasieve.schemas.model import NetworkSpec
 from alphasieve.tools.arrays import Floats
 from alphasieve.tools.evidence.trials import t_needed
-from alphasieve.tools.scenarios.competition.features import computed, terms_of
-from alphasieve.tools.scenarios.competition.reading import formula_name
-from alphasieve.tools.scenarios.competition.validation import CrossValidation
+from alphasieve.tools.scenarios.competition.cross_validation import CrossValidation
+from alphasieve.tools.scenarios.competition.encoding import computed, terms_of
+from alphasieve.tools.scenarios.competition.text_table import formula_name
 
 _NETWORKS = (
     NetworkSpec(hidden=(32, 16), epochs=60, patience=8, batch_size=128),
@@ -51,10 +51,8 @@ def proposals(validation: CrossValidation, ranked: Sequence[TableExperiment]) ->
 def variations(validation: CrossValidation, parent: Predictor) -> Iterator[Proposal]:
     def varied(family: str, claim: str, **changes: object) -> Proposal:
         child = parent.but(**changes)
-        rationale = f"A variation on {parent.name}."
-        idea = Idea(
-            family=family, hypothesis=f"{parent.name} gains from {claim}.", rationale=rationale
-        )
+        claim, rationale = f"{parent.name} gains from {claim}.", f"A variation on {parent.name}."
+        idea = Idea(family=family, hypothesis=claim, rationale=rationale)
         return Proposal(child.but(name=_name(child)), idea)
 
     numbers = validation.table.numbers

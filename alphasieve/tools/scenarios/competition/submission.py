@@ -12,8 +12,8 @@ from alphasieve.atomic_write import draft_of
 from alphasieve.schemas.errors import DataError, UsageError
 from alphasieve.schemas.remedies import Option, Remedy
 from alphasieve.tools.arrays import Floats, Ints
-from alphasieve.tools.scenarios.competition.dataset import CompetitionData
-from alphasieve.tools.scenarios.competition.reading import TextTable
+from alphasieve.tools.scenarios.competition.competition_data import CompetitionData
+from alphasieve.tools.scenarios.competition.text_table import TextTable
 from alphasieve.tools.text import listing
 
 
@@ -34,18 +34,18 @@ class SubmissionLayout:
         if not np.isfinite(prediction).all():
             raise DataError("Some predictions are not finite. Look for absurd values in test.csv.")
         cells, ordered = self.cells.copy(), prediction[self.rows]
+        likeliest = np.array(self.labels)[ordered.argmax(axis=1)] if self.labels else None
         for name, output in self.outputs.items():
-            likeliest = np.array(self.labels)[ordered.argmax(axis=1)] if self.labels else None
             cells[name] = ordered[:, output] if likeliest is None else likeliest
         path.parent.mkdir(parents=True, exist_ok=True)
         with draft_of(path) as draft:
             cells.to_csv(draft, index=False, lineterminator="\n")
 
 
-def check_destination(path: Path, competition: CompetitionData) -> None:
+def check_destination(path: Path, data: CompetitionData) -> None:
     """Refuse, before any research is done, a path that the submission cannot be written to."""
     remedy = Remedy("Name another file, as in ", Option("out", "submission.csv"), ".")
-    for sheet in filter(None, (competition.train, competition.test, competition.sample)):
+    for sheet in filter(None, (data.train, data.test, data.sample)):
         if path.exists() and path.samefile(sheet.path):
             raise UsageError(f"The submission would overwrite {sheet.path}.", remedy)
     if path.is_dir():
@@ -56,35 +56,28 @@ def check_destination(path: Path, competition: CompetitionData) -> None:
         raise UsageError(f"{path} cannot be written: {error.strerror}.", remedy) from error
 
 
-def layout_for(competition: CompetitionData) -> SubmissionLayout:
+def layout_for(data: CompetitionData) -> SubmissionLayout:
     """Follow the sample submission. Without one, give the ids and then the prediction."""
-    classes, metric, sample = competition.classes, competition.rules.metric, competition.sample
+    classes, sample, test = data.classes, data.sample, data.test
+    target, metric = data.rules.target, data.rules.metric
     labels = classes if metric == "accuracy" else ()
     needs_all = len(classes) > 2 and not labels
     if sample is None:
-        ids = competition.test.cells[
-            [name for name in competition.ids if name in competition.test.columns]
-        ]
-        outputs = (
-            {c: k for k, c in enumerate(classes)} if needs_all else {competition.rules.target: -1}
-        )
+        ids = test.cells[[name for name in data.ids if name in test.columns]]
+        outputs = {c: k for k, c in enumerate(classes)} if needs_all else {target: -1}
         return SubmissionLayout(ids, np.arange(len(ids)), outputs, labels)
-    keys = [
-        n for n in sample.columns if n in competition.test.columns and n != competition.rules.target
-    ]
+    keys = [n for n in sample.columns if n in test.columns and n != target]
     rest = [name for name in sample.columns if name not in keys]
-    rows, by_class = _rows(sample, competition.test, keys), _class_columns(rest, classes)
+    rows, by_class = _rows(sample, test, keys), _class_columns(rest, classes)
     if classes and len(set(by_class.values())) == len(classes):
         return SubmissionLayout(sample.cells, rows, by_class)
     # With no column of the test file, the first may number the rows.
-    answers = (
-        rest[1:] if not keys and len(rest) > 1 and competition.rules.target != rest[0] else rest
-    )
+    answers = rest[1:] if not keys and len(rest) > 1 and target != rest[0] else rest
     if needs_all or len(answers) != 1:
         wanted = f"a column for each class ({listing(classes)})" if needs_all else "one column"
         raise DataError(
             f"Beside its ids, {sample.path} has {listing(answers) or 'no column'}, and {metric} "
-            f"on {competition.rules.target!r} needs {wanted}.",
+            f"on {target!r} needs {wanted}.",
             Remedy("Check ", Option("target"), " and ", Option("metric"), "."),
         )
     # `is_fraud` names its class, but a target called `y_0` or `Approved_Y_N` does not.

@@ -14,8 +14,9 @@ from alphasieve.schemas.errors import DataError, TrainingDataError
 from alphasieve.schemas.remedies import Option, Remedy
 from alphasieve.tools.arrays import Floats, Ints
 from alphasieve.tools.evidence.rows import Keys, hashed
+from alphasieve.tools.scenarios.competition.folds import Table
 from alphasieve.tools.scenarios.competition.metrics import METRICS
-from alphasieve.tools.scenarios.competition.reading import (
+from alphasieve.tools.scenarios.competition.text_table import (
     ColumnFormat,
     TextTable,
     date_parts,
@@ -25,7 +26,6 @@ from alphasieve.tools.scenarios.competition.reading import (
     is_blank,
     read_text_table,
 )
-from alphasieve.tools.scenarios.competition.table import Table
 from alphasieve.tools.text import closest, counted, did_you_mean, listing
 
 MIN_ROWS = 30
@@ -47,9 +47,8 @@ def read_competition(folder: Path, rules: Rules) -> "CompetitionData":
     train, test = sheets
     for option in ("target", "group", "time"):
         if (column := getattr(rules, option)) is not None and column not in train.columns:
-            hint = (
-                did_you_mean(closest(column, train.columns)) or f" It has {listing(train.columns)}."
-            )
+            names = train.columns
+            hint = did_you_mean(closest(column, names)) or f" It has {listing(names)}."
             raise DataError(
                 f"{train.path} has no column {column!r}.{hint}",
                 Remedy("Correct ", Option(option), "."),
@@ -122,10 +121,8 @@ class CompetitionData:
         return Table(*self._columns(self.train), target, classes, self._units(keys))
 
     def test_table(self) -> Table:
-        rows = len(self.test.cells)
-        return Table(
-            *self._columns(self.test), np.full(rows, np.nan), self.classes, np.arange(rows)
-        )
+        rows = np.arange(len(self.test.cells))
+        return Table(*self._columns(self.test), np.full(len(rows), np.nan), self.classes, rows)
 
     @property
     def classes(self) -> tuple[str, ...]:
@@ -217,9 +214,8 @@ class CompetitionData:
                     "may have the day or the month first. Write them as YYYY-MM-DD."
                 )
             if self.rules.time:
-                order = (
-                    ColumnFormat("date") if written_as.kind == "category" else written_as
-                ).values(cells)
+                as_time = ColumnFormat("date") if written_as.kind == "category" else written_as
+                order = as_time.values(cells)
             else:
                 order = hashed(pd.DataFrame({name: self._values(self.train, name)}))
             if len(odd := cells[is_blank(cells) | np.isnan(order)]):

@@ -7,15 +7,15 @@ import statsmodels.api as sm
 
 from alphasieve.schemas.competition import LINEAR, Choice, Predictor
 from alphasieve.tools.progress import unwatched
-from alphasieve.tools.scenarios.competition.fitting import PredictorFit
-from alphasieve.tools.scenarios.competition.models import (
+from alphasieve.tools.scenarios.competition.cross_validation import CrossValidation
+from alphasieve.tools.scenarios.competition.folds import folds_of, last_share
+from alphasieve.tools.scenarios.competition.predictors import (
+    PredictorFit,
     logistic_outputs,
     median_outputs,
     ridge_outputs,
 )
 from alphasieve.tools.scenarios.competition.search import variations
-from alphasieve.tools.scenarios.competition.table import folds_of, last_share
-from alphasieve.tools.scenarios.competition.validation import CrossValidation
 from tests.contests import houses, laid_out, opened
 
 HOUSES = houses()

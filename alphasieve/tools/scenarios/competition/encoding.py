@@ -14,7 +14,7 @@ from alphasieve.schemas.competition import Predictor
 from alphasieve.schemas.errors import FormulaError, TrainingDataError
 from alphasieve.tools.arrays import Floats, Ints
 from alphasieve.tools.formulas import FUNCTIONS, Call, Constant, Field, Scope, Term, parse, walk
-from alphasieve.tools.scenarios.competition.table import Table
+from alphasieve.tools.scenarios.competition.folds import Table
 
 ROW_FUNCTIONS = {name: f for name, f in FUNCTIONS.items() if f.over == "cells" and f.compute}
 MAX_VALUES = 200_000_000

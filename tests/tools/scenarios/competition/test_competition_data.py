@@ -3,9 +3,9 @@ import pandas as pd
 import pytest
 
 from alphasieve.schemas.errors import DataError, FormulaError, TrainingDataError, UsageError
-from alphasieve.tools.scenarios.competition.features import computed, terms_of
-from alphasieve.tools.scenarios.competition.reading import formula_name
+from alphasieve.tools.scenarios.competition.encoding import computed, terms_of
 from alphasieve.tools.scenarios.competition.submission import check_destination, layout_for
+from alphasieve.tools.scenarios.competition.text_table import formula_name
 from tests.contests import houses, laid_out, opened
 
 HOUSES = houses(160)

@@ -7,14 +7,14 @@ from functools import cached_property
 
 import numpy as np
 
-from alphasieve.schemas.competition import LINEAR, Choice, Predictor, Rules, Scores
+from alphasieve.schemas.competition import LINEAR, Choice, Fold, Predictor, Rules, Scores
 from alphasieve.schemas.errors import TrainingDataError
 from alphasieve.schemas.model import Curves
 from alphasieve.tools.arrays import Floats, Ints
 from alphasieve.tools.progress import Progress, unwatched
-from alphasieve.tools.scenarios.competition.fitting import PENALTIES, PredictorFit, blend
+from alphasieve.tools.scenarios.competition.folds import Table, folds_of
 from alphasieve.tools.scenarios.competition.metrics import METRICS
-from alphasieve.tools.scenarios.competition.table import Table, folds_of
+from alphasieve.tools.scenarios.competition.predictors import PENALTIES, PredictorFit, blend
 
 _SHARES = (0.0, 0.25, 0.5, 0.75, 1.0)
 _RANK_VARIANCE = 1 / 12
@@ -74,10 +74,12 @@ class CrossValidation:
     def by_fold(self, values: Floats) -> list[Floats]:
         return np.split(values, np.cumsum([len(rows) for _, rows in self.folds])[:-1])
 
-    def scores(self, prediction: Floats) -> list[Scores]:
+    def scores(self, prediction: Floats) -> list[Fold]:
         columns = (self.scored.target, prediction, self.linear.prediction, self.uninformed)
+        scores = [scores_of(self.rules, *f) for f in zip(*map(self.by_fold, columns), strict=True)]
         return [
-            scores_of(self.rules, *fold) for fold in zip(*map(self.by_fold, columns), strict=True)
+            Fold(fold=at + 1, training_rows=len(fitted), rows=len(scored), **dict(scores[at]))
+            for at, (fitted, scored) in enumerate(self.folds)
         ]
 
     def gains(self, prediction: Floats) -> Floats:
