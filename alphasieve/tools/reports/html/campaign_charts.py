@@ -22,12 +22,11 @@ LOWEST_T = -4  # costs can sink a strategy so far that all the others would shar
 
 
 def luck_chart(experiments: Sequence[Experiment], evidence: Evidence, trials: Trials) -> Chart:
-    """Above the line, the density of the best t statistic of worthless trials. Below, the runs."""
+    """Draw how high the best t statistic gets by luck alone, above a dot for each experiment."""
     found = [max(e.research_edge.t_statistic, LOWEST_T) for e in experiments if e.research_edge]
     best, needed = evidence.edge.t_statistic, evidence.t_needed
-    grid = np.linspace(
-        min(*found, best, needed - 4) - 0.3, max(*found, best, needed + 1) + 0.5, 300
-    )
+    low, high = min(*found, best, needed - 4), max(*found, best, needed + 1)
+    grid = np.linspace(low - 0.3, high + 0.5, 300)
     density = -np.gradient([luck_probability(t, trials.independent) for t in grid], grid)
     density /= density.max()
 

@@ -84,12 +84,12 @@ _styling = threading.Lock()  # matplotlib's style belongs to the whole process
 @dataclass(frozen=True)
 class Chart:
     description: str
-    """For those who cannot see it."""
+    """What a screen reader says in place of the chart."""
     draw: Callable[..., None]
-    """Given the axes of each panel."""
+    """Draws the chart. It gets the axes of each panel."""
     height: int = 260
     panels: tuple[int, ...] = (1,)
-    """Their shares of the height, from the top. They have one horizontal axis."""
+    """Each panel's share of the height, from the top. They share one horizontal axis."""
 
 
 def is_narrow(axes: Axes) -> bool:

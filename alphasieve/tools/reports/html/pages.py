@@ -25,8 +25,6 @@ from alphasieve.tools.reports.html import (
     experiment_charts,
     track_charts,
 )
-from alphasieve.tools.reports.html.campaign_charts import family_trees
-from alphasieve.tools.reports.html.drawing import COLOURS
 from alphasieve.tools.reports.html.replay import Replay
 from alphasieve.tools.reports.html.track import Track
 from alphasieve.tools.reports.html.typography import FILTERS
@@ -48,10 +46,10 @@ _TEMPLATES.filters |= {
         plan.model_dump(mode="json"), default_flow_style=None, sort_keys=False, allow_unicode=True
     ),
     "best_first": best_first,
-    "family_trees": family_trees,
+    "family_trees": campaign_charts.family_trees,
 }
 _TEMPLATES.globals |= {
-    "COLOURS": COLOURS,
+    "COLOURS": drawing.COLOURS,
     "MIN_TRADES": MIN_TRADES,
     "MONTHS": calendar.month_abbr[1:],
     "candidates": candidates,
@@ -97,7 +95,7 @@ class ExperimentPage:
         return _render(f"{folder}/experiment", **vars(self), differs=self._replay_differs())
 
     def _replay_differs(self) -> bool:
-        """As it will if another engine ran the experiment, or another version of this one."""
+        """Whether the replay ends elsewhere, as when another engine or version ran the original."""
         if not (self.replay and self.track):
             return False
         stored = (1 + self.track.research.strategy).prod()

@@ -49,9 +49,8 @@ class Track:
         curve = growth(self.research.strategy)
         if self.holdout is None:
             return curve
-        return np.append(
-            curve, (1 if self.ruined else curve[-1]) * growth(self.holdout.strategy)[1:]
-        )
+        start = 1 if self.ruined else curve[-1]
+        return np.append(curve, start * growth(self.holdout.strategy)[1:])
 
     @property
     def benchmark(self) -> Floats:
@@ -88,14 +87,9 @@ class Track:
         for year in np.unique(months // 12).tolist():
             in_year = months // 12 == year
             each = [returns.strategy[months == 12 * year + month] for month in range(12)]
-            years.append(
-                CalendarYear(
-                    1970 + year,
-                    [_compounded(month) if len(month) else None for month in each],
-                    _compounded(returns.strategy[in_year]),
-                    _compounded(returns.benchmark[in_year]),
-                )
-            )
+            monthly = [_compounded(month) if len(month) else None for month in each]
+            totals = map(_compounded, (returns.strategy[in_year], returns.benchmark[in_year]))
+            years.append(CalendarYear(1970 + year, monthly, *totals))
         return years
 
 

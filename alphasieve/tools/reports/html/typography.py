@@ -8,7 +8,6 @@ from zoneinfo import ZoneInfo
 
 from alphasieve.tools import text
 from alphasieve.tools.reports.html.track import day_of
-from alphasieve.tools.text import counted, listing
 
 _SIGN_OF_ZERO = re.compile(r"-(?=[0.]+%?$)")
 
@@ -29,8 +28,8 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "whole": "{:,.0f}".format,
     "minus": with_minus,
     "chance": text.chance,
-    "counted": counted,
-    "listing": listing,
+    "counted": text.counted,
+    "listing": text.listing,
     "day": _day,
     "local": lambda instant, zone: f"{instant.astimezone(ZoneInfo(zone)):%Y-%m-%d %H:%M %Z}",
     "words": lambda name: name.replace("_", " "),
