@@ -32,7 +32,7 @@ class Bucket:
         self._transient = (exceptions.RetryError, storage.exceptions.DataCorruption)
         patience = documents.PATIENCE_SECONDS
         retry = storage.retry.DEFAULT_RETRY.with_delay(initial=0.05, maximum=1)
-        self._retry_options: dict[str, Any] = {
+        self._retries: dict[str, Any] = {
             "retry": retry.with_timeout(patience),
             "timeout": patience / 2,
         }
@@ -49,7 +49,7 @@ class Bucket:
     def read_generation(self, name: str) -> tuple[bytes | None, int]:
         blob = self._bucket.blob(name)
         with self._explained(), suppress(exceptions.NotFound):
-            return blob.download_as_bytes(**self._retry_options), int(blob.generation)
+            return blob.download_as_bytes(**self._retries), int(blob.generation)
         return None, 0
 
     def write(self, name: str, content: bytes) -> None:
@@ -68,9 +68,7 @@ class Bucket:
         """Delete unless the object has been written since it was at that generation."""
         with self._explained(), suppress(exceptions.NotFound):
             try:
-                self._bucket.blob(name).delete(
-                    if_generation_match=generation, **self._retry_options
-                )
+                self._bucket.blob(name).delete(if_generation_match=generation, **self._retries)
             except exceptions.PreconditionFailed:
                 return False
         return True
@@ -80,19 +78,15 @@ class Bucket:
 
     def generations(self, folder: str) -> dict[str, int]:
         with self._explained():
-            blobs = self._bucket.list_blobs(prefix=folder, **self._retry_options)
+            blobs = self._bucket.list_blobs(prefix=folder, **self._retries)
             return {blob.name: blob.generation for blob in blobs}
 
     def close(self) -> None:
         self._client.close()
 
     def _upload(self, name: str, content: bytes, generation: int | None) -> None:
-        self._bucket.blob(name).upload_from_string(
-            content,
-            "application/octet-stream",
-            if_generation_match=generation,
-            **self._retry_options,
-        )
+        blob, kind = self._bucket.blob(name), "application/octet-stream"
+        blob.upload_from_string(content, kind, if_generation_match=generation, **self._retries)
 
     @contextmanager
     def _explained(self) -> Iterator[None]:

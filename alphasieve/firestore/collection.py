@@ -121,12 +121,9 @@ class Collection(Generic[R]):
         return self._documents.get(self._name, key) if _ID.fullmatch(key) else None
 
     def _stored(self, key: str) -> Stored:
-        stored = self._get(key)
-        if stored is None:
-            raise NotFoundError(
-                f"None of the stored {self._name} has the id {key!r}.", WHERE_IDS_ARE
-            )
-        return stored
+        if stored := self._get(key):
+            return stored
+        raise NotFoundError(f"None of the stored {self._name} has the id {key!r}.", WHERE_IDS_ARE)
 
     def _record(self, stored: Stored) -> R:
         return self.read(stored.body, f"{self._name}/{stored.id}")

@@ -1,7 +1,7 @@
 """Everything that Alphasieve remembers."""
 
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
+from contextlib import ExitStack, closing, contextmanager
 from typing import Any
 
 from alphasieve.firestore.collection import Collection
@@ -38,22 +38,19 @@ class Store(ResearchStore):
 
 @contextmanager
 def open_store(settings: Settings) -> Iterator[Store]:
-    with closing(_documents(settings)) as documents, _objects(settings) as objects:
-        yield Store(documents, Files(objects))
-
-
-def _documents(settings: Settings) -> Documents:
+    documents: Documents
+    objects: Objects = Folder(settings.home)
     # Google's clients are slow to import, and most commands need none.
-    if settings.store == "sqlite":
-        return SqliteDocuments(settings.home / "store.sqlite", INDEXES)
-    from alphasieve.firestore.firestore import FirestoreDocuments
+    with ExitStack() as opened:
+        if settings.store == "sqlite":
+            documents = SqliteDocuments(settings.home / "store.sqlite", INDEXES)
+        else:
+            from alphasieve.firestore.firestore import FirestoreDocuments
 
-    return FirestoreDocuments(INDEXES)
+            documents = FirestoreDocuments(INDEXES)
+        opened.callback(documents.close)
+        if settings.bucket:
+            from alphasieve.firestore.bucket import Bucket
 
-
-def _objects(settings: Settings) -> AbstractContextManager[Objects]:
-    if not settings.bucket:
-        return nullcontext(Folder(settings.home))
-    from alphasieve.firestore.bucket import Bucket
-
-    return closing(Bucket(settings.bucket))
+            objects = opened.enter_context(closing(Bucket(settings.bucket)))
+        yield Store(documents, Files(objects))

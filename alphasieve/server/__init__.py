@@ -1,5 +1,5 @@
 """The HTTP server, to which Pub/Sub pushes requests.
 
-A push passes through `routes`, `tokens` and `envelope` to the `worker`. That takes one of the
-`leases` and makes an `attempt`: it checks the request in `admission`, and runs one of its `slices`.
+A push passes through `routes`, `tokens` and `pubsub` to the `worker`. That takes one of the
+`leases` and makes an `attempt`, which checks the request in `admission` and works for one slice.
 """

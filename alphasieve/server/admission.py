@@ -41,13 +41,6 @@ class Admission:
         # Unlike a caller's options, these are never read as files: gates or a strategy given as
         # text is simply of the wrong type.
         request = read_request(_fields_of(message))
-        self._check_models(request)
-        self._check_budget(request)
-        if request.data is not None:
-            self._check_data(request.data)
-        return request
-
-    def _check_models(self, request: Request) -> None:
         allowed = {"search", self.settings.model, *self.models}
         for model in (request.model, getattr(request, "assessor_model", None)):
             if model is not None and model not in allowed:
@@ -55,18 +48,17 @@ class Admission:
                     f"This server does not use the model {model[:_SHOWN]!r}. Choose among "
                     f"{listing(sorted(allowed))}, or start it with --allow-model."
                 )
-
-    def _check_budget(self, request: Request) -> None:
         most = self.settings.budget
         if most is not None and request.budget is not None and request.budget > most:
             raise UsageError(
                 f"The request's budget of ${request.budget:g} is above this server's ${most:g}. "
                 "Ask for less, or start the server with a higher ALPHASIEVE_BUDGET."
             )
+        if request.data is not None and request.data not in BUILT_IN:
+            self._require_stored(request.data)
+        return request
 
-    def _check_data(self, name: str) -> None:
-        if name in BUILT_IN:
-            return
+    def _require_stored(self, name: str) -> None:
         remedy = "Store the data with `alphasieve data add PATH --name NAME`, and give that name."
         if not is_name(name):
             # The value is not repeated: a URL may hold a password.

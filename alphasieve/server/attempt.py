@@ -4,7 +4,6 @@ import asyncio
 import logging
 import threading
 import time
-from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Literal
@@ -28,6 +27,7 @@ from alphasieve.services.operations import Run
 log = logging.getLogger(__name__)
 
 _IDLE_SLICES = 5
+_LOOK_SECONDS = 0.05
 _REFUSED = "message"
 """The task of an operation whose request was not admitted, and not kept: it could hold anything."""
 
@@ -48,15 +48,14 @@ class Attempt:
     lease: Lease
     closing: threading.Event
     deadline: float
-    """On the monotonic clock."""
+    """When the slice ends, on the monotonic clock."""
 
     def make(self) -> AttemptEnd:
+        outcome = AttemptEnd.FINISHED
         try:
             self._work()
         except Exception as error:  # noqa: BLE001 - it is recorded, whatever it is
             outcome = self._after(error)
-        else:
-            outcome = AttemptEnd.FINISHED
         if outcome is AttemptEnd.FINISHED:
             self.lease.change(finished=True)
         return outcome
@@ -70,7 +69,19 @@ class Attempt:
         run = Run(settings, self.store, request, key=key)
         self.store.operations.create(run.operation)
         log.info("%s the %s request.", "Resuming" if stored else "Starting", run.request.task)
-        _run_slice(run, self._must_stop)
+        # The work has an event loop of its own, so nothing that it waits for holds up the server.
+        # When this returns, its threads have ended, and another worker can safely take it over.
+        asyncio.run(self._run_slice(run))
+
+    async def _run_slice(self, run: Run) -> None:
+        """Raise the operation's error, or `StoppedError` with its checkpoints in the store."""
+        work = asyncio.create_task(carry_out(run, lambda *said: log.info("%s: %s", *said)))
+        while not work.done() and not self._must_stop():
+            await asyncio.wait([work], timeout=_LOOK_SECONDS)
+        if work.cancel():
+            await asyncio.wait([work])
+            raise StoppedError("The run was stopped.")
+        work.result()
 
     def _must_stop(self) -> bool:
         return self.closing.is_set() or not self.lease.held or time.monotonic() > self.deadline
@@ -96,12 +107,9 @@ class Attempt:
         stored = len(self.store.experiments_of(claim.id))
         idle = 0 if stored > claim.experiments else claim.idle_slices + 1
         if idle >= _IDLE_SLICES:
-            return self._fail(
-                StoppedError(
-                    f"{idle} slices in a row stored no result, so a step takes longer than a "
-                    "slice. Use less data or a smaller model, or run it from the command line."
-                )
-            )
+            cause = f"{idle} slices in a row stored no result, so a step takes longer than a slice."
+            remedy = "Use less data or a smaller model, or run it from the command line."
+            return self._fail(StoppedError(f"{cause} {remedy}"))
         self.lease.change(experiments=stored, idle_slices=idle)
         log.info("The slice is over, with %d experiments stored.", stored)
         return AttemptEnd.SLICED
@@ -129,37 +137,8 @@ class Attempt:
 
 
 def _may_pass(error: BaseException | None) -> bool:
-    """The rest is deterministic, our own bugs included: another try would end the same way."""
+    """Whether another try could end better. Other errors, our own bugs too, would only repeat."""
     if error is None:
         return False
     passing = isinstance(error, StoreError | TransientError | OSError | MemoryError)
     return passing or _may_pass(error.__cause__)
-
-
-Halt = Callable[[], bool]
-"""Whether the work has to stop now."""
-
-_LOOK_SECONDS = 0.05
-
-
-def _run_slice(run: Run, halt: Halt) -> None:
-    """Raises the operation's error, or `StoppedError` with its checkpoints in the store.
-
-    The work has an event loop of its own, so nothing that it waits for holds up the server's. When
-    this returns its threads have ended too, and the operation is safe to hand to another worker.
-    """
-    asyncio.run(_until(run, halt))
-
-
-async def _until(run: Run, halt: Halt) -> None:
-    work = asyncio.create_task(carry_out(run, _log_step))
-    while not work.done() and not halt():
-        await asyncio.wait([work], timeout=_LOOK_SECONDS)
-    if work.cancel():
-        await asyncio.wait([work])
-        raise StoppedError("The run was stopped.")
-    work.result()
-
-
-def _log_step(step: str, text: str) -> None:
-    log.info("%s: %s", step, text)

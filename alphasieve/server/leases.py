@@ -17,9 +17,9 @@ from alphasieve.schemas.record import now
 log = logging.getLogger(__name__)
 
 _RENEWALS = 6
-"""In the length of one lease."""
+"""How often a lease is renewed within its own length."""
 _SAFE_SHARE = 2 / 3
-"""Of a lease. The rest is for the work to stop in, and for clocks that disagree."""
+"""The share of a lease that is used. The rest allows for stopping, and for clocks that disagree."""
 
 
 class TakenError(Exception):

@@ -11,6 +11,7 @@ from alphasieve.schemas.keys import digest
 
 ORIGIN = "idempotency_key"
 """The attribute that stands in for the message's id, so that several messages can be one."""
+_WAIT_SECONDS = 20
 
 
 @dataclass(frozen=True)
@@ -50,9 +51,6 @@ def open_envelope(body: bytes) -> Message:
         )
         return Message(hashlib.sha256(body).hexdigest(), b"", fault)
     return Message((content.attributes or {}).get(ORIGIN) or content.message_id, content.data)
-
-
-_WAIT_SECONDS = 20
 
 
 class Topic:

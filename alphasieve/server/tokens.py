@@ -17,7 +17,7 @@ _ISSUERS = ("https://accounts.google.com", "accounts.google.com")
 _CERTIFICATES = TypeAdapter(dict[str, str])
 _KEEP_SECONDS = 3_600
 _ASK_SECONDS = 30
-"""Between two fetches, so that made-up key ids cannot have us flood the certificate server."""
+"""The least time between fetches, so that made-up key ids cannot flood the certificate server."""
 _SKEW_SECONDS = 30
 
 

@@ -37,7 +37,7 @@ _UNREADABLE = (BadZipFile, EOFError, LookupError, OSError, RuntimeError, ValueEr
 
 
 def back_up(settings: Settings, path: Path, overwrite: bool, tell: Tell) -> BackupContents:
-    """The file appears whole or not at all."""
+    """Write a backup. The file appears whole or not at all."""
     if path.is_dir() or not path.parent.is_dir():
         raise UsageError(f"{path} cannot be written. Name a file in a folder of this machine.")
     if path.exists() and not overwrite:
@@ -57,9 +57,8 @@ def restore(settings: Settings, path: Path, overwrite: bool, tell: Tell) -> Tran
         raise UsageError(f"There is no file {path}. Name one that `store backup` wrote.")
     settings.home.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=settings.home, prefix="restoring-") as scratch:
-        staged = settings.model_copy(
-            update={"home": Path(scratch), "store": "sqlite", "bucket": None}
-        )
+        embedded = {"home": Path(scratch), "store": "sqlite", "bucket": None}
+        staged = settings.model_copy(update=embedded)
         tell(f"checking {path.name}")
         try:
             with ZipFile(path) as archive, open_store(staged) as store:
@@ -81,9 +80,8 @@ def _pack(store: Store, settings: Settings, archive: ZipFile, tell: Tell) -> dic
     for name, collection in reversed(store.collections.items()):
         with archive.open(f"records/{name}.jsonl", "w", force_zip64=True) as lines:
             for page in collection.pages():
-                lines.write(
-                    "".join(text_of(name, r.id, document_of(r)) + "\n" for r in page).encode()
-                )
+                text = "".join(text_of(name, r.id, document_of(r)) + "\n" for r in page)
+                lines.write(text.encode())
                 counts[name] += len(page)
                 tell(f"{name}: {counts[name]:,}")
     tell("files")
@@ -158,7 +156,7 @@ def _records(archive: ZipFile, member: str, collection: Collection[Any]) -> Iter
 
 
 def _unpack_dataset(archive: ZipFile, dataset: Dataset) -> set[str]:
-    """Gives the members that are its tables."""
+    """Install and check one dataset, and return the members that are its tables."""
     folder = f"datasets/{dataset.name}/"
     manifest = read_manifest(archive.read(folder + MANIFEST), dataset.name, folder + MANIFEST)
     with dataset.locked():

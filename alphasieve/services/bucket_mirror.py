@@ -29,7 +29,7 @@ _ATTEMPTS = 8
 
 
 class _MissingTableError(StoreError):
-    """Deleted along with an old version, unless the bucket is damaged."""
+    """A table is gone: it was deleted with an old version, or the bucket is damaged."""
 
 
 class Mirror:
@@ -66,7 +66,7 @@ class Mirror:
         raise self._contended(name)
 
     def manifest_content(self, name: str) -> tuple[bytes | None, int]:
-        """With its generation."""
+        """A dataset's manifest as the bucket has it, and its generation."""
         return self._bucket.read_generation(_folder_of(name) + MANIFEST)
 
     def overwrite(self, dataset: Dataset, generation: int) -> None:

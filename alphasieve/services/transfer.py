@@ -147,11 +147,7 @@ def _tally(outcomes: Iterable[Outcome], tell: Tell) -> Transfer:
         if fate in named:
             named[fate].append(f"{kind}/{key}")
         tell(f"{kind}: {counts[kind].total():,}")
-    return Transfer(
-        counts={kind: dict(count) for kind, count in counts.items()},
-        kept=tuple(named["kept"]),
-        replaced=tuple(named["replaced"]),
-    )
+    return Transfer(counts=counts, kept=named["kept"], replaced=named["replaced"])
 
 
 def _records_at(settings: Settings) -> str:
@@ -159,6 +155,5 @@ def _records_at(settings: Settings) -> str:
 
 
 def _files_at(settings: Settings) -> str:
-    return (
-        settings.bucket.removeprefix("gs://").strip("/") if settings.bucket else str(settings.home)
-    )
+    bucket = settings.bucket
+    return bucket.removeprefix("gs://").strip("/") if bucket else str(settings.home)
