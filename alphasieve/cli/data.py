@@ -147,8 +147,8 @@ def fetch(
     from alphasieve.schemas.dataset import Subscription
     from alphasieve.schemas.settings import read_settings
     from alphasieve.services.datasets import changed
-    from alphasieve.tools.datasets import vendors
     from alphasieve.tools.datasets.assembly import Listing
+    from alphasieve.tools.datasets.vendors import fetching
 
     settings = read_settings()
     if list_fields:
@@ -161,9 +161,9 @@ def fetch(
 
     def download(home: Path) -> "Addition":
         if not any(asked):
-            return vendors.refresh(name, home, progress)
+            return fetching.refresh(name, home, progress)
         wanted = Subscription(
-            vendor=vendor or vendors.usual_vendor(name, home),
+            vendor=vendor or fetching.usual_vendor(name, home),
             symbols=_items(symbols),
             timeframe=timeframe or "1d",
             start=start.date() if start else None,
@@ -171,7 +171,7 @@ def fetch(
             profiles=profiles,
             news=news,
         )
-        return vendors.fetch(name, home, wanted, stated, progress)
+        return fetching.fetch(name, home, wanted, stated, progress)
 
     with progress_bar(f"Fetching {name}") as progress:
         addition = changed(settings, name, download)

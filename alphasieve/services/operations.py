@@ -75,7 +75,7 @@ class Run:
 
     def refresh_data(self) -> str:
         """Bring the dataset up to date from its vendors, and say what came of it."""
-        from alphasieve.tools.datasets.vendors import refresh
+        from alphasieve.tools.datasets.vendors.fetching import refresh
 
         name = str(self.request.data)
         addition = changed(self.settings, name, lambda home: refresh(name, home, self.progress))

@@ -85,16 +85,11 @@ def describe(
     dataset = stored_as(source, home)
     has_options = options not in (None, ReadOptions()) or stated not in (None, Listing())
     if has_options and (dataset or source in BUILT_IN):
+        add, show = Command("data add"), Command("data show")
         raise UsageError(
             f"{source} is a dataset, so it has been read already. The reading options are for "
             "files.",
-            Remedy(
-                "Give them to ",
-                Command("data add"),
-                ", or to ",
-                Command("data show"),
-                " with a path.",
-            ),
+            Remedy("Give them to ", add, ", or to ", show, " with a path."),
         )
     market = open_any(source, home, options, progress, stated)
     version = dataset.manifest().version if dataset else None
@@ -103,19 +98,7 @@ def describe(
 
 def list_datasets(home: Path) -> list[DatasetEntry]:
     """The built-in datasets, then the stored ones, whose bars are not read."""
-    entries = [
-        DatasetEntry(
-            name=market.name,
-            version=None,
-            fingerprint=market.fingerprint,
-            market=market.venue.market,
-            simulated=market.simulated,
-            symbols=market.all_symbols,
-            timeframes=tuple(str(bars.timeframe) for bars in market.stored),
-            rows=market.rows,
-        )
-        for market in (build() for build in BUILT_IN.values())
-    ]
+    entries = [_entry(build(), None) for build in BUILT_IN.values()]
     for dataset in stored_datasets(home):
         manifest = dataset.manifest()
         entries.append(
@@ -132,22 +115,28 @@ def list_datasets(home: Path) -> list[DatasetEntry]:
     return entries
 
 
-def _summary(market: Market, version: int | None, warnings: Sequence[str]) -> DatasetSummary:
-    firsts = [(b, int(b.times.argmin())) for b in market.stored]
-    lasts = [(b, int(b.times.argmax())) for b in market.stored]
-    return DatasetSummary(
+def _entry(market: Market, version: int | None) -> DatasetEntry:
+    return DatasetEntry(
         name=market.name,
         version=version,
         fingerprint=market.fingerprint,
         market=market.venue.market,
+        simulated=market.simulated,
+        symbols=market.all_symbols,
+        timeframes=tuple(str(bars.timeframe) for bars in market.stored),
+        rows=market.rows,
+    )
+
+
+def _summary(market: Market, version: int | None, warnings: Sequence[str]) -> DatasetSummary:
+    firsts = [(b, int(b.times.argmin())) for b in market.stored]
+    lasts = [(b, int(b.times.argmax())) for b in market.stored]
+    return DatasetSummary(
+        **dict(_entry(market, version)),
         market_inferred=market.inferred,
         calendar=market.venue.calendar,
         timezone=market.venue.timezone,
-        simulated=market.simulated,
-        symbols=market.all_symbols,
         references=tuple(sorted(market.references)),
-        timeframes=tuple(str(bars.timeframe) for bars in market.stored),
-        rows=market.rows,
         first=_bar(market, *min(firsts, key=lambda at: at[0].times[at[1]])) if firsts else None,
         last=_bar(market, *max(lasts, key=lambda at: at[0].times[at[1]])) if lasts else None,
         fields=dict(market.field_info),

@@ -38,14 +38,9 @@ def open_market(
     """A built-in or stored dataset by its name, a file or folder by its path, or a long table."""
     market = open_any(source, home, options, progress)
     if not market.symbols:
-        raise DataError(
-            f"{market.name} has no bars to trade.",
-            Remedy(
-                "Put it in one dataset with some prices, with ",
-                Command("data add PRICES OTHER_TABLES --name NAME"),
-                ".",
-            ),
-        )
+        add = Command("data add PRICES OTHER_TABLES --name NAME")
+        remedy = Remedy("Put it in one dataset with some prices, with ", add, ".")
+        raise DataError(f"{market.name} has no bars to trade.", remedy)
     return market
 
 

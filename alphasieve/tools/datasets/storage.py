@@ -21,7 +21,6 @@ from alphasieve.atomic_write import DRAFT_PREFIX, draft_of
 from alphasieve.schemas.dataset import (
     FORMAT,
     Manifest,
-    ReportFrequency,
     StoredBars,
     StoredField,
     Subscription,
@@ -78,22 +77,16 @@ class Dataset:
         return (self.folder / file).read_bytes()
 
     def read(self, manifest: Manifest) -> Market:
-        """The market of a version, with the warnings from its sources alone."""
+        """Read one version. Its warnings are those about its sources, not about its quality."""
         return Market(
             self.name,
             manifest.venue,
-            tuple(
-                _read_bars(self.folder / bars.file, Timeframe.parse(bars.timeframe))
-                for bars in manifest.bars
-            ),
+            tuple(_read_bars(self.folder, bars) for bars in manifest.bars),
             frozenset(manifest.references),
             manifest.warnings,
-            reports={
-                name: _read_reports(self.folder / f.file, f.written, f.source, f.frequency)
-                for name, f in manifest.fields.items()
-            },
+            reports={name: _read_field(self.folder, f) for name, f in manifest.fields.items()},
             profiles=manifest.profiles,
-            news=_read_news(self.folder / manifest.news) if manifest.news else News(),
+            news=news_of(_read(self.folder / manifest.news)) if manifest.news else News(),
             markets=manifest.markets,
             inferred=manifest.inferred,
             headers=manifest.headers,
@@ -120,7 +113,7 @@ class Dataset:
             inferred=market.inferred,
             markets=dict(market.markets),
             references=tuple(sorted(market.references)),
-            bars=tuple(self._stored_bars(bars) for bars in market.stored),
+            bars=tuple(map(self._stored_bars, market.stored)),
             headers=dict(market.headers),
             fields={name: self._stored_field(r) for name, r in market.reports.items()},
             news=self._file_of(market.news) if len(market.news) else None,
@@ -246,23 +239,19 @@ def _write_part(part: Bars | DatedField | News, path: Path) -> None:
     )
 
 
-def _read_bars(path: Path, timeframe: Timeframe) -> Bars:
-    table = _read(path)
+def _read_bars(folder: Path, stored: StoredBars) -> Bars:
+    table, timeframe = _read(folder / stored.file), Timeframe.parse(stored.timeframe)
     symbols, owners = symbols_of(table["symbol"])
     starts = np.searchsorted(owners, np.arange(len(symbols) + 1))
     columns = {name: floats_of(table[name]) for name in table.column_names[2:]}
     return Bars(timeframe, symbols, starts, times_of(table["time"]), columns)
 
 
-def _read_reports(path: Path, written: str, source: str, frequency: ReportFrequency) -> DatedField:
-    table = _read(path)
+def _read_field(folder: Path, stored: StoredField) -> DatedField:
+    table, about = _read(folder / stored.file), (stored.written, stored.source, stored.frequency)
     dates = times_of(table["period_end"]), times_of(table["available"])
     values = floats_of(table["value"])
-    return DatedField(written, source, frequency, *symbols_of(table["symbol"]), *dates, values)
-
-
-def _read_news(path: Path) -> News:
-    return news_of(_read(path))
+    return DatedField(*about, *symbols_of(table["symbol"]), *dates, values)
 
 
 def news_of(table: pa.Table) -> News:
@@ -299,13 +288,11 @@ def _read(path: Path) -> pa.Table:
         with pq.ParquetFile(path, memory_map=True, page_checksum_verification=True) as file:
             return file.read()
     except (pa.ArrowException, OSError) as error:
-        raise _damaged(
-            f"The stored file {path} cannot be read: {error}.", path.parent.name
-        ) from error
+        cause = f"The stored file {path} cannot be read: {error}."
+        raise _damaged(cause, path.parent.name) from error
 
 
 def _damaged(cause: str, name: str) -> StoreError:
     remove = Command(f"data remove {name}")
-    return StoreError(
-        cause, Remedy("Restore it from a backup, or run ", remove, " and add the data again.")
-    )
+    remedy = Remedy("Restore it from a backup, or run ", remove, " and add the data again.")
+    return StoreError(cause, remedy)

@@ -54,7 +54,7 @@ def fetch(
         delivered = tuple(symbol for symbol in wanted.symbols if symbol not in download.failed)
         if not delivered:
             raise download.failure()
-        wanted = wanted.model_copy(update={"symbols": delivered})
+        wanted = wanted.but(symbols=delivered)
     return download.store(stated, lambda known: _subscribed(known, wanted))
 
 
@@ -66,12 +66,9 @@ def refresh(name: str, home: Path, progress: Progress = unwatched) -> Addition:
     dataset = Dataset(home, name)
     subscriptions = dataset.manifest().subscriptions
     if not subscriptions:
-        raise UsageError(
-            f"{name} came from files, so it has no vendor to refresh it from.",
-            Remedy(
-                "Name one with ", Command(f"data fetch {name} --vendor yahoo --symbols A,B"), "."
-            ),
-        )
+        example = Command(f"data fetch {name} --vendor yahoo --symbols A,B")
+        remedy = Remedy("Name one with ", example, ".")
+        raise UsageError(f"{name} came from files, so it has no vendor to refresh it from.", remedy)
     download = _Download(dataset, progress, is_refresh=True)
     for wanted in subscriptions:
         download.ask(wanted)
@@ -123,7 +120,7 @@ class _Download:
         if not self.tables:
             raise self.failure()
         addition = change_dataset(self.dataset, lambda m: self._applied(m, stated), subscribe)
-        return addition.model_copy(update={"failed": self.failed})
+        return addition.but(failed=self.failed)
 
     def failure(self) -> VendorError:
         causes = " ".join(list(dict.fromkeys(self.failed.values()))[:3])
@@ -247,21 +244,15 @@ def _checked(wanted: Subscription) -> Subscription:
             "timeframes are built from those."
         )
     if wanted.vendor != "finlab" and not symbols:
-        raise UsageError(
-            "No symbol was named.",
-            Remedy("Say which symbols to fetch, as in ", Option("symbols", "A,B"), "."),
-        )
+        remedy = Remedy("Say which symbols to fetch, as in ", Option("symbols", "A,B"), ".")
+        raise UsageError("No symbol was named.", remedy)
     if wanted.vendor != "finlab" and wanted.fields:
-        raise UsageError(
-            f"{wanted.vendor} has no fields to choose.",
-            Remedy("Use ", Option("fields"), " only with ", Option("vendor", "finlab"), "."),
-        )
+        remedy = Remedy("Use ", Option("fields"), " only with ", Option("vendor", "finlab"), ".")
+        raise UsageError(f"{wanted.vendor} has no fields to choose.", remedy)
     if wanted.vendor != "eodhd" and (wanted.profiles or wanted.news):
-        raise UsageError(
-            f"{wanted.vendor} has no profiles or news.",
-            Remedy("Those are for ", Option("vendor", "eodhd"), "."),
-        )
-    return wanted.model_copy(update={"symbols": symbols, "timeframe": timeframe})
+        remedy = Remedy("Those are for ", Option("vendor", "eodhd"), ".")
+        raise UsageError(f"{wanted.vendor} has no profiles or news.", remedy)
+    return wanted.but(symbols=symbols, timeframe=timeframe)
 
 
 def _subscribed(known: Subscriptions, new: Subscription) -> Subscriptions:
@@ -274,11 +265,11 @@ def _subscribed(known: Subscriptions, new: Subscription) -> Subscriptions:
         if old.vendor == new.vendor == "finlab":
             symbols = old.symbols and new.symbols and sorted({*old.symbols, *new.symbols})
             fields = tuple(dict.fromkeys([*old.fields, *new.fields]))
-            new = new.model_copy(update={"symbols": tuple(symbols), "fields": fields})
+            new = new.but(symbols=tuple(symbols), fields=fields)
         elif old.timeframe != new.timeframe or not old.symbols:
             kept.append(old)
-        elif old.model_copy(update={"symbols": new.symbols}) == new:
-            new = new.model_copy(update={"symbols": tuple(sorted({*old.symbols, *new.symbols}))})
+        elif old.but(symbols=new.symbols) == new:
+            new = new.but(symbols=tuple(sorted({*old.symbols, *new.symbols})))
         elif rest := tuple(symbol for symbol in old.symbols if symbol not in new.symbols):
-            kept.append(old.model_copy(update={"symbols": rest}))
+            kept.append(old.but(symbols=rest))
     return (*kept, new)

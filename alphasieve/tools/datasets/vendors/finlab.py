@@ -67,7 +67,7 @@ class Finlab:
         except VendorError as error:
             cached = self._cached(error)
             warning = f"{error} Using the list of fields cached on {cached.listed_on}."
-            return cached.model_copy(update={"warnings": (warning,)})
+            return cached.but(warnings=(warning,))
         catalogue = VendorFields(listed_on=datetime.now(UTC).date(), fields=names)
         self._cache.parent.mkdir(parents=True, exist_ok=True)
         with draft_of(self._cache) as draft:

@@ -12,7 +12,7 @@ from alphasieve.schemas.dataset import Subscription
 from alphasieve.schemas.errors import VendorError
 from alphasieve.schemas.timeframe import DAILY, Timeframe
 from alphasieve.tools.datasets.sources import open_market
-from alphasieve.tools.datasets.vendors import fetch, refresh
+from alphasieve.tools.datasets.vendors.fetching import fetch, refresh
 from tests.markets import walk
 
 KEY = "made-up.0123456789"
