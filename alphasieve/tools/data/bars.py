@@ -50,9 +50,8 @@ class Bars:
 
     def place_of(self, row: int) -> str:
         """A bar's symbol and time, as a message names it."""
-        return (
-            f"{self.owner_of(row)} at {time_labels(self.times[row : row + 1], self.timeframe)[0]}"
-        )
+        [time] = time_labels(self.times[row : row + 1], self.timeframe)
+        return f"{self.owner_of(row)} at {time}"
 
     def where(self, keep: Bools) -> Self:
         """The rows marked to keep. A symbol left with none is dropped."""

@@ -143,15 +143,13 @@ def _mismatched(finer: Bars, slower: Bars, venue: Venue) -> Iterator[str]:
             if apart > _MISMATCH * np.median(np.abs(slow[1:] / slow[:-1] - 1)):
                 found.append(symbol)
     if found:
-        yield (
-            Notice(
-                f"The {finer.timeframe} and the {slower.timeframe} bars of {listing(found, 5)} "
-                "close at different prices. They are adjusted differently, or end at different "
-                f'times, so timeframe("{slower.timeframe}", x) can mislead or show the future. '
-                "Check ",
-                TIMEZONE,
-                f" and adj_close, or leave out the {slower.timeframe} bars to have them resampled.",
-            )
+        yield Notice(
+            f"The {finer.timeframe} and the {slower.timeframe} bars of {listing(found, 5)} "
+            "close at different prices. They are adjusted differently, or end at different "
+            f'times, so timeframe("{slower.timeframe}", x) can mislead or show the future. '
+            "Check ",
+            TIMEZONE,
+            f" and adj_close, or leave out the {slower.timeframe} bars to have them resampled.",
         )
 
 
@@ -209,22 +207,18 @@ def _publication_dates(market: Market) -> Iterator[str]:
         if (reports.available < reports.periods).any():
             early.append(name)
     for (frequency, rule), names in assumed.items():
-        yield (
-            Notice(
-                f"The {frequency} figures of {listing(names, 8)} have no date of publication. "
-                f"They count as known {rule}. If a column has the true dates, name it with ",
-                AVAILABLE_AT,
-                ".",
-            )
+        yield Notice(
+            f"The {frequency} figures of {listing(names, 8)} have no date of publication. "
+            f"They count as known {rule}. If a column has the true dates, name it with ",
+            AVAILABLE_AT,
+            ".",
         )
     if early:
-        yield (
-            Notice(
-                f"Some figures of {listing(early, 8)} are dated before their period ends. Unless "
-                "they are forecasts, that shows the future: check the column given to ",
-                AVAILABLE_AT,
-                ".",
-            )
+        yield Notice(
+            f"Some figures of {listing(early, 8)} are dated before their period ends. Unless "
+            "they are forecasts, that shows the future: check the column given to ",
+            AVAILABLE_AT,
+            ".",
         )
 
 

@@ -16,7 +16,7 @@ from alphasieve.tools.data.arrow import floats_of, symbol_column, times_of
 from alphasieve.tools.data.bars import PRICES
 from alphasieve.tools.data.reading.dates import looks_like_time
 from alphasieve.tools.data.reading.headers import ROLES, columns_by_role, folded, is_known
-from alphasieve.tools.data.reading.prices import are_prices, read_bars
+from alphasieve.tools.data.reading.prices import look_like_bars, read_bars
 from alphasieve.tools.data.reading.raw_table import RawTable, is_index
 from alphasieve.tools.data.reading.table import DataTable
 from alphasieve.tools.text import listing
@@ -66,10 +66,7 @@ def hides_other_prices(raw: RawTable, figures: Sequence[int]) -> bool:
     for column in figures[:_MOST_COMPARED]:
         with suppress(DataError):  # a column with text in it is no price
             others.append(raw.numbers(column).to_numpy())
-    return any(
-        are_prices(opens, highs, lows, closes) and np.mean(highs < 1.5 * lows) > 0.9
-        for opens, highs, lows in permutations(others, 3)
-    )
+    return any(look_like_bars(*prices, closes) for prices in permutations(others, 3))
 
 
 def read_wide(raw: RawTable) -> list[DataTable]:

@@ -18,7 +18,7 @@ SIZES = ("shares", "market_cap")
 
 def read_profiles(raw: RawTable) -> DataTable:
     key, groups = raw.roles["symbol"], _groups(raw)
-    facts = [raw.roles[role] for role in (*DESCRIPTIONS, *SIZES) if role in raw.roles]
+    facts = raw.columns_of(*DESCRIPTIONS, *SIZES)
     facts += groups.values()
     has_facts = np.any([raw.filled(column) for column in facts], axis=0)
     has_symbol = raw.matching(key, lambda text: text not in ("", raw.headers[key], "Total"))
@@ -43,12 +43,9 @@ def _groups(raw: RawTable) -> dict[str, int]:
     A sector or an industry under another header, such as `AssetClass`, has that name as well.
     """
     own = ("symbol", *DESCRIPTIONS, *SIZES)
-    used = {raw.roles[role] for role in own if role in raw.roles}
-    renamed = {
-        raw.roles[role]
-        for role in ("sector", "industry")
-        if role in raw.roles and folded(raw.headers[raw.roles[role]]) != role
-    }
+    used = raw.columns_of(*own)
+    named = [role for role in ("sector", "industry") if role in raw.roles]
+    renamed = {raw.roles[role] for role in named if folded(raw.headers[raw.roles[role]]) != role}
     groups: dict[str, int] = {}
     for column, header in enumerate(raw.headers):
         if column in renamed or (header and column not in used and _holds_words(raw, column)):
@@ -82,7 +79,7 @@ def read_news(raw: RawTable, when: list[int]) -> DataTable:
     # One story may be filed under several symbols, as `AAPL, MSFT`.
     listed = pc.split_pattern_regex(symbols.column().cast(pa.string()), r"\s*[,;|]\s*")
     rows = rows.take(pc.list_parent_indices(listed)).add_column(0, "symbol", listed.flatten())
-    used = [raw.roles[role] for role in ("symbol", *words) if role in raw.roles]
+    used = raw.columns_of("symbol", *words)
     _note_unused(raw, [*when, *used], "news")
     return DataTable("news", rows, raw.source, tuple(raw.warnings))
 

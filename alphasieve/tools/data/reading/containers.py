@@ -77,9 +77,8 @@ class Unpacker:
             elif start.startswith(b"PK\x03\x04"):
                 yield from self._members(source, name, content, depth)
             elif opener:
-                yield from self.parts(
-                    source, self._expand(source, content, opener, depth), depth + 1
-                )
+                expanded = self._expand(source, content, opener, depth)
+                yield from self.parts(source, expanded, depth + 1)
             else:
                 yield partial(self._text, source, name, content)
         except (*_DAMAGE, python_calamine.CalamineError) as error:
@@ -202,9 +201,8 @@ def from_arrow(
             raw.warn(f"column {headers[at]!r} holds {kind} and was left out.")
         else:
             kept.append(at)
-    return replace(
-        raw, headers=[tidy(headers[at]) for at in kept], columns=[columns[at] for at in kept]
-    )
+    names = [tidy(headers[at]) for at in kept]
+    return replace(raw, headers=names, columns=[columns[at] for at in kept])
 
 
 def _check_extents(source: str, workbook: zipfile.ZipFile) -> None:

@@ -12,7 +12,7 @@ from alphasieve.schemas.remedies import AVAILABLE_AT, COLUMNS, Remedy, columns_a
 from alphasieve.tools.arrays import Bools, Times
 from alphasieve.tools.data.bars import PRICES
 from alphasieve.tools.data.reading.dates import period_of
-from alphasieve.tools.data.reading.prices import are_prices
+from alphasieve.tools.data.reading.prices import look_like_bars
 from alphasieve.tools.data.reading.raw_table import Codes, NoTableError, RawTable, quoted
 from alphasieve.tools.data.reading.symbols import Symbols, read_symbols
 from alphasieve.tools.data.reading.table import DataTable, with_headers
@@ -41,8 +41,8 @@ class _Periods:
 
 
 def read_dated(raw: RawTable, when: list[int]) -> DataTable:
-    labelled = [raw.roles[role] for role in PERIOD_ROLES if role in raw.roles]
-    known = [raw.roles["available"]] if "available" in raw.roles else []
+    labelled = raw.columns_of(*PERIOD_ROLES)
+    known = raw.columns_of("available")
     dates = [*labelled, *when[:1], *known]
     key = next((at for at in dates if _read_periods(raw, at).readable.mean() > 0.5), dates[0])
     raw = raw.without_notes(_read_periods(raw, key).readable, key, _UNREADABLE)
@@ -101,7 +101,7 @@ def _read_periods(raw: RawTable, key: int) -> _Periods:
     if 2 * np.sum(frequencies != "") > len(codes):
         return _Periods(ends, frequencies)
     frequencies = np.full(len(codes), "")
-    labels = [raw.roles[role] for role in PERIOD_ROLES[1:] if role in raw.roles]
+    labels = raw.columns_of(*PERIOD_ROLES[1:])
     if labels and key not in labels:
         frequencies = _read_periods(raw, labels[0]).frequencies
     return _Periods(read_days(raw, read_timestamps(raw, key)), frequencies)
@@ -174,11 +174,7 @@ def _fields(raw: RawTable, used: list[int]) -> dict[str, int]:
             Remedy("If they are there, name them with ", COLUMNS, "."),
         )
     first = [raw.numbers(column).to_numpy() for column in list(fields.values())[: len(PRICES)]]
-    if (
-        len(first) == len(PRICES)
-        and are_prices(*first)
-        and np.mean(first[1] < 1.5 * first[2]) > 0.9
-    ):
+    if len(first) == len(PRICES) and look_like_bars(*first):
         raise DataError(
             f"{raw.source} seems to hold prices under headers that are not known: "
             f"{quoted(raw.headers)}.",

@@ -6,7 +6,6 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -172,14 +171,6 @@ def _titled_symbol(titles: Rows) -> str | None:
     return None
 
 
-class Head(NamedTuple):
-    separator: str
-    rows: Rows
-    ends: list[int]
-    """The line that each row ends on."""
-    lines: list[bytes]
-
-
 def read_delimited(
     source: str,
     name: str,
@@ -189,7 +180,9 @@ def read_delimited(
     find_layout: Callable[[str, Rows, ReadOptions], Layout] = _find_layout,
 ) -> Iterator[RawTable]:
     """The table in UTF-8 text, or one for each symbol if they stand side by side."""
-    separator, rows, ends, lines = first_rows(source, content)
+    lines = content[:_HEAD_BYTES].splitlines(keepends=True)
+    lines = lines[: min(_HEAD_LINES, len(lines) - (len(content) > _HEAD_BYTES))]
+    separator, rows, ends = _split_lines(source, lines)
     layout = find_layout(source, rows, options)
     skipped = ends[layout.start - 1] if layout.start else 0
     offset = sum(map(len, lines[:skipped]))
@@ -209,9 +202,8 @@ def read_delimited(
             ".",
         )
     if layout.headerless:
-        raw.note_skipped(
-            [(ends[at], row[0]) for at, row in enumerate(rows[: layout.start]) if any(row)]
-        )
+        titles = rows[: layout.start]
+        raw.note_skipped([(ends[at], row[0]) for at, row in enumerate(titles) if any(row)])
     types = _column_types(raw, layout, sample, mark or ".")
     try:
         cells = _read_typed(content, offset, separator, types, mark or ".", progress)
@@ -221,10 +213,11 @@ def read_delimited(
     yield from raw.per_symbol(layout.owners) if layout.owners else [raw]
 
 
-def first_rows(source: str, content: Content) -> Head:
-    """Split the first lines by the separator that gives most of them the same number of cells."""
-    lines = content[:_HEAD_BYTES].splitlines(keepends=True)
-    lines = lines[: min(_HEAD_LINES, len(lines) - (len(content) > _HEAD_BYTES))]
+def _split_lines(source: str, lines: Sequence[bytes]) -> tuple[str, Rows, list[int]]:
+    """Split lines by the separator that gives most of them the same number of cells.
+
+    Returns the separator, the rows, and the line on which each row ends.
+    """
     texts = [line.decode(errors="replace").lstrip("\ufeff") for line in lines]
 
     def split(separator: str) -> list[tuple[list[str], int]]:
@@ -240,7 +233,7 @@ def first_rows(source: str, content: Content) -> Head:
     except csv.Error as error:
         raise NoTableError(f"{source} is not a table ({error}). Check its quotes.") from error
     rows = split(separator)
-    return Head(separator, [list(map(tidy, r)) for r, _ in rows], [end for _, end in rows], lines)
+    return separator, [list(map(tidy, row)) for row, _ in rows], [end for _, end in rows]
 
 
 def _column_types(
@@ -275,14 +268,13 @@ def _read_typed(
     convert = pa.csv.ConvertOptions(
         column_types=dict(zip(names, types, strict=True)), null_values=_NULLS, decimal_point=mark
     )
+    read = pa.csv.ReadOptions(column_names=names)
     parse = pa.csv.ParseOptions(delimiter=separator, ignore_empty_lines=False)
     slices = []
     while offset < len(content):
         end = content.find(b"\n", offset + _SLICE_BYTES) + 1 or len(content)
         piece = pa.BufferReader(pa.py_buffer(content)[offset:end])
-        slices.append(
-            pa.csv.read_csv(piece, pa.csv.ReadOptions(column_names=names), parse, convert)
-        )
+        slices.append(pa.csv.read_csv(piece, read, parse, convert))
         offset = end
         progress(end, len(content))
     return pa.concat_tables(slices)

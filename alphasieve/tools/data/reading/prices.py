@@ -9,13 +9,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from alphasieve.schemas.errors import DataError
-from alphasieve.schemas.remedies import COLUMNS, Notice, ReadingOption, Remedy, columns_as
+from alphasieve.schemas.remedies import Notice, ReadingOption, Remedy, columns_as
 from alphasieve.schemas.timeframe import DAILY, Timeframe
 from alphasieve.schemas.venue import MarketKind
 from alphasieve.tools.arrays import Floats, Times
 from alphasieve.tools.data.bars import PRICES
 from alphasieve.tools.data.reading.headers import folded
-from alphasieve.tools.data.reading.raw_table import RawTable, notice_of, quoted
+from alphasieve.tools.data.reading.raw_table import OR_NAME_COLUMNS, RawTable, notice_of, quoted
 from alphasieve.tools.data.reading.symbols import Symbols, read_symbols
 from alphasieve.tools.data.reading.table import DataTable, with_headers
 from alphasieve.tools.data.reading.times import (
@@ -46,11 +46,10 @@ def read_bars(
     """Read a table of prices into one table of bars for each timeframe that it holds."""
     missing = [role for role in prices if role not in raw.roles] + ["time"] * (not when)
     if missing:
+        example = columns_as(**{missing[0]: "NAME"})
         raise DataError(
             f"{raw.source} has no column for {', '.join(missing)}; it has {quoted(raw.headers)}.",
-            Remedy(
-                "Name them by header or position, as in ", columns_as(**{missing[0]: "NAME"}), "."
-            ),
+            Remedy("Name them by header or position, as in ", example, "."),
         )
     stamps = read_timestamps(raw, *when)
     readable = stamps.readable
@@ -111,10 +110,15 @@ def _market_hint(raw: RawTable, stamps: Timestamps, symbols: Symbols) -> MarketK
     return "crypto" if "takerbuyvolume" in spellings else None
 
 
-def are_prices(opens: Floats, highs: Floats, lows: Floats, closes: Floats) -> bool:
+def _are_prices(opens: Floats, highs: Floats, lows: Floats, closes: Floats) -> bool:
     """Whether nearly every open and close lies between its high and its low."""
     is_outside = (np.maximum(opens, closes) > highs) | (np.minimum(opens, closes) < lows)
     return bool(is_outside.mean() <= 0.1)
+
+
+def look_like_bars(opens: Floats, highs: Floats, lows: Floats, closes: Floats) -> bool:
+    """Whether columns with unknown headers are prices, with ranges as narrow as those of bars."""
+    return _are_prices(opens, highs, lows, closes) and bool(np.mean(highs < 1.5 * lows) > 0.9)
 
 
 def _read_numbers(
@@ -123,16 +127,11 @@ def _read_numbers(
     """The numeric columns by their names here, and what the file called the extra ones."""
     known = {role: raw.roles[role] for role in _MEASURES if role in raw.roles}
     columns = {role: raw.numbers(column) for role, column in known.items()}
-    keys = [
-        raw.roles[role]
-        for role in ("symbol", "name", "time", "clock", "bar_end")
-        if role in raw.roles
-    ]
+    keys = raw.columns_of("symbol", "name", "time", "clock", "bar_end")
     unused = [len(raw.headers) - 1] if "taker_buy_volume" in raw.headers else []
     headers = {}
-    for name, column in raw.other_fields(
-        [*when, *keys, *known.values(), *unused], _RESERVED
-    ).items():
+    used = [*when, *keys, *known.values(), *unused]
+    for name, column in raw.other_fields(used, _RESERVED).items():
         try:
             columns[name], headers[name] = raw.numbers(column), raw.headers[column]
         except DataError as error:  # the prices are whole without it
@@ -158,9 +157,7 @@ def _settle_volume(raw: RawTable, columns: Columns, extras: dict[str, str]) -> N
         raw.warn("volume is the sum of 'Up' and 'Down'.")
     elif units := _volume_in_units(columns, extras):
         columns["volume"] = columns.pop(units)
-        raw.warn(
-            f"{extras.pop(units)!r} was read as the volume. To change that, give ", COLUMNS, "."
-        )
+        raw.warn(f"{extras.pop(units)!r} was read as the volume. ", OR_NAME_COLUMNS)
     else:
         raw.warn(
             "no column is known as the volume. If one is, give ", columns_as(volume="NAME"), "."
@@ -193,9 +190,8 @@ def _settle_spread(raw: RawTable, columns: Columns, symbols: Symbols) -> None:
             for count in range(_MOST_DIGITS):
                 has_more = np.abs(prices - np.round(prices, count)) > 1e-12 * np.abs(prices)
                 digits[symbols.codes[has_more & (digits[symbols.codes] <= count)]] = count + 1
-        columns["spread"] = pa.chunked_array(
-            [pa.array(spreads / 10.0 ** digits[symbols.codes], from_pandas=True)]
-        )
+        in_price_units = spreads / 10.0 ** digits[symbols.codes]
+        columns["spread"] = pa.chunked_array([pa.array(in_price_units, from_pandas=True)])
         raw.warn(f"`spread` is in points; one is the prices' last digit, {10.0 ** -digits[0]:g}.")
 
 
@@ -208,33 +204,23 @@ def _check_order(raw: RawTable, columns: Columns, shown: Times) -> None:
     # A bar opens near the last close. If it closes near the last open, the two are swapped.
     is_swapped = np.abs(closes[1:] - opens[:-1]) < np.abs(opens[1:] - closes[:-1])
     swapped = "symbol" not in raw.roles and is_swapped.sum() > max(10, 0.65 * len(is_swapped))
-    if swapped or not are_prices(opens, highs, lows, closes):
+    if swapped or not _are_prices(opens, highs, lows, closes):
+        example = columns_as(time=1, open=2, high=3, low=4, close=5)
         raise DataError(
             f"{raw.source} has no header, and its prices are not in the order open, high, "
             "low, close.",
-            Remedy(
-                "Give each column's position, as in ",
-                columns_as(time=1, open=2, high=3, low=4, close=5),
-                ".",
-            ),
+            Remedy("Give each column's position, as in ", example, "."),
         )
     may_be_later = "" in raw.headers and "volume" in columns.keys() - raw.options.columns
     if may_be_later and _is_another_price(columns["volume"].to_numpy()[order], closes):
+        example = columns_as(volume=raw.roles["volume"] + 2)
         raise DataError(
             f"{raw.source} has no header, and the column after the close follows the price, "
             "so it is no volume.",
-            Remedy(
-                "Give the volume's position, as in ",
-                columns_as(volume=raw.roles["volume"] + 2),
-                ".",
-            ),
+            Remedy("Give the volume's position, as in ", example, "."),
         )
     names = ", ".join(filter(None, raw.headers))
-    raw.warn(
-        f"there is no header, so the columns were read as {names}. To change that, give ",
-        COLUMNS,
-        ".",
-    )
+    raw.warn(f"there is no header, so the columns were read as {names}. ", OR_NAME_COLUMNS)
 
 
 def _is_another_price(values: Floats, closes: Floats) -> bool:

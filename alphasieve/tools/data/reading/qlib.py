@@ -189,10 +189,9 @@ def _moment(text: str, place: str) -> np.datetime64:
 def _timeframe(calendar: Path) -> Timeframe:
     if not calendar.is_file():
         raise DataError(f"{calendar} is missing, and features/ has files that need it. {_AGAIN}")
+    name = calendar.stem
     try:
-        return Timeframe.parse(
-            calendar.stem if calendar.stem[:1].isdigit() else f"1{calendar.stem}"
-        )
+        return Timeframe.parse(name if name[:1].isdigit() else f"1{name}")
     except UsageError:
         raise DataError(f"{calendar} is not named for a frequency such as day or 5min.") from None
 

@@ -27,6 +27,7 @@ _SAMPLE = 500  # cells of a column that show what it holds
 SUMMARY = re.compile(
     r"(grand |sub)?(totals?|sum|summe|average|mean)\W*|[合总總小][计計]|平均", re.I
 )
+OR_NAME_COLUMNS = Remedy("To change that, give ", COLUMNS, ".")
 
 
 class NoTableError(DataError):
@@ -68,6 +69,10 @@ class RawTable:
                 )
             roles[role] = first
         return roles | chosen
+
+    def columns_of(self, *roles: str) -> list[int]:
+        """The columns of those of the roles that the table has."""
+        return [self.roles[role] for role in roles if role in self.roles]
 
     def warn(self, *parts: Part) -> None:
         self.warnings.append(Notice(f"{self.source}: ", *parts))
@@ -174,11 +179,10 @@ class RawTable:
             return self
         notes = []
         others = self.where(~readable)
-        others = others.where(
-            np.any([others.filled(at) for at in range(len(self.columns))], axis=0)
-        )
+        columns = range(len(self.columns))
+        others = others.where(np.any([others.filled(at) for at in columns], axis=0))
         for row, line in enumerate(others.lines):
-            cells = [others.cell(row, at) for at in range(len(self.columns))]
+            cells = [others.cell(row, at) for at in columns]
             filled = [cell for cell in cells if not is_blank(cell)]
             if content is None:
                 is_data = len(filled) > 1 and any(map(is_number, filled))
@@ -271,14 +275,9 @@ def chosen_columns(source: str, headers: Sequence[str], options: ReadOptions) ->
         elif folded(text) and folded(text) in spellings:
             chosen[role] = spellings.index(folded(text))
         else:
-            raise NoTableError(
-                f"{source} has no column {text!r} to read as the {role}.",
-                Remedy(
-                    "In ",
-                    COLUMNS,
-                    f", give a position from 1 to {len(headers)}, or one of: {quoted(headers)}.",
-                ),
-            )
+            choices = f"a position from 1 to {len(headers)}, or one of: {quoted(headers)}"
+            remedy = Remedy("In ", COLUMNS, f", give {choices}.")
+            raise NoTableError(f"{source} has no column {text!r} to read as the {role}.", remedy)
     return chosen
 
 

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 
-from alphasieve.schemas.remedies import COLUMNS, SYMBOL
-from alphasieve.tools.data.reading.raw_table import Codes, RawTable
+from alphasieve.schemas.remedies import SYMBOL
+from alphasieve.tools.data.reading.raw_table import OR_NAME_COLUMNS, Codes, RawTable
 
 _PERIOD = "M[1-6]|M1[025]|M[23]0|H[1-468]|H12"
 # How platforms name their exports. Anything else is a symbol just as it is written.
@@ -50,11 +50,7 @@ def read_symbols(raw: RawTable) -> Symbols:
     given, column = raw.options.symbol, raw.roles.get("symbol")
     if column is None and "name" in raw.roles and len(raw.texts(raw.roles["name"])[0]) > 1:
         column = raw.roles["name"]
-        raw.warn(
-            f"column {raw.label(column)} was read as the symbol. To change that, give ",
-            COLUMNS,
-            ".",
-        )
+        raw.warn(f"column {raw.label(column)} was read as the symbol. ", OR_NAME_COLUMNS)
     if column is None:
         name = given or raw.symbol or _from_name(raw)
         return Symbols([name], np.zeros(len(raw.lines), np.int32))

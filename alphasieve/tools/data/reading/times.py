@@ -132,9 +132,8 @@ def steps_by_symbol(times: Times, symbols: Codes, count: int) -> list[Steps]:
         order = np.argsort(symbols.astype(np.min_scalar_type(count)), kind="stable")
         seconds, symbols = seconds[order], symbols[order]
     steps = []
-    for own in np.split(
-        seconds, np.searchsorted(symbols, np.arange(1, count, dtype=symbols.dtype))
-    ):
+    starts = np.searchsorted(symbols, np.arange(1, count, dtype=symbols.dtype))
+    for own in np.split(seconds, starts):
         ordered = np.sort(own) if (own[1:] < own[:-1]).any() else own
         at = np.linspace(1, len(own) - 1, min(len(own) - 1, _SAMPLE)).round().astype(np.intp)
         sample = ordered[at] - ordered[at - 1]

@@ -12,7 +12,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from alphasieve.schemas.remedies import COLUMNS, DATE_ORDER, TIMEZONE, Option, Remedy
+from alphasieve.schemas.remedies import DATE_ORDER, TIMEZONE, Option, Remedy
 from alphasieve.tools.arrays import Bools, Floats, Times
 from alphasieve.tools.data.bars import PRICES
 from alphasieve.tools.data.reading.dates import (
@@ -24,7 +24,14 @@ from alphasieve.tools.data.reading.dates import (
     day_of,
 )
 from alphasieve.tools.data.reading.headers import folded
-from alphasieve.tools.data.reading.raw_table import Codes, RawTable, distinct, is_index, is_numeric
+from alphasieve.tools.data.reading.raw_table import (
+    OR_NAME_COLUMNS,
+    Codes,
+    RawTable,
+    distinct,
+    is_index,
+    is_numeric,
+)
 from alphasieve.tools.data.reading.table import DateOrder
 
 NOT_A_TIME = "is not a date or a time."
@@ -84,7 +91,7 @@ def _unnamed_times(raw: RawTable) -> list[int]:
     if not (is_index(raw.headers[0]) or is_unknown) or not read_timestamps(raw, 0).readable.any():
         return []
     if not is_index(raw.headers[0]):
-        raw.warn(f"column {raw.label(0)} was read as the time. To change that, give ", COLUMNS, ".")
+        raw.warn(f"column {raw.label(0)} was read as the time. ", OR_NAME_COLUMNS)
     return [0]
 
 
