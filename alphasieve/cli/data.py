@@ -242,7 +242,7 @@ def reseal(
         trials = sealed.trials().count
     split = sealed.seal.split
     if json:
-        print_json({**dict(split.model_dump(mode="json")), "holdout_days": sealed.holdout_days})
+        print_json(split.model_dump(mode="json") | {"holdout_days": sealed.holdout_days})
         return
     say(
         f"Validation now starts on {sealed.label(split.validation_start)}, and the holdout on "

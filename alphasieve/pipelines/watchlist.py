@@ -18,7 +18,7 @@ from alphasieve.schemas.watchlist import ExchangeAnalysisResult
 from alphasieve.services.datasets import data_home
 from alphasieve.tools.text import counted
 from alphasieve.tools.watchlist.context import WatchlistRun, watchlist_run
-from alphasieve.tools.watchlist.documents import document_of, merged
+from alphasieve.tools.watchlist.day_document import document_of, merged
 from alphasieve.tools.watchlist.rendering import watchlist_summary
 
 

@@ -7,7 +7,7 @@ from alphasieve.schemas.errors import NotFoundError, UsageError
 from alphasieve.schemas.settings import read_settings
 from alphasieve.schemas.watchlist import WatchlistScore
 from alphasieve.services.datasets import data_home, open_data
-from alphasieve.tools.watchlist.documents import FRAME, source_of
+from alphasieve.tools.watchlist.day_document import FRAME, source_of
 from alphasieve.tools.watchlist.scoring import score_watchlists
 
 

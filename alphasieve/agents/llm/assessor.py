@@ -50,7 +50,7 @@ class Case(NamedTuple):
     """What an assessor is told of one experiment."""
 
     template: str
-    """That of its instruction."""
+    """The name of the template for its instruction."""
     message: str
     measures: dict[str, list[float]]
     disguise: Disguise
@@ -131,9 +131,8 @@ class LlmAssessor(LlmStep):
         instruction = render(
             template, most_observations=_MOST_OBSERVATIONS, most_hypotheses=_MOST_HYPOTHESES
         )
-        return Question(
-            "assessor", Prompt(instruction, message), AssessmentReply, check, disguise.hide
-        )
+        prompt = Prompt(instruction, message)
+        return Question("assessor", prompt, AssessmentReply, check, disguise.hide)
 
 
 def _table_case(engine: TableEngine[Any], design: Design, findings: Findings) -> Case:
@@ -149,9 +148,8 @@ def _table_case(engine: TableEngine[Any], design: Design, findings: Findings) ->
     if findings.result and isinstance(found := findings.result.metrics, Comparison):
         values += [found.value, found.z_score, *found.baselines.values()]
     known = [value for value in values if value is not None]
-    return Case(
-        "plan_assessor", message, dict.fromkeys(("accuracy", "t", "return"), known), Disguise()
-    )
+    measures = dict.fromkeys(("accuracy", "t", "return"), known)
+    return Case("plan_assessor", message, measures, Disguise())
 
 
 def _tables(training: TrainingResult, metrics: Metrics | None) -> dict[str, list[tuple[str, str]]]:

@@ -26,17 +26,12 @@ class _Claude(BaseLlm):
         config = llm_request.config
         assert config.max_output_tokens  # noqa: S101
         schema = config.response_json_schema
+        # The instruction is the same in every call of its kind, so it is marked for the cache.
+        instruction = str(config.system_instruction)
         message = await self.client.messages.create(
             model=self.model,
             max_tokens=config.max_output_tokens,
-            # The instruction is the same in every call of its kind, so it is marked for the cache.
-            system=[
-                {
-                    "type": "text",
-                    "text": str(config.system_instruction),
-                    "cache_control": {"type": "ephemeral"},
-                }
-            ],
+            system=[{"type": "text", "text": instruction, "cache_control": {"type": "ephemeral"}}],
             messages=[
                 {"role": "user", "content": [{"type": "text", "text": text_of(content)}]}
                 for content in llm_request.contents

@@ -45,9 +45,9 @@ class Question(Generic[T]):
     """The name of the `LlmAgent` that asks it."""
     prompt: Prompt
     reply: type[BaseModel] | None
-    """What the provider is asked to hold the reply to. Nothing relies on its doing so."""
+    """The schema that the provider is asked to follow. The reply is checked even so."""
     check: Callable[[dict[str, Any]], T]
-    """Makes the answer of a reply, or raises `UnusableReplyError` or a `ValidationError`."""
+    """Turns a reply into the answer, or raises `UnusableReplyError` or a `ValidationError`."""
     screen: Callable[[str], str] = str
     """Applied to all that is sent back to the model."""
 
@@ -122,21 +122,15 @@ class GuardedStep(Generic[T]):
         ending = response.finish_reason or response.error_code
         if ending not in _ENDED:
             raise UnusableReplyError(f"The reply was refused ({getattr(ending, 'value', ending)}).")
-        reply = self._question.reply
+        keys = self._question.reply.model_fields if self._question.reply else ()
         try:
-            return self._question.check(
-                object_in(_text(response), reply.model_fields if reply else ())
-            )
+            return self._question.check(object_in(_text(response), keys))
         except ValidationError as error:
-            raise UnusableReplyError(
-                *(
-                    f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}."
-                    for fault in error.errors()
-                )
-            ) from error
+            faults = (f"{'.'.join(map(str, f['loc']))}: {f['msg']}." for f in error.errors())
+            raise UnusableReplyError(*faults) from error
 
     def _repair(self, response: LlmResponse, problems: tuple[str, ...]) -> str:
-        """Prepare the next call, and say so, unless there is to be none."""
+        """Prepare a call that asks for a better reply, or raise if no attempt is left."""
         question, most_tokens = self._question, self._settings.llm_max_tokens
         truncated = response.finish_reason == FinishReason.MAX_TOKENS
         listed = [problem[:_PROBLEM_CHARACTERS] for problem in problems[:_MOST_PROBLEMS]]

@@ -20,7 +20,7 @@ class LlmStep(Agent[StepContext]):
     model: InstanceOf[Model]
 
     def guarded(self, question: Question[T]) -> GuardedStep[T]:
-        """Its calls count towards the operation's budget and the experiment's cost."""
+        """The step's calls count towards the operation's budget and the experiment's cost."""
         context = self.context
         account = SpendingAccount(
             context.store,

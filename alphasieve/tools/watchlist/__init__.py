@@ -1,1 +1,1 @@
-"""The market analyst's work: the regime, the scan, and the score of a watchlist."""
+"""The morning watchlist: the regime, the scan, and the score of a stored list."""

@@ -12,7 +12,7 @@ from alphasieve.schemas.remedies import Command, Notice, Option, Remedy
 from alphasieve.schemas.timeframe import DAILY
 from alphasieve.schemas.watchlist import Basis
 from alphasieve.tools.data.bars import Bars
-from alphasieve.tools.data.sessions import day_start
+from alphasieve.tools.data.sessions import day_start, utc_time
 from alphasieve.tools.text import counted, listing
 from alphasieve.tools.watchlist.context import ExchangeView, day_of
 from alphasieve.tools.watchlist.daily_bars import (
@@ -51,9 +51,8 @@ def stocks_of(view: ExchangeView) -> tuple[list[str], list[str]]:
         return listed, [Notice(left_out, " ", _STATE_EXCHANGE)] if by_market else []
     if by_market:
         taken = f"{counted(len(by_market), 'symbol')} of the {exchange.market} market"
-        return by_market, [
-            Notice(f"Assumed to be on {name}: {taken} with no exchange. ", _STATE_EXCHANGE)
-        ]
+        assumed = f"Assumed to be on {name}: {taken} with no exchange. "
+        return by_market, [Notice(assumed, _STATE_EXCHANGE)]
     if not listings:
         raise DataError(
             f"{market.name} has no stock with daily or intraday bars before {view.clock.day}.",
@@ -67,21 +66,13 @@ def stocks_of(view: ExchangeView) -> tuple[list[str], list[str]]:
 
 
 def _begun(view: ExchangeView) -> set[str]:
-    """The symbols that had a finished day by then.
-
-    Later listings must not show, even in a count.
-    """
-    clock = view.clock
-    return {
-        symbol
-        for bars in view.market.stored
-        if bars.timeframe <= DAILY
-        for symbol in compress(
-            bars.symbols,
-            bars.times[bars.starts[:-1]]
-            < (clock.closes[-2] if bars.timeframe.is_intraday else clock.first_open_day),
-        )
-    }
+    """The symbols that had a finished day by then. Later ones must not show, even in a count."""
+    clock, begun = view.clock, set[str]()
+    for bars in view.market.stored:
+        if bars.timeframe <= DAILY:
+            end = clock.closes[-2] if bars.timeframe.is_intraday else clock.first_open_day
+            begun.update(compress(bars.symbols, bars.times[bars.starts[:-1]] < end))
+    return begun
 
 
 @dataclass(frozen=True)
@@ -151,14 +142,9 @@ def _gaps(view: ExchangeView, bars: Bars, symbols: Sequence[str]) -> Iterator[Mo
     opens = clock.opens[days]
     to_open = max(opens[-1] - clock.now, np.timedelta64(0, "s"))
     # For each day: its start, the same time before the open as now, its open and its close.
-    edges = np.stack(
-        [
-            np.array([midnight.replace(tzinfo=None) for midnight in midnights], "datetime64[s]"),
-            opens - to_open - length + np.timedelta64(1, "s"),
-            opens - length + np.timedelta64(1, "s"),
-            clock.closes[days],
-        ]
-    )
+    day_starts = np.array([utc_time(midnight) for midnight in midnights], "datetime64[s]")
+    first_regular = opens - length + np.timedelta64(1, "s")
+    edges = np.stack([day_starts, first_regular - to_open, first_regular, clock.closes[days]])
     high, low, close = (bars.columns[name] for name in ("high", "low", "close"))
     for symbol in symbols:
         rows = bars.rows_of(symbol)

@@ -139,13 +139,12 @@ def _level_since_close(
     view: ExchangeView, symbols: Sequence[str], clock: ExchangeClock
 ) -> float | None:
     """The close of the latest intraday bar, if one has ended since the last day did."""
+    day_ended = clock.closes[-2] + np.timedelta64(_VIX_LAG)
     for bars in (bars for bars in view.market.stored if bars.timeframe.is_intraday):
         latest_start = view.clock.now - np.timedelta64(bars.timeframe.seconds, "s")
         for rows in map(bars.rows_of, symbols):
             times = bars.times[rows]
-            closes = bars.columns["close"][rows][
-                (times >= clock.closes[-2] + np.timedelta64(_VIX_LAG)) & (times <= latest_start)
-            ]
-            if len(closes):
-                return float(closes[-1])
+            is_new = (times >= day_ended) & (times <= latest_start)
+            if is_new.any():
+                return float(bars.columns["close"][rows][is_new][-1])
     return None

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import UTC, date, datetime
 from itertools import product
+from operator import attrgetter
 from statistics import fmean
 from typing import Literal
 
@@ -115,11 +116,8 @@ def _mean(movements: Sequence[Movement]) -> Movement:
 
 def _comparisons(lists: Sequence[ListScore]) -> Iterator[GroupComparison]:
     for measure, group in product(Movement.model_fields, _GROUPS):
-        rows = [
-            (s.session, getattr(s.picks, measure), getattr(getattr(s, group), measure))
-            for s in lists
-        ]
-        if rows := [row for row in rows if None not in row]:
+        figures = attrgetter("session", f"picks.{measure}", f"{group}.{measure}")
+        if rows := [row for row in map(figures, lists) if None not in row]:
             sessions, picks, others = zip(*rows, strict=True)
             leads = np.subtract(picks, others).round(12)  # the same stocks in another order tie
             yield GroupComparison(

@@ -54,13 +54,12 @@ def merged(stored: DailyWatchlistDocument, new: DailyWatchlistDocument) -> Daily
     """Add a new run to a stored document, replacing lists for the same exchange and session."""
     results = {(r.exchange, r.session): r for r in stored.analysis_results + new.analysis_results}
     errors = [error for error in stored.errors if error.exchange not in new.exchanges_scanned]
-    return _bounded(
-        new.but(
-            exchanges_scanned=list(dict.fromkeys(stored.exchanges_scanned + new.exchanges_scanned)),
-            analysis_results=list(results.values()),
-            errors=[*errors, *new.errors],
-        )
+    both = new.but(
+        exchanges_scanned=list(dict.fromkeys(stored.exchanges_scanned + new.exchanges_scanned)),
+        analysis_results=list(results.values()),
+        errors=[*errors, *new.errors],
     )
+    return _bounded(both)
 
 
 def source_of(name: str, home: Path) -> str:
