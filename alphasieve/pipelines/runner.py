@@ -24,6 +24,7 @@ from alphasieve.schemas.settings import read_settings
 from alphasieve.services.operations import Run
 from alphasieve.services.parsing import parse_request
 from alphasieve.services.queries import campaign_result
+from alphasieve.tools.reports.summaries import campaign_summary
 
 Watcher = Callable[[str, str], None]
 """Called with the name of a step and what it has to say."""
@@ -73,7 +74,9 @@ async def run_request(
             "duration_seconds": time.perf_counter() - started,
         }
         if partial:
-            return Ending(partial.but(**failure), None, error)
+            # A competition can reach its verdict, and then fail to write the submission.
+            summary = campaign_summary(partial) if partial.verdict else None
+            return Ending(partial.but(**failure), summary, error)
         return Ending(_failed(task, run.operation.id if run else None, failure), None, error)
 
 

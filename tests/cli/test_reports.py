@@ -189,6 +189,6 @@ def test_bad_ids_and_places_get_a_message(cli, tmp_path):
     unknown = cli("report", "nope", "--out", out)
     assert (unknown.code, "has the id 'nope'" in unknown.err) == (1, True)
     failed = cli("research", "--data", "nowhere", "--json").json["operation_id"]
-    assert "stored nothing to report on" in cli("report", failed, "--out", out).err
+    assert "is failed, and stored no result" in cli("report", failed, "--out", out).err
     assert cli("report", "nope", "--out", tmp_path).code == 2
     assert not out.exists()

@@ -252,3 +252,17 @@ def test_a_time_limit_after_a_failed_first_cycle_names_the_failure(compete, tmp_
     outcome = compete("--minutes", 1e-9, cycles=9)
     assert outcome.code == 1
     assert "No cycle finished, so there is no submission. The loss is not finite." in outcome.err
+
+
+def test_the_verdict_is_shown_though_the_submission_cannot_be_written(cli, tmp_path, monkeypatch):
+    def full(*_, **__):
+        raise OSError("No space left on device")
+
+    laid_out(tmp_path, HOUSES)
+    monkeypatch.setattr(pd.DataFrame, "to_csv", full)
+    rules = ("--target", "price", "--metric", "rmse", "--out", tmp_path / "out.csv")
+    outcome = cli("compete", tmp_path, *rules, "--cycles", 1)
+    assert outcome.code == 1
+    assert "Verdict: confirmed" in outcome.out
+    assert "No space left on device" in outcome.err
+    assert "Wrote" not in outcome.err
