@@ -6,6 +6,8 @@ from .api.backtests import backtest as backtest
 from .api.backtests import evaluate as evaluate
 from .api.backtests import load_data as load_data
 from .api.backtests import sweep as sweep
+from .api.factors import factor as factor
+from .api.factors import factors as factors
 from .api.journal import compare_campaigns as compare_campaigns
 from .api.journal import get_campaign as get_campaign
 from .api.journal import list_campaigns as list_campaigns
@@ -38,6 +40,8 @@ from .schemas.errors import TrainingError as TrainingError
 from .schemas.errors import UsageError as UsageError
 from .schemas.errors import VendorError as VendorError
 from .schemas.experiment import Experiment as Experiment
+from .schemas.factors import FactorReport as FactorReport
+from .schemas.factors import StoredFactor as StoredFactor
 from .schemas.fields import FieldMetadata as FieldMetadata
 from .schemas.journal import CampaignEntry as CampaignEntry
 from .schemas.journal import Site as Site

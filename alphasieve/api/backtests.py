@@ -114,7 +114,7 @@ def load_data(source: Data, **reading: Any) -> Market:
         options = ReadOptions(**reading)
     market = open_data(source, read_settings(), options, wording=for_python)
     for warning in market.warnings:
-        _tell(warning)
+        tell(warning)
     return market
 
 
@@ -151,7 +151,7 @@ def backtest(
     from alphasieve.services.manual_runs import manual_run
     from alphasieve.tools.backtest import costs_for
 
-    with manual_run(load_data(market), "backtest", include_holdout, _tell, for_python) as seen:
+    with manual_run(load_data(market), "backtest", include_holdout, tell, for_python) as seen:
         costs = costs_for(seen.market.venue, fee_bps, slippage_bps)
         return BacktestResult(seen.backtest(strategy, costs, seed), costs)
 
@@ -224,7 +224,7 @@ def sweep(
     from alphasieve.services.manual_runs import manual_run
     from alphasieve.tools.backtest import costs_for
 
-    with manual_run(load_data(market), "sweep", include_holdout, _tell, for_python) as seen:
+    with manual_run(load_data(market), "sweep", include_holdout, tell, for_python) as seen:
         swept = seen.sweep(strategy, costs_for(seen.market.venue, fee_bps, slippage_bps), seed)
     # A parameter may be called `alpha` or `beta`, as a metric is.
     parameters = {
@@ -263,7 +263,7 @@ def evaluate(
 
     if not isinstance(formulas, Mapping):
         formulas = {text: text for text in ([formulas] if isinstance(formulas, str) else formulas)}
-    with manual_run(load_data(market), "evaluate", include_holdout, _tell, for_python) as seen:
+    with manual_run(load_data(market), "evaluate", include_holdout, tell, for_python) as seen:
         panel, values = seen.evaluate(formulas, timeframe)
     times, symbols = _time_index(panel), pd.Index(panel.symbols, name="symbol")
     return {name: pd.DataFrame(array, times, symbols, copy=False) for name, array in values.items()}
@@ -276,7 +276,7 @@ def _time_index(panel: "Panel") -> "pd.DatetimeIndex":
     return pd.DatetimeIndex(panel.times, name="time").tz_localize(zone)
 
 
-def _tell(message: str) -> None:
+def tell(message: str) -> None:
     """Points at the user's own line, however deep the call that warns."""
     modules = (call.frame.f_globals.get("__name__", "") for call in inspect.stack(context=0))
     ours = takewhile(lambda name: name.partition(".")[0] in ("alphasieve", "contextlib"), modules)

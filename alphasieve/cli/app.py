@@ -12,6 +12,7 @@ import typer
 from alphasieve.cli import (
     backtests,
     data,
+    factors,
     journal,
     records,
     research,
@@ -31,7 +32,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for commands in (research, backtests, validation, results, journal, watchlist, servers):
+for commands in (research, backtests, factors, validation, results, journal, watchlist, servers):
     app.add_typer(commands.app)
 app.add_typer(data.app, name="data")
 app.add_typer(records.experiments, name="experiments")

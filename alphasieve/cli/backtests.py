@@ -39,7 +39,7 @@ def backtest(
     from alphasieve.tools.backtest import costs_for
     from alphasieve.tools.text import metric_rows, percent
 
-    with _manual_run(data, "backtest", include_holdout) as (manual, notes):
+    with open_manual_run(data, "backtest", include_holdout) as (manual, notes):
         costs = costs_for(manual.market.venue, fee_bps, slippage_bps)
         run = manual.backtest(file, costs, seed)
     if json:
@@ -76,7 +76,7 @@ def sweep(
     from alphasieve.tools.text import percent, ratio
 
     with (
-        _manual_run(data, "sweep", include_holdout) as (manual, _),
+        open_manual_run(data, "sweep", include_holdout) as (manual, _),
         progress_bar("Sweeping") as progress,
     ):
         costs = costs_for(manual.market.venue, fee_bps, slippage_bps)
@@ -117,7 +117,7 @@ def evaluate(
     """Compute a formula on every bar."""
     import numpy as np
 
-    with _manual_run(data, "evaluate", include_holdout) as (manual, _):
+    with open_manual_run(data, "evaluate", include_holdout) as (manual, _):
         panel, values = manual.evaluate({formula: formula}, timeframe)
     rows = []
     for column, symbol in enumerate(panel.symbols):
@@ -143,7 +143,7 @@ def evaluate(
 
 
 @contextmanager
-def _manual_run(
+def open_manual_run(
     data: str | None, command: str, include_holdout: bool
 ) -> "Iterator[tuple[ManualRun, list[str]]]":
     """The run, and the notes that have been printed about it."""

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal, cast
 
 import typer
 
@@ -170,6 +170,12 @@ def calibrate(
     years: float = 20,
     symbols: int = 4,
     timeframe: Literal["1d", "5m"] = "1d",
+    edge: Annotated[
+        str | None,
+        typer.Option(
+            help="Plant only this kind, such as many_factors. Default: each rule in turn."
+        ),
+    ] = None,
     cycles: Cycles = None,
     seed: Seed = 0,
     workers: Workers = None,
@@ -177,11 +183,13 @@ def calibrate(
 ) -> None:
     """Run campaigns on simulated markets, and count how often the verdict is wrong each way."""
     from alphasieve.pipelines import calibration
-    from alphasieve.tools.simulation import MarketSpec
+    from alphasieve.tools.simulation import EDGE_KINDS, EdgeKind, MarketSpec
     from alphasieve.tools.text import percent
 
     template = MarketSpec(seed, years, symbols, timeframe, strength=strength)
-    specs = calibration.market_specs(template, markets, planted)
+    specs = calibration.market_specs(
+        template, markets, planted, [cast("EdgeKind", edge)] if edge else EDGE_KINDS
+    )
     with progress_bar("Running campaigns") as progress:
         result = calibration.calibrate(specs, cycles, workers, progress)
     if json:

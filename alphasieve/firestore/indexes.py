@@ -18,6 +18,7 @@ from alphasieve.firestore.documents import Index
 COLLECTIONS = (
     *("seals", "row_seals", "unsealed_uses", "ledger", "spending", "experiments", "checkpoints"),
     *("hypotheses", "campaigns", "watchlists", "signals", "operations", "claims"),
+    *("factors", "mining"),
 )
 
 INDEXES = (
@@ -27,6 +28,10 @@ INDEXES = (
     Index("experiments", ("context.scenario", "meaning")),
     Index("experiments", ("operation_id",), "cycle"),
     Index("hypotheses", ("seal",), "updated", "descending"),
+    Index("factors", ("seal",)),
+    Index("factors", ("name",)),
+    Index("mining", ("operation_id",), "cycle"),
+    Index("ledger", ("seal",)),
     Index("operations", by="started", use="descending"),
     Index("watchlists", by="analysis_timestamp_utc", use="descending"),
     Index("watchlists", ("dataset",)),

@@ -10,6 +10,7 @@ from alphasieve.firestore.collection import Collection
 from alphasieve.firestore.documents import Documents
 from alphasieve.firestore.files import Files
 from alphasieve.schemas.experiment import Checkpoint, StoredExperiment, read_experiment
+from alphasieve.schemas.factors import MiningStage, StoredFactor
 from alphasieve.schemas.record import now
 from alphasieve.schemas.seal import LedgerEntry, Trials
 from alphasieve.schemas.usage import Spend, Usage
@@ -22,6 +23,8 @@ class ResearchStore:
         self.checkpoints = Collection(documents, "checkpoints", Checkpoint.model_validate)
         self.spending = Collection(documents, "spending", Spend.model_validate)
         self.ledger = Collection(documents, "ledger", LedgerEntry.model_validate)
+        self.factors = Collection(documents, "factors", StoredFactor.model_validate)
+        self.mining = Collection(documents, "mining", MiningStage.model_validate)
 
     def experiments_of(self, operation_id: str) -> list[StoredExperiment]:
         return self.experiments.find({"operation_id": operation_id}, order_by="cycle")

@@ -101,6 +101,20 @@ def manual_trial_key(
     return digest(seal, (command, market, strategy, _costs(costs), seed))
 
 
+def factor_trial_key(seal: str, market: str, formula: str, timeframe: str, horizon: int) -> str:
+    return digest(seal, ("factor", market, formula, timeframe, horizon))
+
+
+def mining_trial_key(seal: str, scenario: str, seed: int, pool: str, proposed: list[str]) -> str:
+    """For one generation of the miner, or one set of proposals. `pool` is the pool before it."""
+    return digest(seal, ("mining", scenario, seed, pool, proposed))
+
+
+def mined_name(formula: str) -> str:
+    """The same formula has the same name on any data and in any store."""
+    return f"mined_{digest(formula)[:8]}"
+
+
 def hypothesis_key(seal: str, statement: str) -> str:
     """Letter case, spacing and a full stop make no difference."""
     return digest(seal, statement.casefold().rstrip(". ").split())

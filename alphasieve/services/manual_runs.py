@@ -12,6 +12,7 @@ from alphasieve.schemas.remedies import Option, Remedy, Wording
 from alphasieve.schemas.seal import Trials
 from alphasieve.schemas.settings import read_settings
 from alphasieve.schemas.timeframe import Timeframe
+from alphasieve.services.stored_factors import with_factors, written_out
 from alphasieve.tools.arrays import Floats
 from alphasieve.tools.backtest import Backtest, Sweep, run_backtest, run_sweep
 from alphasieve.tools.data.market import Market
@@ -59,6 +60,7 @@ class ManualRun:
     def evaluate(
         self, formulas: Mapping[str, str], timeframe: str | None
     ) -> tuple[Panel, dict[str, Floats]]:
+        formulas = {name: written_out(formula) for name, formula in formulas.items()}
         manifest = manifest_of(self.market)
         scope = Scope(manifest.names(), groups=manifest.group_names())
         for warning in market_value_warnings(parse_all(formulas, scope).values(), manifest):
@@ -70,8 +72,15 @@ class ManualRun:
             self._record_use()
         return computed
 
+    def ledger(self) -> str:
+        """The id to count this run's trials under."""
+        if self.sealed is None:
+            return self._record_use()
+        self.sealed.share_ledger()
+        return self.sealed.seal.id
+
     def _compile(self, source: Source) -> CompiledStrategy:
-        strategy = compile_strategy(source, self.market)
+        strategy = compile_strategy(with_factors(source), self.market)
         for warning in strategy.warnings:
             self.tell(warning)
         return strategy
@@ -85,9 +94,7 @@ class ManualRun:
         return {"prediction": walk_forward(strategy, self.market, seed=seed)}
 
     def _count(self, strategy: CompiledStrategy, costs: Costs, seed: int, trials: Trials) -> None:
-        if self.sealed:
-            self.sealed.share_ledger()
-        seal = self.sealed.seal.id if self.sealed else self._record_use()
+        seal = self.ledger()
         model, market = strategy.config.model, self.market.fingerprint
         variant = seed if model and model.kind != "ridge" else None
         key = manual_trial_key(seal, self.command, market, strategy.fingerprint, costs, variant)

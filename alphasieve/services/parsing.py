@@ -9,6 +9,7 @@ from alphasieve.schemas.errors import UsageError
 from alphasieve.schemas.requests import Request, read_request
 from alphasieve.schemas.settings import read_settings
 from alphasieve.services.datasets import open_data
+from alphasieve.services.stored_factors import with_factors
 from alphasieve.tools.data.market import Market
 from alphasieve.tools.strategy import load_strategy
 from alphasieve.tools.strategy.document import parse_document
@@ -29,7 +30,7 @@ def parse_request(given: Mapping[str, Any]) -> tuple[Request, Market | None]:
     elif data is not None:
         market = open_data(data, read_settings())
     if options.get("strategy") is not None:
-        options["strategy"] = load_strategy(options["strategy"])
+        options["strategy"] = load_strategy(with_factors(options["strategy"]))
     for name, example in _SETTINGS_FILES.items():
         if isinstance(options.get(name), str | Path):
             options[name] = _read_settings(name, Path(options[name]), example)

@@ -54,6 +54,10 @@ def ratio(value: float | None) -> str:
     return "n/a" if value is None else f"{value:.2f}"
 
 
+def correlation(value: float | None) -> str:
+    return "n/a" if value is None else f"{value:.3f}"
+
+
 def settings_text(parameters: Mapping[str, float]) -> str:
     return ", ".join(f"{name}={value:g}" for name, value in parameters.items())
 

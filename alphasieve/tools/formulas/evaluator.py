@@ -1,7 +1,7 @@
 """Computing bound terms on a market. Each distinct term is computed once, and remembered."""
 
 from collections import OrderedDict
-from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import cached_property, partial
@@ -230,6 +230,28 @@ class Evaluator:
         return Packing(self.panel.present) if has_holes(self.panel.present) else None
 
 
+def evaluator_for(
+    terms: Iterable[Term],
+    market: Market,
+    timeframe: Timeframe | None = None,
+    symbols: Sequence[str] | None = None,
+    unshared: Collection[Term] = (),
+) -> Evaluator:
+    """For terms that no strategy has checked. The defaults are those of `evaluate_formulas`."""
+    if not market.symbols:
+        raise DataError(f"{market.name} has only reference series. Add bars of something to trade.")
+    named = frozenset().union(*(quoted_in(term, "is_symbol") for term in terms))
+    for symbol in sorted(named.difference(market.all_symbols)):
+        advice = did_you_mean(closest(symbol, market.symbols))
+        raise DataError(
+            f"{market.name} has no symbol {symbol!r}. It has {listing(market.symbols)}.{advice}"
+        )
+    timeframe = timeframe or market.timeframes[0]
+    # With no symbol at that timeframe, asking for them all brings the message that says why.
+    symbols = symbols or market.symbols_at(timeframe) or market.symbols
+    return Evaluator(market, timeframe, symbols, unshared=unshared)
+
+
 def evaluate_formulas(
     formulas: Mapping[str, str],
     market: Market,
@@ -243,19 +265,8 @@ def evaluate_formulas(
     and every symbol that has such bars. A set of factors gives each factor under its own name.
     """
     terms = parse_all(formulas, Scope(names, groups=group_names(market)))
-    if not market.symbols:
-        raise DataError(f"{market.name} has only reference series. Add bars of something to trade.")
-    named = frozenset().union(*(quoted_in(term, "is_symbol") for term in terms.values()))
-    for symbol in sorted(named.difference(market.all_symbols)):
-        advice = did_you_mean(closest(symbol, market.symbols))
-        raise DataError(
-            f"{market.name} has no symbol {symbol!r}. It has {listing(market.symbols)}.{advice}"
-        )
-    timeframe = timeframe or market.timeframes[0]
-    # With no symbol at that timeframe, asking for them all brings the message that says why.
-    symbols = symbols or market.symbols_at(timeframe) or market.symbols
     unshared = needed_once(terms.values())
-    evaluator = Evaluator(market, timeframe, symbols, unshared=unshared)
+    evaluator = evaluator_for(terms.values(), market, timeframe, symbols, unshared)
     # One block gets huge pages from end to end, where separate arrays fault at each edge.
     direct = [
         term
@@ -271,7 +282,7 @@ def evaluate_formulas(
         return values if values.flags.writeable else values.copy()
 
     # Formulas with the same window share the most, so they go together while the memo has it.
-    order = sorted(terms, key=lambda name: warm_up(terms[name], timeframe))
+    order = sorted(terms, key=lambda name: warm_up(terms[name], evaluator.panel.timeframe))
     with ThreadPoolExecutor(cores()) as pool:
         computed = dict(zip(order, pool.map(owned, order), strict=True))
     return evaluator.panel, {name: computed[name] for name in terms}

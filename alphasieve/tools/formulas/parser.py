@@ -26,6 +26,7 @@ from alphasieve.tools.formulas.diagnostics import (
 from alphasieve.tools.formulas.function import Argument, Fixed, Function, Quoted, Series, ValueType
 from alphasieve.tools.formulas.groups import STANDARD_GROUPS, no_such_group, not_a_number
 from alphasieve.tools.formulas.inspection import type_of
+from alphasieve.tools.formulas.library.known import KNOWN
 from alphasieve.tools.formulas.library.qlib import FACTORS, MISLEADING, SET, factors_named
 from alphasieve.tools.formulas.membership import IN_UNIVERSE, for_members
 from alphasieve.tools.formulas.python_source import python_source
@@ -195,6 +196,8 @@ class _Reading:
             return Supplied(name)
         if name in self.scope.fields:
             return Field(self.scope.fields[name])
+        if name in KNOWN:
+            return self._defined_as(KNOWN[name].formula, self.scope.fields, node, depth)
         prefix, _, factor = name.rpartition(":")
         if factor in FACTORS and prefix.title() in ("", SET):
             return self._factor(node, factor, depth)
@@ -202,7 +205,7 @@ class _Reading:
             message = f"{SET} is many factors. Give it alone, as a model's input or to `evaluate`."
             self._report(node, "type", f"{message} Here, name one, such as KMID.", name)
             return None
-        return self._field(name, start, end, self.scope.names)
+        return self._field(name, start, end, {*self.scope.names, *KNOWN})
 
     def _factor(self, node: ast.expr, name: str, depth: int) -> Term | None:
         if name in MISLEADING and self._written(node) == name != self.text.strip():
@@ -213,7 +216,14 @@ class _Reading:
             self._report(node, "unknown_field", message, f"{SET}:{name}")
             return None
         fields = {field: field for field in self.scope.fields.values()}
-        factor = _Reading(FACTORS[name], Scope(fields), {}, ())
+        return self._defined_as(FACTORS[name], fields, node, depth)
+
+    def _defined_as(
+        self, formula: str, fields: Mapping[str, str], node: ast.expr, depth: int
+    ) -> Term | None:
+        """A built-in factor. Only fields are in its scope, so no feature can change it."""
+        name = self._written(node).rpartition(":")[2]
+        factor = _Reading(formula, Scope(fields), {}, ())
         factor.read(depth + 1)
         for absent in dict.fromkeys(problem.name for problem in factor.problems):
             message = f"{name} needs {absent}, which the data does not have."

@@ -4,9 +4,14 @@ import csv
 import io
 import re
 from collections.abc import Mapping, Sequence
+from typing import Literal
 
 from alphasieve.schemas.experiment import StoredExperiment
-from alphasieve.tools.text import settings_text
+from alphasieve.schemas.factors import FactorReport
+from alphasieve.tools.text import correlation, counted, percent, ratio, settings_text
+
+Table = tuple[list[str], list[list[str]]]
+"""The columns' headings, and the rows."""
 
 
 def row_of(experiment: StoredExperiment, holdout: str | None) -> dict[str, object]:
@@ -30,6 +35,39 @@ def row_of(experiment: StoredExperiment, holdout: str | None) -> dict[str, objec
         **{f"baseline_{name}": value for name, value in baselines.items()},
         "holdout": holdout,
     }
+
+
+def overview_table(reports: Sequence[FactorReport]) -> Table:
+    horizons = [result.horizon for result in reports[0].horizons]
+    columns = [heading for h in horizons for heading in (f"Rank IC {h}", "t")]
+    rows = [[r.formula, percent(r.coverage), percent(r.turnover)] for r in reports]
+    for row, report in zip(rows, reports, strict=True):
+        for result in report.horizons:
+            row += [correlation(result.rank_ic), ratio(result.t_statistic)]
+    return ["Factor", "Coverage", "Turnover", *columns], rows
+
+
+def horizon_table(report: FactorReport) -> Table:
+    quantiles = [f"Q{number + 1}" for number in range(len(report.horizons[0].quantile_returns))]
+    rows = [
+        [
+            str(result.horizon),
+            *map(correlation, (result.ic, result.rank_ic, result.rank_ic_error)),
+            ratio(result.t_statistic),
+            *("n/a" if mean is None else f"{mean:.2%}" for mean in result.quantile_returns),
+        ]
+        for result in report.horizons
+    ]
+    return ["Bars", "IC", "Rank IC", "Its error", "t", *quantiles], rows
+
+
+def slice_table(report: FactorReport, kind: Literal["years", "groups"]) -> Table:
+    """The rank IC of each year or each group, with a column for each horizon."""
+    found = [{s.name: s.rank_ic for s in getattr(result, kind)} for result in report.horizons]
+    names = sorted({name for column in found for name in column})
+    columns = [counted(result.horizon, "bar") for result in report.horizons]
+    rows = [[name, *(correlation(column.get(name)) for column in found)] for name in names]
+    return [kind.removesuffix("s").title(), *columns], rows
 
 
 def csv_text(rows: Sequence[Mapping[str, object]], columns: Sequence[str] = ()) -> str:

@@ -95,8 +95,10 @@ class Rule:
 
 
 def rule_of(spec: MarketSpec) -> Rule:
-    if spec.edge is None:
-        raise UsageError("This simulated market has no edge, so no oracle. Name an edge to plant.")
+    if spec.edge is None or spec.edge not in _KINDS:
+        raise UsageError(
+            "This simulated market has no edge of one rule, so no oracle. Name such an edge."
+        )
     kind = _KINDS[spec.edge]
     ranges = kind.intraday if spec.intraday else kind.daily
     rng = np.random.default_rng([spec.seed, *spec.edge.encode()])

@@ -39,9 +39,12 @@ def simulate(spec: MarketSpec) -> Market:
     if spec.edge is None:
         return noise.market()
 
-    # This loads the engine and numba, which a market without an edge does not need.
+    # These load the engine and numba, which a market without an edge does not need.
+    from alphasieve.tools.simulation.many_factors import factor_drift
     from alphasieve.tools.simulation.planting import drift_for, drift_sides
 
+    if spec.edge == "many_factors":
+        return noise.market(factor_drift(noise))
     rule = rule_of(spec)
     drift = drift_for(rule, spec)
     return noise.market(drift * drift_sides(rule, noise, drift))

@@ -7,16 +7,19 @@ from typing import Literal, get_args
 from alphasieve.schemas.errors import UsageError
 from alphasieve.schemas.venue import VENUES, Venue
 
-EdgeKind = Literal[
+RuleKind = Literal[
     "bar_reversal", "swing_reversal", "short_trend", "slow_trend", "calendar",
     "volume", "breakout", "cross_sectional", "lead_lag",
 ]  # fmt: skip
-EDGE_KINDS: tuple[EdgeKind, ...] = get_args(EdgeKind)
+EDGE_KINDS: tuple[RuleKind, ...] = get_args(RuleKind)
+"""The edges that one rule can earn. A market of a few symbols can have any of them."""
+EdgeKind = Literal[RuleKind, "many_factors"]
 
 DAYS_A_YEAR = 259
 """Weekdays, less three holidays that each fall on one in five years out of seven."""
 _MOST_BARS = 10_000_000
 _MOST_PLANTED = 50
+_FEWEST_RANKED = 30
 
 
 @dataclass(frozen=True)
@@ -34,18 +37,25 @@ class MarketSpec:
     correlation: float = 0.5
     edge: EdgeKind | None = None
     strength: float = 2.0
-    """The oracle's annual alpha Sharpe after the venue's default costs."""
+    """The oracle's annual alpha Sharpe after the venue's default costs.
+
+    For an edge of many factors it is before costs, which depend on how the book is held.
+    """
 
     def __post_init__(self) -> None:
         if self.timeframe not in ("1d", "5m"):
             raise UsageError(f"A simulated market has 1d or 5m bars, not {self.timeframe!r}.")
-        if self.edge is not None and self.edge not in EDGE_KINDS:
-            raise UsageError(f"{self.edge!r} is no kind of edge. Use {', '.join(EDGE_KINDS)}.")
+        if self.edge is not None and self.edge not in (kinds := get_args(EdgeKind)):
+            raise UsageError(f"{self.edge!r} is no kind of edge. Use {', '.join(kinds)}.")
+        if self.edge == "many_factors" and (self.intraday or self.symbols < _FEWEST_RANKED):
+            raise UsageError(
+                f"An edge of many factors needs daily bars of {_FEWEST_RANKED} symbols or more."
+            )
         fewest = 2 if self.edge in ("cross_sectional", "lead_lag") else 1
         for name, value, low, high in (
             ("seed", self.seed, 0, math.inf),
             ("years", self.years, 0.1, 200),
-            ("symbols", self.symbols, fewest, _MOST_PLANTED if self.edge else 5_000),
+            ("symbols", self.symbols, fewest, _MOST_PLANTED if self.edge in EDGE_KINDS else 5_000),
             ("drift", self.annual_drift, -0.5, 0.5),
             ("volatility", self.annual_volatility, 0.02, 0.6),
             ("correlation", self.correlation, 0, 0.95),

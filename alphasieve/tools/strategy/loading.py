@@ -17,9 +17,6 @@ from alphasieve.tools.strategy.document import Document, parse_document
 from alphasieve.tools.strategy.faults import Fault, dotted
 from alphasieve.tools.strategy.shape import read_config
 
-Source = str | Path | Mapping[str, Any] | StrategyConfig
-"""A path, the text of a file, its content as a mapping, or a config."""
-
 MAX_BYTES = 256 * 1024
 
 _LISTED_ERRORS = 20
@@ -69,6 +66,10 @@ class Draft:
         return error("\n  ".join([f"{subject} has {count}:", *lines]), remedy)
 
 
+Source = str | Path | Mapping[str, Any] | StrategyConfig | Draft
+"""A path, the text of a file, its content as a mapping, a config, or what was read of one."""
+
+
 def is_script(source: Source) -> bool:
     return isinstance(source, str | Path) and str(source).lower().endswith(".py")
 
@@ -93,6 +94,8 @@ def read_text(file: Path) -> str:
 
 
 def read_draft(source: Source) -> Draft:
+    if isinstance(source, Draft):
+        return source
     if isinstance(source, StrategyConfig):
         return Draft(source.model_dump(mode="json"))
     if isinstance(source, str) and _YAML_TEXT.search(source):

@@ -27,6 +27,7 @@ _STANDARD: dict[tuple[Category, Frequency], tuple[_Row, ...]] = {
         ("pe", "Price over earnings", "本益比", None, "pe_ratio price_earning_ratio:本益比"),
         ("pb", "Price over book", "股價淨值比", None, "pb_ratio price_earning_ratio:股價淨值比"),
         ("dividend_yield", "Dividend yield, %", "殖利率", 0, "price_earning_ratio:殖利率(%)"),
+        ("carry", "A year's return if the curve of futures stays as it is", "持有收益", None, ""),
     ),
     ("fundamental", "quarterly"): (
         ("roe", "Return on equity, %", "股東權益報酬率", None, "fundamental_features:ROE稅後"),

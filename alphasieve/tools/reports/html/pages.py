@@ -18,11 +18,14 @@ from alphasieve.schemas.memory import Hypothesis, best_first
 from alphasieve.schemas.scenario import Scenario
 from alphasieve.schemas.usage import Usage
 from alphasieve.schemas.watchlist import DailyWatchlistDocument
+from alphasieve.tools.factors.analysis import Measured
+from alphasieve.tools.reports import tables
 from alphasieve.tools.reports.html import (
     campaign_charts,
     candidates,
     drawing,
     experiment_charts,
+    factor_charts,
     track_charts,
 )
 from alphasieve.tools.reports.html.replay import Replay
@@ -31,6 +34,8 @@ from alphasieve.tools.reports.html.typography import FILTERS
 from alphasieve.tools.reports.verdicts import latest_test_text, own_holdout
 from alphasieve.tools.strategy import dump_strategy
 from alphasieve.tools.training.parameters import MIN_TRADES
+
+_CHARTED_FACTORS = 8
 
 _TEMPLATES = Environment(
     loader=PackageLoader(__package__),
@@ -55,6 +60,8 @@ _TEMPLATES.globals |= {
     "candidates": candidates,
     "drawing": drawing,
     "experiment_charts": experiment_charts,
+    "factor_charts": factor_charts,
+    "tables": tables,
     "campaign_charts": campaign_charts,
     "track_charts": track_charts,
     "latest_test_text": latest_test_text,
@@ -111,6 +118,19 @@ def index_html(
 ) -> str:
     """`pages` gives each page's file name by its id, and `failed` the cause where there is none."""
     return _render("index", journals=journals, pages=pages, failed=failed)
+
+
+def factors_html(
+    factors: Sequence[Measured], dataset: str, simulated: bool, notes: Sequence[str]
+) -> str:
+    def strength(factor: Measured) -> float:
+        return max(abs(result.t_statistic or 0) for result in factor.report.horizons)
+
+    strongest = sorted(factors, key=strength, reverse=True)[:_CHARTED_FACTORS]
+    shown = factors if len(factors) <= _CHARTED_FACTORS else strongest
+    return _render(
+        "factors", factors=factors, shown=shown, dataset=dataset, simulated=simulated, notes=notes
+    )
 
 
 def _render(template: str, **values: Any) -> str:

@@ -25,6 +25,7 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "percent": lambda fraction: with_minus(text.percent(fraction)),
     "ratio": lambda value: with_minus(text.ratio(value)),
     "figure": lambda value: with_minus(text.figure(value)),
+    "correlation": lambda value: with_minus(text.correlation(value)),
     "whole": "{:,.0f}".format,
     "minus": with_minus,
     "chance": text.chance,

@@ -1,0 +1,1 @@
+"""Factors: measuring them, the known ones, and mining new ones."""

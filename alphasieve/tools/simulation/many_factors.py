@@ -1,0 +1,77 @@
+"""Planting an edge that is a sum of weak factors, none of which stands out from luck alone."""
+
+import math
+
+import numpy as np
+
+from alphasieve.schemas.timeframe import DAILY
+from alphasieve.tools.arrays import Floats
+from alphasieve.tools.formulas import Evaluator, Scope, parse
+from alphasieve.tools.simulation.noise import Noise
+from alphasieve.tools.simulation.spec import MarketSpec
+
+_R = "returns(close, 1)"
+# Each takes a window at random, so that it is seldom exactly one of the library's.
+_FAMILIAR = (
+    "returns(close, {short})",
+    "lag(returns(close, {long}), 20)",
+    "close / highest(high, {long})",
+    f"std({_R}, {{medium}})",
+    f"highest({_R}, {{short}})",
+    f"skew({_R}, {{medium}})",
+    "sma(volume, {short}) / sma(volume, {long})",
+    "sma(open / lag(close, 1) - 1, {medium})",
+    "corr(close, volume, {short})",
+    "sma(high / low, {short})",
+)
+_IN_NO_LIBRARY = (
+    f"corr({_R}, lag({_R}, 1), {{medium}})",
+    "sma(high / max(open, close), {medium}) / sma(min(open, close) / low, {medium})",
+    "std(open / lag(close, 1), {medium}) / std(close / open, {medium})",
+    "corr(open / lag(close, 1), close / open, {medium})",
+    "skew(volume, {medium})",
+    f"abs(sum({_R}, {{medium}})) / sum(abs({_R}), {{medium}})",
+    f"corr(lag({_R}, 1), volume, {{medium}})",
+)
+_WINDOWS = {"short": (10, 30), "medium": (30, 90), "long": (100, 250)}
+_COUNTS = (6, 10)
+_UNFAMILIAR = 2
+_PASSES = 3
+
+
+def planted_factors(spec: MarketSpec) -> list[str]:
+    """Six to ten formulas with their signs. Two are unlike any factor of the library."""
+    rng = np.random.default_rng([spec.seed, *b"many_factors"])
+    count = int(rng.integers(*_COUNTS, endpoint=True))
+    templates = [
+        *rng.choice(_FAMILIAR, count - _UNFAMILIAR, replace=False),
+        *rng.choice(_IN_NO_LIBRARY, _UNFAMILIAR, replace=False),
+    ]
+    return [
+        f"{rng.choice(['', '-'])}({template.format(**_windows(rng))})" for template in templates
+    ]
+
+
+def factor_drift(noise: Noise) -> Floats:
+    """By bar and symbol, a log return in proportion to the sum of the factors' ranks a bar before.
+
+    A book with those sums as its weights has the spec's strength as its Sharpe ratio before costs.
+    The drift changes the prices that the factors read, so it is worked out a few times over.
+    """
+    spec, drift = noise.spec, np.zeros(noise.bodies.shape)
+    moves = np.expm1(noise.gaps + noise.bodies)
+    for _ in range(_PASSES):
+        market = noise.market(drift)
+        evaluator = Evaluator(market, DAILY, market.symbols)
+        scope = Scope({name: name for name in market.fields})
+        weights = np.zeros(drift.shape)
+        for formula in planted_factors(spec):
+            ranks = evaluator.values(parse(f"coalesce(rank({formula}), 0.5)", scope))
+            weights[1:] += (ranks - ranks.mean(axis=1, keepdims=True))[:-1]
+        risk, size = (weights * moves).sum(axis=1).std(), (weights**2).sum(axis=1).mean()
+        drift = weights * spec.strength / math.sqrt(spec.bars_a_year) * risk / size
+    return drift
+
+
+def _windows(rng: np.random.Generator) -> dict[str, int]:
+    return {name: int(rng.integers(*ends, endpoint=True)) for name, ends in _WINDOWS.items()}
