@@ -15,12 +15,12 @@ from alphasieve.tools.data.fundamentals import EXPIRY_DAYS
 from alphasieve.tools.data.market import Market
 from alphasieve.tools.data.resampling import latest_closing_times, period_starts
 from alphasieve.tools.data.sessions import ONE_DAY, local_times, scheduled_sessions, sessions_of
+from alphasieve.tools.data.survivorship import FEWEST_SYMBOLS, SURVIVORS_FLATTER, attrition_of
 from alphasieve.tools.text import counted, listing
 
 _STALE_DAYS, _STALE_INTRADAY_BARS = 5, 30
 _SPLIT_WITHIN = 0.04
 _LONG_HOLE_SECONDS = 3_600
-_SURVIVORS = 3
 _MISMATCH = 0.1  # of a slower bar's usual move; a closing auction differs by less
 _LEAST_COMPARED = 5
 _FUTURES_HOLIDAY = 3  # sessions; futures trade on many exchanges, each with its own holidays
@@ -166,19 +166,10 @@ def _ended_early(finer: Bars, slower: Bars) -> Iterator[str]:
 
 
 def _survivorship(market: Market) -> Iterator[str]:
-    if len(market.symbols) < _SURVIVORS or market.venue.market in WEEKDAY_MARKETS:
-        return
-    ends: dict[str, np.datetime64] = {}
-    for bars in market.stored:
-        for symbol, end in zip(bars.symbols, bars.times[bars.starts[1:] - 1], strict=True):
-            ends[symbol] = max(end, ends.get(symbol, end))
-    lasts = np.array([ends[symbol] for symbol in market.symbols])
-    first = min(bars.times[bars.starts[:-1]].min() for bars in market.stored)
-    if lasts.max() - lasts.min() <= 10 * ONE_DAY and lasts.max() - first > 30 * ONE_DAY:
-        yield (
-            f"Survivorship: none of the {len(lasts)} symbols ever ends. If they were picked for "
-            "existing today, the failures are missing, and results will flatter buying."
-        )
+    if len(market.symbols) >= FEWEST_SYMBOLS and market.venue.market not in WEEKDAY_MARKETS:
+        attrition = attrition_of(market)
+        if attrition.is_too_low and attrition.years > len(market.symbols) / 12:
+            yield f"Survivorship: {attrition}. {SURVIVORS_FLATTER}"
 
 
 def _other_markets(market: Market) -> Iterator[str]:

@@ -97,6 +97,14 @@ class Function:
     """The lowest and highest possible value. The validator finds impossible rules with it."""
     within: int | None = None
     """The position of the argument whose units and bounds the result keeps, as an average does."""
+    unit: Literal["same", "change", "ratio", "compared"] | tuple[float, ...] | None = None
+    """What becomes of the result when its series, or the prices that it reads, are rescaled.
+
+    `same`: it is rescaled with them, as `within` implies too. `change`: likewise, and it ignores an
+    added constant, as a deviation does. `ratio`: it is unchanged. `compared`: it is unchanged if
+    all are rescaled alike. A tuple gives the power of each argument. With `None` it depends on
+    their level in another way, and so must not be given an adjusted price.
+    """
     waits_for_event: bool = False
     """The result is undefined until a condition first holds, which it may never do."""
     repeats: bool = False

@@ -127,7 +127,8 @@ class FieldValidator:
     def _check_strategy(self, draft: Draft) -> tuple[ValidationResult, list[Edit]]:
         review = review_of(draft, self.manifest, self._market)
         silent, doubts = silent_rules(review)
-        errors, warnings = [*review.errors, *silent], [*doubts, *warnings_of(review, self.manifest)]
+        errors = [*review.errors, *silent]
+        warnings = [*doubts, *warnings_of(review, self.manifest, self._market)]
         edits = strategy_edits(draft.data, errors, self.manifest)
         return _result(draft, errors, warnings, edits), edits
 

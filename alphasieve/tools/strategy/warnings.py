@@ -6,19 +6,25 @@ from itertools import islice
 
 from alphasieve.schemas.errors import FormulaError
 from alphasieve.schemas.strategy import StrategyConfig
-from alphasieve.tools.formulas import FUNCTIONS, bind, constant_value, fields_in, parameters_in
-from alphasieve.tools.formulas.binding import is_fixed
+from alphasieve.tools.data.market import Market
+from alphasieve.tools.formulas import bind, constant_value, fields_in, parameters_in
 from alphasieve.tools.formulas.market_value import MARKET_VALUE
-from alphasieve.tools.formulas.terms import Call, Constant, Field, Supplied, Term, walk
+from alphasieve.tools.formulas.price_levels import (
+    ADJUSTED,
+    WRITTEN,
+    LevelUse,
+    adjustment_of,
+    level_uses,
+)
+from alphasieve.tools.formulas.terms import Call, Field, Supplied, Term, walk
 from alphasieve.tools.strategy.axes import axes_of, defaults_of, grid_excess, points_of
 from alphasieve.tools.strategy.faults import Fault, KeyPath
 from alphasieve.tools.strategy.manifest import DataFieldManifest
 from alphasieve.tools.strategy.review import CONDITIONS, Review, is_rule
-from alphasieve.tools.strategy.satisfiability import COMPARISONS, never_holds
+from alphasieve.tools.strategy.satisfiability import never_holds
+from alphasieve.tools.strategy.universe import universe_of
 
 _TRIED_POINTS = 500
-_ADJUSTED = {"open", "high", "low", "close", "adj_close"}
-_PER_SHARE = {"eps", "bvps", "dps"}
 # The rules that hold an entry back when they fire on the same bar.
 _BLOCKERS = {"entry": ("exit", "short_entry"), "short_entry": ("short_exit", "entry")}
 
@@ -79,13 +85,16 @@ def _silence(rule: Term, blockers: Mapping[str, Term], config: StrategyConfig) -
     return cause, everywhere
 
 
-def warnings_of(review: Review, manifest: DataFieldManifest) -> Iterator[Fault]:
+def warnings_of(
+    review: Review, manifest: DataFieldManifest, market: Market | None
+) -> Iterator[Fault]:
     """Yield every warning that is not about a rule that never fires."""
     if (config := review.config) is None:
         return
     yield from _hidden_fields(config, manifest)
     yield from _doubtful_reads(review.terms, manifest)
     if not review.errors:
+        yield from _price_levels(review, manifest, market)
         yield from _idle_parts(config, review.terms)
         if excess := grid_excess(config):
             yield Fault("grid_too_large", excess, ("parameters",), on_key=True)
@@ -114,49 +123,36 @@ def _idle_parts(config: StrategyConfig, terms: Mapping[KeyPath, Term]) -> Iterat
 
 
 def _doubtful_reads(terms: Mapping[KeyPath, Term], manifest: DataFieldManifest) -> Iterator[Fault]:
-    """Warn of doubtful fields and misread prices, in the first formula that has each."""
+    """Warn of doubtful fields, in the first formula that has each."""
     doubtful = {field.canonical_name: field.warning for field in manifest.fields if field.warning}
-    adjusted = manifest.get_field("adj_close") is not None
-    seen: set[Term] = set()
     for path, term in terms.items():
         for name in sorted(fields_in(term) & doubtful.keys()):
             message = f"This reads {name}. {doubtful.pop(name)} Use other data or another field."
             kind = "estimated_field" if name == MARKET_VALUE else "empty_field"
             yield Fault(kind, message, path, name=name)
-        fresh = [part for part in walk(term) if part not in seen]
-        seen.update(fresh)
-        prices = list(filter(None, map(_misread_price, fresh))) if adjusted else []
-        if prices:
-            raw = f"raw_{prices[0].removeprefix('adj_')}"
-            message = (
-                f"{prices[0]} is adjusted where the data has adj_close, so its level depends on "
-                "later dividends and splits, and it is set against a constant or a per-share "
-                f"figure here. Use {raw}, the price as written."
-            )
-            yield Fault("adjusted_price", message, path, name=prices[0], suggestions=(raw,))
 
 
-def _misread_price(term: Term) -> str | None:
-    if not isinstance(term, Call) or term.function not in (*COMPARISONS, "div", "sub"):
-        return None
-    for one, other in (term.arguments, term.arguments[::-1]):
-        price = _level(one)
-        if price in _ADJUSTED:
-            constant = is_fixed(other) and other != Constant(0.0) and term.function in COMPARISONS
-            figure = _level(other) or ""
-            if constant or "per_share" in figure or _PER_SHARE.intersection(figure.split("_")):
-                return price
-    return None
-
-
-def _level(term: Term) -> str | None:
-    """The field whose units a term is in, if it is that field smoothed, lagged or scaled."""
-    if not isinstance(term, Call):
-        return term.name if isinstance(term, Field) else None
-    if (within := FUNCTIONS[term.function].within) is not None:
-        return _level(term.arguments[within])
-    if term.function in ("mul", "div") and is_fixed(term.arguments[1]):
-        return _level(term.arguments[0])
-    if term.function == "mul" and is_fixed(term.arguments[0]):
-        return _level(term.arguments[1])
-    return None
+def _price_levels(
+    review: Review, manifest: DataFieldManifest, market: Market | None
+) -> Iterator[Fault]:
+    """Warn of each use of an adjusted price's level, in the first formula that has it."""
+    config, fields = review.config, manifest.names().values()
+    traded = universe_of(config, market)[0] if config and market and market.symbols else ()
+    seen: set[LevelUse] = set()
+    for path, term in review.terms.items():
+        key = "model" if path[0] == "model" else str(path[-1])
+        uses = level_uses(term, key, fields, len(traded) != 1) if path[0] != "features" else []
+        for use in (use for use in uses if use not in seen):
+            seen.add(use)
+            state = "adjusted" if use.price == ADJUSTED else "traded"
+            state = adjustment_of(use, market, traded) if market else state
+            if state == "adjusted" or (state == "unknown" and use.across_symbols):
+                has_raw = use.price == ADJUSTED and "adj_close" in fields and not use.across_symbols
+                message = (
+                    f"Here {use}. That price {'is' if state == 'adjusted' else 'may be'} adjusted, "
+                    "so its level depends on later splits and dividends, and tells of the future. "
+                    "Divide it by another price of the same symbol"
+                    f"{', or use raw_close, the price as written' if has_raw else ''}."
+                )
+                raw = (WRITTEN,) if has_raw else ()
+                yield Fault("adjusted_price", message, path, name=use.price, suggestions=raw)

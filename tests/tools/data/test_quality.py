@@ -116,6 +116,11 @@ def test_survivorship_is_noted_when_no_symbol_ends(report):
     assert "Survivorship" not in report(table[:-30])
 
 
+def test_one_ended_symbol_among_many_does_not_silence_survivorship(report):
+    table = walk([f"S{n}" for n in range(40)], 60, freq="MS")
+    assert "Survivorship: 1 of the 40 symbols ends, which is 0.51% of" in report(table[:-10])
+
+
 def test_a_missing_session_is_a_gap_and_a_holiday_is_not(report):
     table = walk(bars=30).set_index("time").drop(["2015-01-19"])
     assert "Gaps" not in report(table.reset_index())

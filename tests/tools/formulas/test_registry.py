@@ -11,8 +11,9 @@ from numpy.testing import assert_allclose, assert_array_equal
 from alphasieve.schemas.dataset import Profile
 from alphasieve.schemas.timeframe import DAILY
 from alphasieve.tools.data.fundamentals import DatedField
-from alphasieve.tools.formulas import FUNCTIONS, function_reference, parse, type_of, warm_up
+from alphasieve.tools.formulas import FUNCTIONS, Scope, function_reference, parse, type_of, warm_up
 from alphasieve.tools.formulas.function import Fixed
+from alphasieve.tools.formulas.price_levels import level_uses
 from tests.markets import market_of, walk
 from tests.tools.formulas.examples import SCOPE, example, frame
 
@@ -134,3 +135,16 @@ def test_the_reference_page_is_current():
     """To renew it: python -m alphasieve.tools.formulas > docs/functions.md"""
     page = (Path(__file__).parents[3] / "docs" / "functions.md").read_text(encoding="utf-8")
     assert page.endswith(function_reference())
+
+
+@pytest.mark.parametrize("name", FUNCTIONS)
+def test_what_is_said_to_ignore_the_level_of_prices_does(name):
+    scales = WHOLE.symbol.map({"AAA": 8.0, "BBB": 1.0, "CCC": 0.25})
+    rescaled = WHOLE.assign(**{price: WHOLE[price] * scales for price in PRICES})
+    before, after = (frame(example(name), market(table)) for table in (WHOLE, rescaled))
+    term = parse(example(name), Scope({**SCOPE.fields, "eps": "eps"}, groups=SCOPE.groups))
+    is_unchanged = np.allclose(before, after, equal_nan=True)
+    if not level_uses(term, "rank_by", SCOPE.fields):
+        assert is_unchanged
+    elif not level_uses(term, "entry_stop", SCOPE.fields):
+        assert not is_unchanged

@@ -131,6 +131,35 @@ def test_an_adjusted_price_set_against_a_level(entry, warned):
     assert [w.suggestions for w in result.warnings] == ([("raw_close",)] if warned else [])
 
 
+@pytest.mark.parametrize(
+    ("score", "warned"),
+    [
+        ("-close", True),
+        ("-raw_close", True),
+        ("rank(1 / sma(close, 20))", True),
+        ("-log(close)", True),
+        ("atr(14)", True),
+        ("macd(close, 12, 26, 9)", True),
+        ("close / raw_close", True),
+        ("neutralize(returns(close, 5), log(close))", True),
+        ('zscore(close - symbol("AAA", close), 20)', True),
+        ('zscore(close / symbol("AAA", close), 20)', False),
+        ('zscore(log(close) - log(symbol("AAA", close)), 20)', False),
+        ("log(close) - (log(high) + log(low)) / 2", False),
+        ("exp(sma(log(close), 5)) / close", False),
+        ("std(log(close), 20)", False),
+        ("atr(14) / close", False),
+        ("close / vwap(20)", False),
+        ("sma(close * volume, 20)", False),
+        ("where(close > open, high - low, 0) / (close + 1e-12)", False),
+        ("sign(ema(close, 5) - ema(close, 20))", False),
+    ],
+)
+def test_a_level_compared_across_symbols(score, warned):
+    result = checked({"rank_by": score, "top": 1, "rebalance": "monthly"}, ADJUSTED)
+    assert set(kinds(result.warnings)) == ({"adjusted_price"} if warned else set())
+
+
 def test_prices_that_are_not_adjusted_draw_no_warning():
     assert checked("close > 5").warnings == ()
 
@@ -141,7 +170,7 @@ def test_other_warnings():
         "obv() > low",
         market_of(TABLE.assign(volume=0.0)),
         parameters={"low": wide, "idle": wide},
-        model={"inputs": ["close"]},
+        model={"inputs": ["returns(close, 1)"]},
     )
     assert result.is_valid
     assert sorted(kinds(result.warnings)) == [

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -62,13 +63,15 @@ def _trapezoid(x: Floats, a: Floats, b: Floats, c: Floats, d: Floats) -> Floats:
     return np.where(ordered, np.minimum(rising, falling).clip(0, 1), np.nan)
 
 
-def _arithmetic(name: str, operator: str, summary: str, ufunc: np.ufunc) -> Function:
-    return _ufunc(name, (X, Y), summary, _bounded(ufunc), operator=operator)
+def _arithmetic(name: str, operator: str, summary: str, ufunc: np.ufunc, **facts: Any) -> Function:
+    return _ufunc(name, (X, Y), summary, _bounded(ufunc), operator=operator, **facts)
 
 
 def _comparison(name: str, operator: str, summary: str, holds: str) -> Function:
     compute = partial(compare, below="<" in holds, equal="=" in holds, above=">" in holds)
-    return _cellwise(name, (X, Y), summary, compute, operator=operator, result="condition")
+    return _cellwise(
+        name, (X, Y), summary, compute, operator=operator, result="condition", unit="compared"
+    )
 
 
 def _connective(name: str, summary: str, decisive: float) -> Function:
@@ -77,13 +80,13 @@ def _connective(name: str, summary: str, decisive: float) -> Function:
 
 
 OPERATORS = [
-    _arithmetic("add", "+", "Sum.", np.add),
-    _arithmetic("sub", "-", "Difference.", np.subtract),
-    _arithmetic("mul", "*", "Product.", np.multiply),
-    _arithmetic("div", "/", "Quotient; undefined where `y` is 0.", np.divide),
+    _arithmetic("add", "+", "Sum.", np.add, unit="same"),
+    _arithmetic("sub", "-", "Difference.", np.subtract, unit="same"),
+    _arithmetic("mul", "*", "Product.", np.multiply, unit=(1, 1)),
+    _arithmetic("div", "/", "Quotient; undefined where `y` is 0.", np.divide, unit=(1, -1)),
     _arithmetic("mod", "%", "Remainder, with the sign of `y`.", np.mod),
     _cellwise("pow", (X, Y), "Power.", _power, operator="**"),
-    _ufunc("neg", (X,), "Negation.", np.negative, operator="-"),
+    _ufunc("neg", (X,), "Negation.", np.negative, operator="-", unit="same"),
     _comparison("lt", "<", "Below.", "<"),
     _comparison("le", "<=", "At most.", "<="),
     _comparison("gt", ">", "Above.", ">"),
@@ -96,9 +99,9 @@ OPERATORS = [
 ]
 
 MATHS = [
-    _ufunc("abs", (X,), "Absolute value.", np.abs, bounds=NOT_NEGATIVE),
-    _ufunc("sign", (X,), "-1, 0 or 1.", np.sign, bounds=SIGNED_FRACTION),
-    _ufunc("sqrt", (X,), "Square root.", np.sqrt, bounds=NOT_NEGATIVE),
+    _ufunc("abs", (X,), "Absolute value.", np.abs, bounds=NOT_NEGATIVE, unit="same"),
+    _ufunc("sign", (X,), "-1, 0 or 1.", np.sign, bounds=SIGNED_FRACTION, unit="ratio"),
+    _ufunc("sqrt", (X,), "Square root.", np.sqrt, bounds=NOT_NEGATIVE, unit=(0.5,)),
     _ufunc("log", (X,), "Natural logarithm.", _bounded(np.log)),
     _ufunc("exp", (X,), "e to the power `x`.", _bounded(np.exp), bounds=NOT_NEGATIVE),
     _ufunc(
@@ -111,20 +114,36 @@ MATHS = [
     _ufunc("floor", (X,), "Rounded down.", np.floor),
     _ufunc("ceil", (X,), "Rounded up.", np.ceil),
     _cellwise("round", (X,), "The nearest whole number; halves go away from zero.", _round),
-    _ufunc("min", (X, Y), "The smaller of two values. Over a window, use `lowest`.", np.minimum),
-    _ufunc("max", (X, Y), "The larger of two values. Over a window, use `highest`.", np.maximum),
-    _cellwise("clip", (X, Series("low"), Series("high")), "`x`, kept within bounds.", np.clip),
+    _ufunc(
+        "min",
+        (X, Y),
+        "The smaller of two values. Over a window, use `lowest`.",
+        np.minimum,
+        unit="same",
+    ),
+    _ufunc(
+        "max",
+        (X, Y),
+        "The larger of two values. Over a window, use `highest`.",
+        np.maximum,
+        unit="same",
+    ),
+    _cellwise(
+        "clip", (X, Series("low"), Series("high")), "`x`, kept within bounds.", np.clip, unit="same"
+    ),
     _cellwise(
         "where",
         (CONDITION, _THEN, _OTHERWISE),
         "`x` where the condition is true, `y` where it is false.",
         _where,
+        unit="same",
     ),
     _cellwise(
         "coalesce",
         (_THEN, _OTHERWISE),
         "`x`, or `y` where `x` is undefined.",
         lambda x, y: np.where(np.isnan(x), y, x),
+        unit="same",
     ),
     _cellwise(
         "is_defined",
@@ -132,6 +151,7 @@ MATHS = [
         "Whether `x` has a value.",
         lambda x: 1.0 - np.isnan(x),
         result="condition",
+        unit="ratio",
     ),
 ]
 
@@ -142,6 +162,7 @@ MEMBERSHIPS = [
         "Rises from 0 at `a` to 1 at `b`, and falls to 0 at `c`. Needs `a <= b <= c`.",
         lambda x, a, b, c: _trapezoid(x, a, b, b, c),
         bounds=FRACTION,
+        unit="compared",
     ),
     _cellwise(
         "trapezoid",
@@ -149,6 +170,7 @@ MEMBERSHIPS = [
         "Rises from 0 at `a` to 1 at `b`, stays there until `c`, and falls to 0 at `d`.",
         _trapezoid,
         bounds=FRACTION,
+        unit="compared",
     ),
     _cellwise(
         "gaussian",
@@ -156,5 +178,6 @@ MEMBERSHIPS = [
         "A bell that is 1 at `centre`, with standard deviation `width`.",
         lambda x, centre, width: np.exp(-0.5 * finite((x - centre) / width) ** 2),
         bounds=FRACTION,
+        unit="compared",
     ),
 ]

@@ -57,6 +57,7 @@ LAGS = [
         (Series("field", "field"), _AGO),
         "A dated field `n` reports before its latest known one: 4 is a year ago, if quarterly.",
         over="source",
+        unit="same",
     ),
     Function("change", (X, N), "`x - lag(x, n)`.", definition="x - lag(x, n)"),
     Function("returns", (X, N), "`x / lag(x, n) - 1`.", definition="x / lag(x, n) - 1"),
@@ -68,6 +69,7 @@ LAGS = [
         _crosses_above,
         warm_up=lambda: 1,
         result="condition",
+        unit="compared",
     ),
     Function(
         "crosses_below",
@@ -89,6 +91,7 @@ LAGS = [
         (CONDITION, _ANY),
         "`x` as it was when the condition last held.",
         _value_when,
+        unit="same",
         waits_for_event=True,
     ),
     Function(

@@ -81,8 +81,11 @@ def _talib(
     return Function(name, arguments, summary, compute, warm_up=warm_up, reads=reads, **facts)
 
 
-_oscillator = partial(_talib, bounds=PERCENT)
-_macd = partial(_talib, routine="MACD", warm_up=lambda fast, slow, n: max(fast, slow) + n - 2)
+_average = partial(_talib, unit="same")
+_oscillator = partial(_talib, bounds=PERCENT, unit="ratio")
+_macd = partial(
+    _talib, unit="change", routine="MACD", warm_up=lambda fast, slow, n: max(fast, slow) + n - 2
+)
 _stochastic = partial(
     _oscillator,
     routine="STOCH",
@@ -106,20 +109,22 @@ INDICATORS = [
         "Wilder's average: exponential, with weight `1 / n`.",
         lambda x, n: smooth(x, n, 1 / n),
         warm_up=full_window,
+        unit="same",
     ),
-    _talib("dema", (X, N2), "Double exponential average.", lambda n: 2 * (n - 1)),
-    _talib("tema", (X, N2), "Triple exponential average.", lambda n: 3 * (n - 1)),
-    _talib("trima", (X, N2), "Triangular average.", full_window),
-    _talib("kama", (X, N2), "Kaufman's adaptive average.", full_changes),
+    _average("dema", (X, N2), "Double exponential average.", lambda n: 2 * (n - 1)),
+    _average("tema", (X, N2), "Triple exponential average.", lambda n: 3 * (n - 1)),
+    _average("trima", (X, N2), "Triangular average.", full_window),
+    _average("kama", (X, N2), "Kaufman's adaptive average.", full_changes),
     Function(
         "rsi",
         (X, N2),
         "Relative strength index, 0 to 100.",
         _rsi,
+        unit="ratio",
         warm_up=full_changes,
         bounds=PERCENT,
     ),
-    _talib(
+    _oscillator(
         "cmo",
         (X, N2),
         "Chande's momentum oscillator, -100 to 100.",
@@ -127,7 +132,9 @@ INDICATORS = [
         bounds=(-100, 100),
     ),
     Function("roc", (X, N), "Rate of change, in percent.", definition="returns(x, n) * 100"),
-    _talib("trix", (X, N2), "Percent change of a triple average.", lambda n: 3 * n - 2),
+    _talib(
+        "trix", (X, N2), "Percent change of a triple average.", lambda n: 3 * n - 2, unit="ratio"
+    ),
     _macd("macd", _MACD, "MACD line. The usual lengths are 12, 26, 9."),
     _macd("macd_signal", _MACD, "MACD signal line.", output=1),
     _macd("macd_hist", _MACD, "MACD line less its signal line.", output=2),
@@ -137,6 +144,7 @@ INDICATORS = [
         "Percentage price oscillator, of exponential averages.",
         lambda fast, slow: max(fast, slow) - 1,
         options=lambda fast, slow: (fast, slow, 1),  # 1 asks for exponential averages
+        unit="ratio",
     ),
     Function(
         "bb_upper",
@@ -172,6 +180,7 @@ INDICATORS = [
         (X, N2),
         "Mean absolute deviation from the mean.",
         full_window,
+        unit="change",
         bounds=NOT_NEGATIVE,
     ),
     Function(
@@ -179,6 +188,7 @@ INDICATORS = [
         (),
         "The bar's range, stretched to the previous close.",
         _true_range,
+        unit="change",
         warm_up=lambda: 1,
         reads=_HLC,
         bounds=NOT_NEGATIVE,
@@ -206,7 +216,7 @@ INDICATORS = [
         "aroon_up", (N2,), "Aroon up, 0 to 100.", full_changes, _HL, routine="AROON", output=1
     ),
     _oscillator("aroon_down", (N2,), "Aroon down, 0 to 100.", full_changes, _HL, routine="AROON"),
-    _talib(
+    _average(
         "sar",
         (Fixed("step", 0, 1, whole=False), Fixed("limit", 0, 1, whole=False)),
         "Parabolic stop and reverse. The usual values are 0.02, 0.2.",

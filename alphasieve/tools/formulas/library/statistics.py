@@ -36,7 +36,7 @@ def _position_of(extreme: int, x: Floats, n: int) -> Floats:
 
 
 STATISTICS = [
-    _moment("sum", N, "Sum of the last `n` values.", moments.SUM),
+    _moment("sum", N, "Sum of the last `n` values.", moments.SUM, unit="same"),
     _moment("sma", N, "Mean of the last `n` values.", moments.MEAN, within=0),
     Function(
         "wma",
@@ -49,14 +49,18 @@ STATISTICS = [
         (X, Fixed("alpha", least=0, most=1, whole=False)),
         "Mean of all values so far, weighted by `(1 - alpha) ** age`, as pandas' `ewm`.",
         recursive.decay,
+        unit="same",
     ),
-    _moment("var", N2, "Sample variance.", moments.VAR, bounds=NOT_NEGATIVE),
-    _moment("std", N2, "Sample standard deviation.", moments.STD, bounds=NOT_NEGATIVE),
+    _moment("var", N2, "Sample variance.", moments.VAR, bounds=NOT_NEGATIVE, unit=(2,)),
+    _moment(
+        "std", N2, "Sample standard deviation.", moments.STD, bounds=NOT_NEGATIVE, unit="change"
+    ),
     _windowed(
         "mad",
         (X, _SORTED),
         "Mean absolute deviation from the mean.",
         lambda x, n: order.deviation(x, moments.rolling(moments.MEAN, x, n), n),
+        unit="change",
     ),
     Function(
         "zscore",
@@ -64,8 +68,8 @@ STATISTICS = [
         "`(x - sma(x, n)) / std(x, n)`; undefined on a flat window.",
         definition="(x - sma(x, n)) / std(x, n)",
     ),
-    _moment("skew", Fixed("n", least=3), "Sample skewness.", moments.SKEW),
-    _moment("kurt", Fixed("n", least=4), "Sample excess kurtosis.", moments.KURT),
+    _moment("skew", Fixed("n", least=3), "Sample skewness.", moments.SKEW, unit="ratio"),
+    _moment("kurt", Fixed("n", least=4), "Sample excess kurtosis.", moments.KURT, unit="ratio"),
     _moment(
         "highest",
         N,
@@ -79,12 +83,14 @@ STATISTICS = [
         (X, _SORTED),
         "Where the largest value first stands in the window, from 1 (oldest) to `n` (this bar).",
         partial(_position_of, moments.HIGHEST),
+        unit="ratio",
     ),
     _windowed(
         "argmin",
         (X, _SORTED),
         "Where the smallest value first stands in the window.",
         partial(_position_of, moments.LOWEST),
+        unit="ratio",
     ),
     Function("median", (X, _SORTED), "Median.", definition="quantile(x, n, 0.5)"),
     _windowed(
@@ -92,15 +98,17 @@ STATISTICS = [
         (X, _SORTED, Fixed("q", least=0, most=1, whole=False)),
         "Quantile `q`, from 0 to 1, interpolated linearly.",
         order.quantile,
+        unit="same",
     ),
     _windowed(
         "ts_rank",
         (X, _SORTED),
         "Rank of this value in its window, from `1 / n` (lowest) to 1; ties share their mean rank.",
         order.ts_rank,
+        unit="ratio",
         bounds=FRACTION,
     ),
-    _moment("slope", N2, "Slope per bar of the least-squares line.", moments.SLOPE),
+    _moment("slope", N2, "Slope per bar of the least-squares line.", moments.SLOPE, unit="change"),
     Function(
         "rsquare",
         (X, N2),
@@ -114,9 +122,13 @@ STATISTICS = [
         "How far this value lies above the line.",
         definition="x - sma(x, n) - slope(x, n) * ((n - 1) / 2)",
     ),
-    _comoment("cov", "Sample covariance.", moments.COV),
+    _comoment("cov", "Sample covariance.", moments.COV, unit=(1, 1)),
     _comoment(
-        "corr", "Correlation; undefined if either is flat.", moments.CORR, bounds=SIGNED_FRACTION
+        "corr",
+        "Correlation; undefined if either is flat.",
+        moments.CORR,
+        bounds=SIGNED_FRACTION,
+        unit="ratio",
     ),
     Function(
         "beta", (X, Y, N2), "Slope of `x` regressed on `y`.", definition="cov(x, y, n) / var(y, n)"
