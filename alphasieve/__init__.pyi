@@ -1,5 +1,6 @@
 # The public API. Type checkers read this list, and `__init__.py` makes `__all__` from it.
 
+from .api.audit import audit as audit
 from .api.backtests import BacktestResult as BacktestResult
 from .api.backtests import StrategyFactory as StrategyFactory
 from .api.backtests import backtest as backtest
@@ -17,6 +18,8 @@ from .api.research import build_watchlist as build_watchlist
 from .api.research import compete as compete
 from .api.research import run_campaign as run_campaign
 from .api.research import start_research as start_research
+from .schemas.audit import Audit as Audit
+from .schemas.audit import AuditedSeries as AuditedSeries
 from .schemas.backtest import Costs as Costs
 from .schemas.backtest import Metrics as Metrics
 from .schemas.backtest import Trade as Trade

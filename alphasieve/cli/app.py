@@ -10,6 +10,7 @@ from typing import Annotated
 import typer
 
 from alphasieve.cli import (
+    audit,
     backtests,
     data,
     factors,
@@ -32,7 +33,17 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for commands in (research, backtests, factors, validation, results, journal, watchlist, servers):
+for commands in (
+    research,
+    audit,
+    backtests,
+    factors,
+    validation,
+    results,
+    journal,
+    watchlist,
+    servers,
+):
     app.add_typer(commands.app)
 app.add_typer(data.app, name="data")
 app.add_typer(records.experiments, name="experiments")

@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Mapping
 from datetime import date, datetime
-from typing import Any, ClassVar, Literal, Self
+from typing import Any, ClassVar, Literal, Self, TypeVar
 
 from pydantic import Field, JsonValue, StrictBool, ValidationError, field_validator, model_validator
 from pydantic_core import ErrorDetails
@@ -218,6 +218,9 @@ def read_message(text: str) -> Request:
         ) from error
 
 
+R = TypeVar("R", bound=Record)
+
+
 def read_request(given: Mapping[str, Any]) -> Request:
     """Null and blank values count as not given."""
     options = {
@@ -228,14 +231,19 @@ def read_request(given: Mapping[str, Any]) -> Request:
     task = str(options.get("task", "watchlist" if "exchanges" in options else "research"))
     if task not in _TASKS:
         raise UsageError(f"There is no task {task!r}. The tasks are {', '.join(_TASKS)}.")
+    return checked(_TASKS[task], options, task)
+
+
+def checked(kind: type[R], options: Mapping[str, Any], task: str) -> R:
+    """The options as a record. An error names each one that is wrong."""
     try:
-        return _TASKS[task].model_validate(options)
+        return kind.model_validate(options)
     except ValidationError as error:
-        faults = "; ".join(_described(fault, _TASKS[task]) for fault in error.errors())
+        faults = "; ".join(_described(fault, kind) for fault in error.errors())
         raise UsageError(f"The {task} request is not valid. {faults}.") from error
 
 
-def _described(fault: ErrorDetails, request: type[Request]) -> str:
+def _described(fault: ErrorDetails, request: type[Record]) -> str:
     place = ".".join(map(str, fault["loc"])) or "As a whole"
     holders: dict[object, type[Record]] = {(): request, ("gates",): GateConfig}
     holder = holders.get(fault["loc"][:-1])

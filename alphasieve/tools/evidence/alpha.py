@@ -107,14 +107,24 @@ def edge_in(fit: Regression, periods_per_year: float, least_error: float = 0.0) 
 
 
 def p_value(edge: Edge) -> float:
-    """The chance of so high a t statistic with no edge.
+    """The chance of so high a t statistic with no edge."""
+    return upper_tail(normal_score(edge.t_statistic, edge.days))
+
+
+def normal_score(t: float, days: int) -> float:
+    """The standard normal value that is as rare as a t statistic on so many days.
 
     The reference is Student's t with the degrees of freedom of a Bartlett window, through a
     normalising transformation.
     """
-    freedom = 1.5 * edge.days / (_lags(edge.days) + 1)
-    z = math.sqrt((freedom - 0.5) * math.log1p(edge.t_statistic**2 / freedom))
-    return upper_tail(math.copysign(z, edge.t_statistic))
+    freedom = _freedom(days)
+    return math.copysign(math.sqrt((freedom - 0.5) * math.log1p(t**2 / freedom)), t)
+
+
+def t_at_score(score: float, days: int) -> float:
+    """The reverse of `normal_score`, for a score above zero."""
+    freedom = _freedom(days)
+    return math.sqrt(freedom * math.expm1(score**2 / (freedom - 0.5)))
 
 
 def upper_tail(z: float) -> float:
@@ -135,6 +145,10 @@ def detectable_sharpe(years: float, level: float, power: float = 0.8) -> float:
 
 def _lags(days: int) -> int:
     return int(4 * (days / 100) ** (2 / 9))
+
+
+def _freedom(days: int) -> float:
+    return 1.5 * days / (_lags(days) + 1)
 
 
 def _unskewed(t: float, influence: Floats) -> float:

@@ -1,7 +1,7 @@
 """Counting trials, and what luck gives the best of many trials that have no edge."""
 
 import math
-from functools import cache
+from functools import lru_cache
 from statistics import NormalDist
 
 import numpy as np
@@ -18,7 +18,7 @@ _MIN_BLOCKS = 12
 _CHUNK = 512  # points at a time, which keeps the products in the processor's cache
 
 
-def independent_trials(active_returns: Floats) -> float:
+def independent_trials(active_returns: Floats, draws: int = _DRAWS) -> float:
     """How many uncorrelated trials would give luck the chances that these correlated ones do.
 
     `active_returns` has a row per trial and a column per block of time. As in the reality check of
@@ -32,7 +32,7 @@ def independent_trials(active_returns: Floats) -> float:
     points, blocks = moving.shape
     if points <= 1 or blocks < _MIN_BLOCKS:
         return float(max(points, 1))
-    correlation = float(np.quantile(_best_correlations(moving), 1 - _LEVEL))
+    correlation = float(np.quantile(_best_correlations(moving, draws), 1 - _LEVEL))
     # A chance correlation is a t statistic, so uncorrelated trials count in full however few
     # the blocks are.
     z = math.sqrt(-(blocks - 2.5) * math.log1p(-(correlation**2)))
@@ -60,20 +60,20 @@ def t_needed(independent: float, level: float) -> float:
     return -NormalDist().inv_cdf(-math.expm1(math.log1p(-level) / max(independent, 1)))
 
 
-def _best_correlations(trials: Floats) -> NDArray[np.float32]:
+def _best_correlations(trials: Floats, draws: int) -> NDArray[np.float32]:
     """For each draw of luck, its correlation with the trial that it suits best."""
-    luck = _luck(trials.shape[1])
-    best = np.full((2, _DRAWS), -1, np.float32)
+    luck = _luck(trials.shape[1], draws)
+    best = np.full((2, draws), -1, np.float32)
     for first in range(0, len(trials), _CHUNK):
         correlations = _standardised(trials[first : first + _CHUNK]) @ luck
         np.maximum(best, [correlations.max(axis=0), -correlations.min(axis=0)], out=best)
     return best
 
 
-@cache
-def _luck(blocks: int) -> NDArray[np.float32]:
+@lru_cache(maxsize=8)
+def _luck(blocks: int, draws: int) -> NDArray[np.float32]:
     """Always the same draws, so that the same trials always count the same."""
-    return _standardised(np.random.default_rng(0).standard_normal((_DRAWS, blocks))).T.copy()
+    return _standardised(np.random.default_rng(0).standard_normal((draws, blocks))).T.copy()
 
 
 def _standardised(rows: Floats) -> NDArray[np.float32]:

@@ -58,6 +58,8 @@ class Layout:
     owners: Sequence[str] = ()
     """The symbol of each column, where symbols stand side by side."""
     headerless: bool = False
+    starts_late: bool = False
+    """Whether a column that is blank in the first rows can be expected to hold numbers."""
 
 
 def _find_layout(source: str, rows: Rows, options: ReadOptions) -> Layout:
@@ -252,7 +254,7 @@ def _column_types(
         is_symbol = column in claims.get("symbol", ())
         fits = (kind for form, kind in forms.items() if all(map(re.compile(form).fullmatch, cells)))
         text = pa.dictionary(pa.int32(), pa.string()) if is_symbol else pa.string()
-        types.append(next(fits, text) if cells and not is_symbol else text)
+        types.append(next(fits, text) if (cells or layout.starts_late) and not is_symbol else text)
     return types
 
 

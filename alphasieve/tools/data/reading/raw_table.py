@@ -50,6 +50,8 @@ class RawTable:
     decimal: DecimalMark | None = None
     headerless: bool = False
     warnings: list[str] = field(default_factory=list)
+    is_french: bool = False
+    """Whether it is from Kenneth French's library, whose figures are in percent."""
 
     @cached_property
     def roles(self) -> dict[str, int]:

@@ -1,7 +1,7 @@
 """A campaign's experiments: against luck, against each other, and against their baselines."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 from matplotlib import ticker
@@ -22,12 +22,33 @@ LOWEST_T = -4  # costs can sink a strategy so far that all the others would shar
 
 
 def luck_chart(experiments: Sequence[Experiment], evidence: Evidence, trials: Trials) -> Chart:
-    """Draw how high the best t statistic gets by luck alone, above a dot for each experiment."""
-    found = [max(e.research_edge.t_statistic, LOWEST_T) for e in experiments if e.research_edge]
-    best, needed = evidence.edge.t_statistic, evidence.t_needed
+    return against_luck(
+        [e.research_edge.t_statistic for e in experiments if e.research_edge],
+        ("Champion", evidence.edge.t_statistic),
+        evidence.t_needed,
+        lambda t: luck_probability(t, trials.independent),
+        "t statistic of alpha, before the holdout",
+        "The champion among the experiments, and against luck's best",
+    )
+
+
+def against_luck(
+    statistics: Sequence[float],
+    chosen: tuple[str, float],
+    needed: float,
+    luck: Callable[[float], float],
+    label: str,
+    description: str,
+) -> Chart:
+    """Draw how high the best t statistic gets by luck alone, above a dot for each of `statistics`.
+
+    `luck` gives the chance that the best trial reaches a t statistic with no edge.
+    """
+    found = [max(t, LOWEST_T) for t in statistics]
+    title, best = chosen
     low, high = min(*found, best, needed - 4), max(*found, best, needed + 1)
     grid = np.linspace(low - 0.3, high + 0.5, 300)
-    density = -np.gradient([luck_probability(t, trials.independent) for t in grid], grid)
+    density = -np.gradient([luck(t) for t in grid], grid)
     density /= density.max()
 
     def draw(axes: Axes) -> None:
@@ -39,16 +60,16 @@ def luck_chart(experiments: Sequence[Experiment], evidence: Evidence, trials: Tr
         axes.plot(places, depths, "o", color=FAINT, markersize=5.5, markeredgewidth=0)
         for t, name, colour, height in (
             (needed, f"Needed: {needed:.2f}", SEAL, 1.08),
-            (best, f"Champion: {best:.2f}", GAIN, 1.24),
+            (best, f"{title}: {best:.2f}", GAIN, 1.24),
         ):
             axes.plot([t, t], [0, height], color=colour, linestyle="--" if t == needed else "-")
             side = "right" if t > np.quantile(grid, 0.85) else "center"
             backing = {"facecolor": PAPER, "linewidth": 0, "pad": 1}
             axes.text(t, height + 0.03, name, color=colour, ha=side, bbox=backing)
-        axes.set(xlabel="t statistic of alpha, before the holdout", yticks=[], xlim=grid[[0, -1]])
+        axes.set(xlabel=label, yticks=[], xlim=grid[[0, -1]])
         axes.set_ylim(top=1.4)
 
-    return Chart("The champion among the experiments, and against luck's best", draw, 270)
+    return Chart(description, draw, 270)
 
 
 def lineage_chart(

@@ -11,6 +11,7 @@ import yaml
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from alphasieve.schemas.audit import Audit
 from alphasieve.schemas.campaign import Campaign
 from alphasieve.schemas.experiment import Experiment, StoredExperiment
 from alphasieve.schemas.journal import DatasetJournal
@@ -18,9 +19,11 @@ from alphasieve.schemas.memory import Hypothesis, best_first
 from alphasieve.schemas.scenario import Scenario
 from alphasieve.schemas.usage import Usage
 from alphasieve.schemas.watchlist import DailyWatchlistDocument
+from alphasieve.tools.audit.history import History
 from alphasieve.tools.factors.analysis import Measured
-from alphasieve.tools.reports import tables
+from alphasieve.tools.reports import audits, tables
 from alphasieve.tools.reports.html import (
+    audit_charts,
     campaign_charts,
     candidates,
     drawing,
@@ -107,6 +110,12 @@ class ExperimentPage:
             return False
         stored = (1 + self.track.research.strategy).prod()
         return not math.isclose(stored, 1 + self.replay.backtest.metrics.total_return, rel_tol=1e-6)
+
+
+def audit_html(audit: Audit, histories: Sequence[History]) -> str:
+    growth = audit_charts.growth_chart(audit, histories)
+    luck = audit_charts.luck_chart(audit)
+    return _render("audit", audit=audit, growth=growth, luck=luck, words=audits)
 
 
 def watchlist_html(watchlist: DailyWatchlistDocument) -> str:

@@ -7,19 +7,22 @@ import numpy as np
 from matplotlib import dates, ticker
 from matplotlib.axes import Axes
 
-from alphasieve.tools.arrays import Floats
+from alphasieve.tools.arrays import Floats, Times
 from alphasieve.tools.reports.html.drawing import FAINT, GAIN, INK, MUTED, SEAL, Chart, is_narrow
 from alphasieve.tools.reports.html.track import Track, drawdown, thinned
 from alphasieve.tools.reports.html.typography import with_minus
 
-_STAKE = 100
+STAKE = 100
 _LOG_FROM = 5  # the highest value over the lowest
 _LOG_TICKS = {15: (1, 1.5, 2, 3, 5, 7), 500: (1, 2, 5), np.inf: (1,)}  # by the same ratio
 
 
 def is_logarithmic(track: Track) -> bool:
-    curves = np.array([track.equity, track.benchmark])
-    return bool(curves.min() > 0 and curves.max() / curves.min() > _LOG_FROM)
+    return _spans_widely(np.array([track.equity, track.benchmark]))
+
+
+def _spans_widely(values: Floats) -> bool:
+    return bool(values.min() > 0 and values.max() / values.min() > _LOG_FROM)
 
 
 def equity_chart(track: Track, legend: bool = False) -> Chart:
@@ -30,7 +33,7 @@ def equity_chart(track: Track, legend: bool = False) -> Chart:
         _draw_drawdown(below, track)
         _name_windows(above, track)
         if legend:
-            above.set_ylabel(f"Value of {_STAKE}, after costs")
+            above.set_ylabel(f"Value of {STAKE}, after costs")
             above.legend(loc="upper left", reverse=True)
 
     return Chart("Equity and drawdown, beside the benchmark's", draw, height=430, panels=(5, 2))
@@ -48,8 +51,13 @@ def percent_axis(axes: Axes) -> None:
 
 
 def _draw_equity(axes: Axes, track: Track) -> None:
-    _plot(axes, track, lambda curve: _STAKE * curve, width=1.4)
-    if is_logarithmic(track):
+    _plot(axes, track, lambda curve: STAKE * curve, width=1.4)
+    value_axis(axes, np.array([track.equity, track.benchmark]))
+
+
+def value_axis(axes: Axes, values: Floats) -> None:
+    """For an upper panel. It is logarithmic if the values that were drawn span widely."""
+    if _spans_widely(values):
         axes.set_yscale("log")
         low, high = axes.get_ylim()
         steps = next(steps for reach, steps in _LOG_TICKS.items() if high / low < reach)
@@ -62,9 +70,12 @@ def _draw_equity(axes: Axes, track: Track) -> None:
 
 def _draw_drawdown(axes: Axes, track: Track) -> None:
     _plot(axes, track, drawdown, width=0.7)
-    depths = drawdown(track.equity)
+    fill_drawdown(axes, track.days, drawdown(track.equity))
+
+
+def fill_drawdown(axes: Axes, days: Times, depths: Floats) -> None:
     kept = thinned(depths)
-    axes.fill_between(track.days[kept], depths[kept], color=GAIN, alpha=0.16, linewidth=0)
+    axes.fill_between(days[kept], depths[kept], color=GAIN, alpha=0.16, linewidth=0)
     axes.set_ylim(min(axes.get_ylim()[0], -0.001), 0)
     axes.set_title("Drawdown", loc="left", color=INK, size=13, weight="bold")
     percent_axis(axes)

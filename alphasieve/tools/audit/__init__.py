@@ -1,0 +1,1 @@
+"""Judging a backtest that was made elsewhere, from its returns or its positions."""
