@@ -18,6 +18,8 @@ from .api.research import build_watchlist as build_watchlist
 from .api.research import compete as compete
 from .api.research import run_campaign as run_campaign
 from .api.research import start_research as start_research
+from .api.store import check_store as check_store
+from .api.store import prune_store as prune_store
 from .schemas.audit import Audit as Audit
 from .schemas.audit import AuditedSeries as AuditedSeries
 from .schemas.backtest import Costs as Costs
@@ -51,6 +53,8 @@ from .schemas.journal import Site as Site
 from .schemas.operation import ResearchResult as ResearchResult
 from .schemas.scenario import GateConfig as GateConfig
 from .schemas.strategy import StrategyConfig as StrategyConfig
+from .schemas.transfer import Pruning as Pruning
+from .schemas.transfer import StoreCheck as StoreCheck
 from .schemas.validation import ValidationResult as ValidationResult
 from .schemas.watchlist import DailyWatchlistDocument as DailyWatchlistDocument
 from .tools.data.market import Market as Market

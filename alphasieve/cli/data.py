@@ -189,7 +189,7 @@ def list_all(json: Json = False) -> None:
     from alphasieve.tools.datasets.catalogue import list_datasets
     from alphasieve.tools.text import listing
 
-    entries = list_datasets(data_home(read_settings()))
+    entries = list_datasets(data_home(read_settings()), lambda text: note(f"Warning: {text}"))
     if json:
         print_json(entries)
         return

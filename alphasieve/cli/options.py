@@ -90,6 +90,6 @@ Scheduler = Annotated[
 
 Id = Annotated[str, typer.Argument(metavar="ID")]
 Limit = Annotated[
-    int | None, typer.Option(min=1, help="How many. Default: 50, or all with --json.")
+    int | None, typer.Option(min=1, max=10**9, help="How many. Default: 50, or all with --json.")
 ]
 After = Annotated[str | None, typer.Option(metavar="ID", help="Start with the one after this.")]

@@ -13,7 +13,7 @@ from alphasieve.cli.output import note, plain, print_json, print_table, say
 if TYPE_CHECKING:
     from alphasieve.schemas.transfer import Fate, Transfer
 
-app = typer.Typer(help="Back up, restore and move the store.", no_args_is_help=True)
+app = typer.Typer(help="Check, prune, back up, restore and move the store.", no_args_is_help=True)
 
 _PLACE = "sqlite or firestore, with +gs://BUCKET if its files and datasets are in one."
 _FATES: "tuple[Fate, ...]" = ("added", "same", "merged", "replaced", "kept")
@@ -64,6 +64,8 @@ def backup(
 
     with _status() as tell:
         contents = back_up(read_settings(), file, overwrite, tell)
+    for damage in contents.left_out:
+        note(f"Warning: the backup leaves out {damage.what}. {damage.cause}")
     if json:
         print_json(contents)
         return
@@ -83,7 +85,65 @@ def restore(
 
     with _status() as tell:
         transfer = backup.restore(read_settings(), file, overwrite, tell)
+    for warning in transfer.warnings:
+        note(f"Warning: {warning}")
     _print_transfer(transfer, json)
+
+
+@app.command()
+def check(
+    repair: Annotated[
+        bool,
+        typer.Option("--repair", help="Rebuild a damaged database from what can still be read."),
+    ] = False,
+    json: Json = False,
+) -> None:
+    """Read every record, file and dataset, and name what is damaged. Exit 1 if anything is."""
+    from alphasieve.schemas.settings import read_settings
+    from alphasieve.services.rescue import check_store
+
+    with _status() as tell:
+        found = check_store(read_settings(), repair, tell)
+    if found.repaired:
+        note(f"Warning: {found.repaired}")
+    if json:
+        print_json(found)
+    else:
+        sound = ", ".join(f"{kind} {count:,}" for kind, count in found.sound.items() if count)
+        say(f"Sound: {sound or 'nothing is stored'}.")
+        say(
+            "\n".join(f"Damaged: {d.what}. {d.cause}" for d in found.damaged)
+            or "Nothing is damaged."
+        )
+    if found.damaged:
+        note(
+            "`alphasieve store restore FILE` mends what a backup holds. `alphasieve store backup` "
+            "still saves all that is sound."
+        )
+        raise typer.Exit(1)
+
+
+@app.command()
+def prune(
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Only say what would be freed.")
+    ] = False,
+    json: Json = False,
+) -> None:
+    """Free abandoned drafts, and the curves of experiments that led nowhere."""
+    from alphasieve.schemas.settings import read_settings
+    from alphasieve.services.prune import prune_store
+    from alphasieve.tools.text import counted
+
+    freed = prune_store(read_settings(), dry_run)
+    if json:
+        print_json(freed)
+        return
+    say(
+        f"{'This would free' if dry_run else 'Freed'} {freed.freed_bytes / 1e6:,.1f} MB: "
+        f"{counted(freed.drafts, 'draft')} and {counted(freed.files, 'file')}, among them the "
+        f"curves of {counted(freed.curves, 'experiment')}. Seals, trials and champions are kept."
+    )
 
 
 @contextmanager

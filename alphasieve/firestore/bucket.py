@@ -73,6 +73,10 @@ class Bucket:
                 return False
         return True
 
+    def remove(self, name: str) -> None:
+        with self._explained(), suppress(exceptions.NotFound):
+            self._bucket.blob(name).delete(**self._retries)
+
     def names(self, folder: str) -> list[str]:
         return list(self.generations(folder))
 

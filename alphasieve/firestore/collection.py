@@ -95,11 +95,22 @@ class Collection(Generic[R]):
         query = Query(self._name, equal or {}, order_by, descending, limit, cursor)
         return [self._record(stored) for stored in self._documents.find(query)]
 
-    def pages(self) -> Iterator[list[R]]:
-        """All the records, a few hundred at a time."""
+    def pages(self, damaged: Callable[[str, str], None] | None = None) -> Iterator[list[R]]:
+        """All the records, a few hundred at a time.
+
+        With `damaged`, a record that cannot be read is left out, and that gets its place and why.
+        """
         query = Query(self._name, limit=_PAGE)
         while page := self._documents.find(query):
-            yield [self._record(stored) for stored in page]
+            records = []
+            for stored in page:
+                try:
+                    records.append(self._record(stored))
+                except DamagedError as error:
+                    if damaged is None:
+                        raise
+                    damaged(f"{self._name}/{stored.id}", error.cause.partition("\n")[0])
+            yield records
             query = Query(self._name, limit=_PAGE, after=(page[-1].id, page[-1].id))
 
     def total(self, summed: str, equal: Mapping[str, Scalar]) -> float:

@@ -28,6 +28,10 @@ class DamagedError(StoreError):
     """What is stored under an id is not a record."""
 
 
+class DamagedDatabaseError(DamagedError):
+    """The embedded database is broken as a whole, or has lost all its records."""
+
+
 @dataclass(frozen=True)
 class Index:
     """One kind of query: the fields that it compares, and the one that it orders by or sums."""

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Protocol
 
 from alphasieve.atomic_write import draft_of
+from alphasieve.firestore.documents import DamagedError
 from alphasieve.schemas.errors import StoreError
 
 _FOLDER = "files/"
@@ -23,6 +24,8 @@ class Objects(Protocol):
         """Write the whole content, or nothing."""
 
     def names(self, folder: str) -> list[str]: ...
+
+    def remove(self, name: str) -> None: ...
 
 
 class Folder:
@@ -46,6 +49,10 @@ class Folder:
 
     def names(self, folder: str) -> list[str]:
         return [folder + path.name for path in (self._path / folder).glob("*")]
+
+    def remove(self, name: str) -> None:
+        with self._explained():
+            (self._path / name).unlink(missing_ok=True)
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
@@ -71,10 +78,16 @@ class Files:
     def get(self, key: str) -> bytes:
         content = self._objects.read(_FOLDER + key) if _KEY.fullmatch(key) else None
         if content is None or key_of(content) != key:
-            raise StoreError(
+            raise DamagedError(
                 f"{self._objects}/{_FOLDER}{key} is missing or damaged. Restore it from a backup."
             )
         return content
+
+    def remove(self, key: str) -> None:
+        self._objects.remove(_FOLDER + key)
+
+    def size(self, key: str) -> int:
+        return len(self._objects.read(_FOLDER + key) or b"")
 
     def stored(self) -> set[str]:
         """The keys of all the files."""

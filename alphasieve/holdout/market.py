@@ -120,7 +120,14 @@ class MarketKeeper:
             )
         self.engine.prepare(chosen.pinned_strategy)
         pinned = chosen.but(strategy=chosen.pinned_strategy)
-        return pinned if chosen.context.costs == self.scenario.costs else self._repriced(pinned)
+        if chosen.context.costs != self.scenario.costs:
+            return self._repriced(pinned)
+        if chosen.backtest_result and chosen.returns is None:  # its curve has been pruned
+            curve = self.engine.validate(pinned.strategy, self._trained(pinned), unwatched).returns
+            key = self._store.files.put(curve) if curve else None
+            self._store.experiments.update(chosen.id, lambda stored: stored.but(returns=key))
+            return pinned.but(returns=key)
+        return pinned
 
     def conclude(self, champion: Experiment | None, rivals: Sequence[Experiment]) -> Conclusion:
         def returns(key: str) -> DailyReturns:

@@ -11,22 +11,24 @@ copied. No path is taken from it but a dataset's name and its tables' names, whi
 
 import json
 import shutil
-import tempfile
 import zlib
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
-from alphasieve.atomic_write import draft_of
+from alphasieve.atomic_write import draft_folder, draft_of, remove_abandoned_drafts
 from alphasieve.firestore.collection import Collection, document_of
 from alphasieve.firestore.documents import MAX_TEXT, text_of
+from alphasieve.firestore.indexes import COLLECTIONS
 from alphasieve.firestore.store import Store, open_store
 from alphasieve.schemas.errors import AlphasieveError, StoreError, UsageError
 from alphasieve.schemas.record import now
+from alphasieve.schemas.remedies import Command, Option, Remedy
 from alphasieve.schemas.settings import Settings
 from alphasieve.schemas.transfer import BACKUP_FORMAT, BackupContents, Transfer
-from alphasieve.services.transfer import Tell, copy_store, whole_datasets
+from alphasieve.services.rescue import Inventory, inventory_of, rebuild_database
+from alphasieve.services.transfer import Tell, copy_store
 from alphasieve.tools.datasets.storage import MANIFEST, Dataset, is_name, read_manifest
 
 _CONTENTS = "backup.json"
@@ -37,26 +39,40 @@ _UNREADABLE = (BadZipFile, EOFError, LookupError, OSError, RuntimeError, ValueEr
 
 
 def back_up(settings: Settings, path: Path, overwrite: bool, tell: Tell) -> BackupContents:
-    """Write a backup. The file appears whole or not at all."""
+    """Write a backup of all that is sound. The file appears whole or not at all."""
     if path.is_dir() or not path.parent.is_dir():
         raise UsageError(f"{path} cannot be written. Name a file in a folder of this machine.")
     if path.exists() and not overwrite:
-        raise UsageError(f"{path} exists. Choose another name, or add --overwrite.")
+        raise UsageError(
+            f"{path} exists.", Remedy("Choose another name, or add ", Option("overwrite"), ".")
+        )
+    remove_abandoned_drafts(path.parent)
     with (
-        open_store(settings) as store,
+        inventory_of(settings, tell) as inventory,
         draft_of(path) as draft,
         ZipFile(draft, "w", ZIP_DEFLATED, compresslevel=1) as archive,
     ):
-        contents = BackupContents(created=now(), counts=_pack(store, settings, archive, tell))
+        _pack(inventory, archive)
+        if inventory.damaged and path.exists():
+            raise StoreError(
+                f"{inventory.damaged[0].what} is missing or damaged, so the new backup would lack "
+                f"what {path} may still hold. Nothing was written. Give the backup another name."
+            )
+        counts = dict(inventory.counts)
+        contents = BackupContents(created=now(), counts=counts, left_out=inventory.damaged)
         archive.writestr(_CONTENTS, contents.model_dump_json(indent=1))
     return contents
 
 
 def restore(settings: Settings, path: Path, overwrite: bool, tell: Tell) -> Transfer:
     if not path.is_file():
-        raise UsageError(f"There is no file {path}. Name one that `store backup` wrote.")
+        raise UsageError(
+            f"There is no file {path}.",
+            Remedy("Name one that ", Command("store backup"), " wrote."),
+        )
     settings.home.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=settings.home, prefix="restoring-") as scratch:
+    remove_abandoned_drafts(settings.home)
+    with draft_folder(settings.home) as scratch:
         embedded = {"home": Path(scratch), "store": "sqlite", "bucket": None}
         staged = settings.model_copy(update=embedded)
         tell(f"checking {path.name}")
@@ -64,38 +80,30 @@ def restore(settings: Settings, path: Path, overwrite: bool, tell: Tell) -> Tran
             with ZipFile(path) as archive, open_store(staged) as store:
                 _check_size(archive, path.stat().st_size, staged.home)
                 _unpack(archive, store, staged.home)
+                left_out = _contents(archive).left_out
         except (*_UNREADABLE, AlphasieveError) as error:
             raise StoreError(
                 f"{path} is not a backup that can be restored, and nothing was changed: {error}"
             ) from error
-        return copy_store(staged, settings, overwrite, tell)
+        warnings = [f"This backup was made without {d.what}: {d.cause}" for d in left_out]
+        warnings += filter(None, [rebuild_database(settings)])
+        return copy_store(staged, settings, overwrite, tell).but(warnings=warnings)
 
 
-def _pack(store: Store, settings: Settings, archive: ZipFile, tell: Tell) -> dict[str, int]:
+def _pack(inventory: Inventory, archive: ZipFile) -> None:
     """Results are read before the ledger, seals and files, which research writes first.
 
     So a backup made during a run holds no result without its trials, its opening and its curves.
     """
-    counts = dict.fromkeys([*store.collections, "files", "datasets"], 0)
-    for name, collection in reversed(store.collections.items()):
+    for name in reversed(COLLECTIONS):
         with archive.open(f"records/{name}.jsonl", "w", force_zip64=True) as lines:
-            for page in collection.pages():
-                text = "".join(text_of(name, r.id, document_of(r)) + "\n" for r in page)
-                lines.write(text.encode())
-                counts[name] += len(page)
-                tell(f"{name}: {counts[name]:,}")
-    tell("files")
-    for key in sorted(store.files.stored()):
-        archive.writestr(f"files/{key}", store.files.get(key), ZIP_STORED)
-        counts["files"] += 1
-    for dataset in whole_datasets(settings):
-        tell(f"dataset {dataset.name}")
-        manifest = dataset.manifest()
-        dataset.read(manifest)  # a damaged table is better found now than at the restore
-        for file in (MANIFEST, *sorted(manifest.files)):
+            for record in inventory.records(name):
+                lines.write(f"{text_of(name, record.id, document_of(record))}\n".encode())
+    for key, content in inventory.files():
+        archive.writestr(f"files/{key}", content, ZIP_STORED)
+    for dataset in inventory.datasets():
+        for file in (MANIFEST, *sorted(dataset.manifest().files)):
             archive.writestr(f"datasets/{dataset.name}/{file}", dataset.content(file), ZIP_STORED)
-        counts["datasets"] += 1
-    return counts
 
 
 def _check_size(archive: ZipFile, size: int, folder: Path) -> None:

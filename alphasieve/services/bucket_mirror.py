@@ -5,12 +5,12 @@ that nobody has replaced it, so any number of machines can share it without a lo
 kept apart from the home's own datasets, and can be deleted at any time.
 """
 
-import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TypeVar
 
+from alphasieve.atomic_write import draft_folder
 from alphasieve.firestore.bucket import Bucket
 from alphasieve.firestore.documents import StoreUnavailableError
 from alphasieve.schemas.dataset import Manifest
@@ -51,7 +51,7 @@ class Mirror:
         copy = Dataset(self._folder, name)
         self._folder.mkdir(parents=True, exist_ok=True)
         for _ in range(_ATTEMPTS):
-            with tempfile.TemporaryDirectory(dir=self._folder, prefix="draft-") as scratch:
+            with draft_folder(self._folder) as scratch:
                 draft = Dataset(Path(scratch), name)
                 with copy.locked():
                     generation = self._pull(copy)

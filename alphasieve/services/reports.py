@@ -68,7 +68,12 @@ def build_report(
         research = _research_data(settings, subject, data)
         if isinstance(research, Market):
             weights = store.files.get(subject.weights) if subject.weights else None
-            page = replace(page, replay=replay(subject, research, weights, progress))
+            again = replay(subject, research, weights, progress)
+            page = replace(page, replay=again)
+            if subject.backtest_result and subject.returns is None:  # its curve has been pruned
+                page = replace(
+                    page, track=_track(store, subject, tests, DailyReturns.of(again.backtest))
+                )
         else:
             left_out = Remedy(
                 "The trades, the parameter grid and the sensitivity to costs are left out: "
@@ -139,12 +144,18 @@ def _ancestry(store: Store, campaign: Campaign) -> list[StoredExperiment]:
     return line
 
 
-def _track(store: Store, experiment: StoredExperiment, tests: Sequence[Campaign]) -> Track | None:
+def _track(
+    store: Store,
+    experiment: StoredExperiment,
+    tests: Sequence[Campaign],
+    research: DailyReturns | None = None,
+) -> Track | None:
     """Its returns through time, with its latest holdout among these campaigns."""
-    if not isinstance(experiment, Experiment) or experiment.returns is None:
+    if not isinstance(experiment, Experiment):
         return None
-    research = DailyReturns.from_bytes(store.files.get(experiment.returns))
-    if not len(research.sessions):
+    if experiment.returns:
+        research = DailyReturns.from_bytes(store.files.get(experiment.returns))
+    if research is None or not len(research.sessions):
         return None
     split = experiment.context.split
     if holdout := own_holdout(experiment, tests):

@@ -109,8 +109,14 @@ def _forward(
         since = tested.holdout.end
         past = DailyReturns.from_bytes(store.files.get(tested.holdout.returns))
         return forward_record(since, days_from(returns, since, venue), past, "holdout")
-    if experiment.returns is None:
+    if experiment.backtest_result is None:
         return None
-    research = DailyReturns.from_bytes(store.files.get(experiment.returns))
-    past = days_from(research, split.validation_start, venue)
+    if experiment.returns:
+        research = DailyReturns.from_bytes(store.files.get(experiment.returns))
+        past = days_from(research, split.validation_start, venue)
+    else:  # Its curve has been pruned, and this run starts where validation did.
+        days = len(returns.sessions) - len(days_from(returns, split.holdout_start, venue).sessions)
+        past = DailyReturns(
+            returns.sessions[:days], returns.strategy[:days], returns.benchmark[:days]
+        )
     return forward_record(since, days_from(returns, since, venue), past, "validation")

@@ -1,5 +1,6 @@
 """Copying one store into another. Nothing is deleted, so a copy that broke off can be run again."""
 
+import json
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, ThreadPoolExecutor
@@ -13,6 +14,7 @@ from alphasieve.firestore.collection import Collection
 from alphasieve.firestore.documents import DamagedError
 from alphasieve.firestore.merging import MERGES
 from alphasieve.firestore.store import Store, open_store
+from alphasieve.schemas.dataset import FORMAT, Manifest
 from alphasieve.schemas.errors import UsageError
 from alphasieve.schemas.record import Keyed
 from alphasieve.schemas.settings import Settings
@@ -48,8 +50,8 @@ def copy_store(source: Settings, target: Settings, overwrite: bool, tell: Tell) 
     # Threads would only take turns at the embedded store, and slowly.
     is_remote = target.store == "firestore" or source.bucket or target.bucket
     with (
-        open_store(source) as origin,
-        open_store(target) as store,
+        open_store(source, to_fill=source.home != target.home) as origin,
+        open_store(target, to_fill=True) as store,
         ThreadPoolExecutor(_AT_ONCE if is_remote else 1) as pool,
     ):
         copy = _Copy(origin, store, overwrite, pool)
@@ -88,6 +90,8 @@ class _Copy:
             with _namesake(dataset, target) as (present, overwrite):
                 same = present == dataset.content(MANIFEST)
                 fate: Fate = "added" if present is None else "same" if same else self._differing
+                if fate == "kept" and present is not None and _is_damaged(present):
+                    fate = "replaced"
                 if fate != "kept":
                     overwrite()
             yield "datasets", dataset.name, fate
@@ -137,6 +141,17 @@ def _namesake(
         own = Dataset(target.home, dataset.name)
         with own.locked():
             yield own.content(MANIFEST) if own.exists() else None, partial(own.overwrite, dataset)
+
+
+def _is_damaged(manifest: bytes) -> bool:
+    """A manifest in a newer format is not damaged, and has to be kept."""
+    try:
+        document = json.loads(manifest)
+        if document["format"] == FORMAT:
+            Manifest.model_validate(document)
+    except (LookupError, TypeError, ValueError):
+        return True
+    return False
 
 
 def _tally(outcomes: Iterable[Outcome], tell: Tell) -> Transfer:

@@ -1,6 +1,7 @@
 """Adding to, describing and listing datasets: what the `data` commands do."""
 
 import math
+import warnings
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
@@ -8,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from alphasieve.schemas.dataset import Addition, Bar, DatasetEntry, DatasetSummary, Subscription
-from alphasieve.schemas.errors import UsageError
+from alphasieve.schemas.errors import StoreError, UsageError, explain
 from alphasieve.schemas.remedies import Command, Remedy
 from alphasieve.tools.data.bars import PRICES, Bars, time_labels
 from alphasieve.tools.data.market import Market
@@ -96,11 +97,15 @@ def describe(
     return _summary(market, version, [*market.warnings, *gaps(market)])
 
 
-def list_datasets(home: Path) -> list[DatasetEntry]:
-    """The built-in datasets, then the stored ones, whose bars are not read."""
+def list_datasets(home: Path, warn: Callable[[str], None] = warnings.warn) -> list[DatasetEntry]:
+    """The built-in datasets, then the stored ones. `warn` is told of any that cannot be listed."""
     entries = [_entry(build(), None) for build in BUILT_IN.values()]
     for dataset in stored_datasets(home):
-        manifest = dataset.manifest()
+        try:
+            manifest = dataset.manifest()
+        except StoreError as error:
+            warn(f"{dataset.name} is not listed: {explain(error)}")
+            continue
         entries.append(
             DatasetEntry(
                 name=dataset.name,

@@ -5,6 +5,7 @@ one step, so a reader, or a writer that is killed, sees the old version or the n
 """
 
 import json
+import os
 import re
 import shutil
 from collections.abc import Callable, Iterator
@@ -97,6 +98,9 @@ class Dataset:
     def locked(self) -> Iterator[None]:
         """Wait for any other writer. The system frees the lock of one that dies."""
         locks = self.folder.parent / ".locks"
+        if locks.parent.is_dir() and not os.access(locks.parent, os.W_OK):
+            yield  # Nobody writes to a home that is read-only.
+            return
         locks.mkdir(parents=True, exist_ok=True)
         with FileLock(locks / self.name):
             yield
