@@ -28,7 +28,7 @@ lint: install
 	touch $@
 
 bench: install .venv-peers/installed
-	for name in sweep portfolio factors scaling datasets training watchlist store cycles; do $(BIN)/python benchmarks/$$name.py || exit; done
+	for name in sweep portfolio weights factors scaling datasets training watchlist store cycles; do $(BIN)/python benchmarks/$$name.py || exit; done
 
 deploy:
 	deploy/deploy.sh

@@ -23,6 +23,7 @@ from .api.store import prune_store as prune_store
 from .schemas.audit import Audit as Audit
 from .schemas.audit import AuditedSeries as AuditedSeries
 from .schemas.backtest import Costs as Costs
+from .schemas.backtest import LivePeriod as LivePeriod
 from .schemas.backtest import Metrics as Metrics
 from .schemas.backtest import Trade as Trade
 from .schemas.campaign import CampaignResult as CampaignResult

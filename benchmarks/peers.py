@@ -1,4 +1,4 @@
-"""The peers' side of the sweep and portfolio benchmarks, each written the fastest way we know.
+"""The peers' side of the engine's benchmarks, each written the fastest way we know.
 
     .venv-peers/bin/python benchmarks/peers.py WORKLOAD INPUT.npz REPEATS
 
@@ -100,13 +100,62 @@ def vectorbt_portfolio(given: Inputs) -> list[tuple[float, ...]]:
     return [(portfolio.total_return(), portfolio.sharpe_ratio(), portfolio.max_drawdown())]
 
 
-WORKLOADS = {work.__name__: work for work in (raptorbt_sweep, vectorbt_sweep, vectorbt_portfolio)}
+def vectorbt_weights(given: Inputs) -> list[tuple[float, ...]]:
+    import vectorbt as vbt
+
+    weights = np.vstack([np.full((1, given["weights"].shape[1]), np.nan), given["weights"][:-1]])
+    portfolio = vbt.Portfolio.from_orders(
+        given["close"],
+        weights,
+        size_type="targetpercent",
+        price=given["open"],
+        val_price=given["open"],
+        fees=float(given["fee"]),
+        group_by=True,
+        cash_sharing=True,
+        freq="1D",
+        engine=str(given["engine"]),
+        init_cash=1e6,  # it skips orders below a fixed size
+    )
+    value = portfolio.value()
+    returns = value.vbt.to_returns().vbt.returns(freq="1D")
+    return [
+        (value.iloc[-1] / portfolio.init_cash - 1, returns.sharpe_ratio(), returns.max_drawdown())
+    ]
+
+
+def cvxportfolio_weights(given: Inputs) -> list[tuple[float, ...]]:
+    """It values a book at the opens. The last of them is followed by the last close."""
+    import cvxportfolio as cvx
+
+    days = pd.DatetimeIndex(given["nanoseconds"][1:])
+    days = days.append(days[-1:] + pd.Timedelta(days=1))
+    prices = np.vstack([given["open"][1:], given["close"][-1:], given["close"][-1:]])
+    names = [f"S{column}" for column in range(prices.shape[1])]
+    returns = pd.DataFrame(prices[1:] / prices[:-1] - 1, days, names).assign(USDOLLAR=0.0)
+    weights = pd.DataFrame(given["weights"], days, names)
+    weights["USDOLLAR"] = 1 - weights.sum(axis=1)
+    data = cvx.UserProvidedMarketData(returns, min_history=pd.Timedelta(0))
+    costs = [cvx.TransactionCost(a=float(given["fee"]), b=None)]
+    simulator = cvx.MarketSimulator(market_data=data, costs=costs)
+    result = simulator.backtest(cvx.FixedWeights(weights), days[0], days[-1], initial_value=1e6)
+    return [(result.final_value / 1e6 - 1, result.sharpe_ratio, result.drawdown.min())]
+
+
+WORKLOADS = {
+    work.__name__: work
+    for work in (
+        raptorbt_sweep, vectorbt_sweep, vectorbt_portfolio, vectorbt_weights, cvxportfolio_weights,
+    )
+}  # fmt: skip
 
 
 def main() -> None:
     name, path, repeats = sys.argv[1:]
     work, given, results = WORKLOADS[name], dict(np.load(path)), []
     few = {key: given[key][:2] for key in ("fast", "slow") if key in given}
+    if "weights" in given:
+        few = {key: values[:10] for key, values in given.items() if values.ndim}
     work(given | few)  # imports and compiles
     seconds = median_seconds(lambda: results.append(work(given)), int(repeats))
     print(json.dumps({"seconds": seconds, "results": np.array(results[-1], float).tolist()}))

@@ -9,7 +9,7 @@ from itertools import takewhile
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from alphasieve.schemas.backtest import Costs, Metrics, Trade
+from alphasieve.schemas.backtest import Costs, LivePeriod, Metrics, Trade
 from alphasieve.schemas.errors import UsageError
 from alphasieve.schemas.remedies import for_python
 from alphasieve.schemas.settings import read_settings
@@ -62,6 +62,24 @@ class BacktestResult:
         """The same for holding all the traded symbols, with no costs."""
         return self._curve(self._run.benchmark, "benchmark")
 
+    @cached_property
+    def weights(self) -> "pd.DataFrame":
+        """The signed share of equity in each symbol at each close. A short is negative."""
+        import pandas as pd
+
+        symbols = pd.Index(self._run.panel.symbols, name="symbol")
+        return pd.DataFrame(self._run.weights, self.equity.index, symbols)
+
+    @property
+    def live(self) -> LivePeriod | None:
+        """The figures from where it could first trade, or `None` if that is the first bar."""
+        return self._run.live
+
+    @property
+    def notes(self) -> list[str]:
+        """What to read beside the figures: dropped costs, held-up orders and adjusted prices."""
+        return self._run.notes()
+
     def _curve(self, values: Any, name: str) -> "pd.Series[float]":
         import pandas as pd
 
@@ -72,7 +90,8 @@ class BacktestResult:
         from alphasieve.notebook import html_of
         from alphasieve.tools.text import metric_rows
 
-        return html_of({**dict(metric_rows(self.metrics)), "Costs": self.costs.describe()})
+        words = {"Costs": self.costs.describe(), "Notes": " ".join(self.notes)}
+        return html_of(dict(metric_rows(self.metrics)) | words)
 
     def __repr__(self) -> str:
         from alphasieve.tools.text import headline
@@ -124,6 +143,8 @@ def backtest(
     fee_bps: float | None = None,
     slippage_bps: float | None = None,
     *,
+    costs: Mapping[str, float] | None = None,
+    capital: float | None = None,
     include_holdout: bool = False,
     seed: int = 0,
 ) -> BacktestResult:
@@ -136,6 +157,8 @@ def backtest(
         market: What `load_data` returns, or anything that it takes.
         fee_bps: The fee for each side of a trade, in basis points. Default: the market's.
         slippage_bps: The same for slippage. Giving both replaces all of the market's costs.
+        costs: Figures that each replace one of the market's costs, by the names of `Costs`.
+        capital: The size of the account. It turns on market impact and a limit on volume.
         include_holdout: Also use the sealed bars. Later verdicts on this data say so.
         seed: For a strategy that has a model.
 
@@ -144,16 +167,20 @@ def backtest(
 
     Example:
         >>> strategy = {"name": "trend", "logic": {"entry": "close > sma(close, 200)"}}
-        >>> result = alphasieve.backtest(strategy, "sample", fee_bps=1, slippage_bps=2)
+        >>> result = alphasieve.backtest(strategy, "sample", costs={"fee_bps": 2})
         >>> result.metrics.total_return > 0
         True
     """
     from alphasieve.services.manual_runs import manual_run
     from alphasieve.tools.backtest import costs_for
+    from alphasieve.tools.backtest.notes import fill_notes
 
     with manual_run(load_data(market), "backtest", include_holdout, tell, for_python) as seen:
-        costs = costs_for(seen.market.venue, fee_bps, slippage_bps)
-        return BacktestResult(seen.backtest(strategy, costs, seed), costs)
+        charged = costs_for(seen.market.venue, fee_bps, slippage_bps, costs, capital)
+        run = seen.backtest(strategy, charged, seed)
+    for note in fill_notes(run.metrics):
+        tell(note)
+    return BacktestResult(run, charged)
 
 
 class StrategyFactory(Factory):
@@ -182,9 +209,11 @@ class StrategyFactory(Factory):
         *,
         fee_bps: float | None = None,
         slippage_bps: float | None = None,
+        costs: Mapping[str, float] | None = None,
+        capital: float | None = None,
     ) -> BacktestResult:
         """Run a strategy. The arguments and the result are those of `backtest`."""
-        return backtest(strategy, market, fee_bps, slippage_bps)
+        return backtest(strategy, market, fee_bps, slippage_bps, costs=costs, capital=capital)
 
 
 def sweep(
@@ -193,6 +222,8 @@ def sweep(
     fee_bps: float | None = None,
     slippage_bps: float | None = None,
     *,
+    costs: Mapping[str, float] | None = None,
+    capital: float | None = None,
     include_holdout: bool = False,
     seed: int = 0,
 ) -> "pd.DataFrame":
@@ -205,12 +236,15 @@ def sweep(
         market: What `load_data` returns, or anything that it takes.
         fee_bps: The fee for each side of a trade, in basis points. Default: the market's.
         slippage_bps: The same for slippage. Giving both replaces all of the market's costs.
+        costs: Figures that each replace one of the market's costs, by the names of `Costs`.
+        capital: The size of the account. It turns on market impact and a limit on volume.
         include_holdout: Also use the sealed bars. Later verdicts on this data say so.
         seed: For a strategy that has a model.
 
     Returns:
         One row for each point, with a column for each parameter and each metric. An undefined
         metric is NaN. A parameter that has the name of a metric ends in `_parameter`.
+        `attrs["notes"]` names the costs that were dropped, and tells of orders that were held up.
 
     Example:
         >>> window = {"default": 50, "range": [50, 200], "step": 50}
@@ -225,14 +259,17 @@ def sweep(
     from alphasieve.tools.backtest import costs_for
 
     with manual_run(load_data(market), "sweep", include_holdout, tell, for_python) as seen:
-        swept = seen.sweep(strategy, costs_for(seen.market.venue, fee_bps, slippage_bps), seed)
+        charged = costs_for(seen.market.venue, fee_bps, slippage_bps, costs, capital)
+        swept = seen.sweep(strategy, charged, seed)
     # A parameter may be called `alpha` or `beta`, as a metric is.
     parameters = {
         f"{name}_parameter" if name in swept.metrics else name: values
         for name, values in swept.parameters.items()
     }
     counts = {name: int for name, field in Metrics.model_fields.items() if field.annotation is int}
-    return pd.DataFrame({**parameters, **swept.metrics}).astype(counts)
+    table = pd.DataFrame({**parameters, **swept.metrics}).astype(counts)
+    table.attrs["notes"] = swept.notes()
+    return table
 
 
 def evaluate(

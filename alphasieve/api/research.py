@@ -31,6 +31,8 @@ async def start_research(
     gates: GateConfig | Mapping[str, float] | str | Path | None = None,
     fee_bps: float | None = None,
     slippage_bps: float | None = None,
+    costs: Mapping[str, float] | None = None,
+    capital: float | None = None,
     validation_start: date | str | None = None,
     holdout_start: date | str | None = None,
     engine: str = "native",
@@ -54,6 +56,8 @@ async def start_research(
         gates: The thresholds of the gates, or the path of a YAML or JSON file of them.
         fee_bps: The fee for each side of a trade, in basis points. Default: the market's.
         slippage_bps: The same for slippage. Giving both replaces all of the market's costs.
+        costs: Figures that each replace one of the market's costs, by the names of `Costs`.
+        capital: The size of the account. It turns on market impact and a limit on volume.
         validation_start: Where validation starts, for data that is not split yet. Default: at 60%.
         holdout_start: Where the holdout starts, for data that is not split yet. Default: at 80%.
         engine: What runs the backtests: `native` or `qlib`.
@@ -93,6 +97,8 @@ async def run_campaign(
     bypass_gates: bool = False,
     fee_bps: float | None = None,
     slippage_bps: float | None = None,
+    costs: Mapping[str, float] | None = None,
+    capital: float | None = None,
     validation_start: date | str | None = None,
     holdout_start: date | str | None = None,
     engine: str = "native",

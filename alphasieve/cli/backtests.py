@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from alphasieve.cli.options import Data, FeeBps, Json, Seed, SlippageBps
+from alphasieve.cli.options import Capital, Cost, Data, FeeBps, Json, Seed, SlippageBps, read_costs
 from alphasieve.cli.output import note, print_json, print_table, progress_bar, say
 
 if TYPE_CHECKING:
@@ -31,6 +31,8 @@ def backtest(
     data: Data = None,
     fee_bps: FeeBps = None,
     slippage_bps: SlippageBps = None,
+    cost: Cost = None,
+    capital: Capital = None,
     include_holdout: IncludeHoldout = False,
     seed: Seed = 0,
     json: Json = False,
@@ -40,12 +42,20 @@ def backtest(
     from alphasieve.tools.text import metric_rows, percent
 
     with open_manual_run(data, "backtest", include_holdout) as (manual, notes):
-        costs = costs_for(manual.market.venue, fee_bps, slippage_bps)
+        costs = costs_for(manual.market.venue, fee_bps, slippage_bps, read_costs(cost), capital)
         run = manual.backtest(file, costs, seed)
+    remarks = run.notes()
     if json:
-        print_json({"metrics": run.metrics, "trades": run.trades, "costs": costs, "notes": notes})
+        weights = [{"time": time, "weights": held} for time, held in run.daily_weights()]
+        figures = {"metrics": run.metrics, "live": run.live, "trades": run.trades}
+        print_json(figures | {"weights": weights, "costs": costs, "notes": notes + remarks})
         return
-    print_table(["Metric", "Value"], metric_rows(run.metrics))
+    if run.live:
+        both = zip(metric_rows(run.metrics), metric_rows(run.live.metrics), strict=True)
+        columns = ["Metric", "Value", f"Live, from {run.live.start[:10]}"]
+        print_table(columns, [(*whole, live[1]) for whole, live in both])
+    else:
+        print_table(["Metric", "Value"], metric_rows(run.metrics))
     if trades := run.trades[-_SHOWN // 2 :]:
         say(f"\nThe last {len(trades)} of {len(run.trades):,} trades (--json gives all):")
         print_table(
@@ -56,7 +66,7 @@ def backtest(
                 for t in trades
             ),
         )  # fmt: skip
-    say(f"\n{costs.describe()}")
+    say("\n".join(["", costs.describe(), *remarks]))
 
 
 @app.command()
@@ -65,6 +75,8 @@ def sweep(
     data: Data = None,
     fee_bps: FeeBps = None,
     slippage_bps: SlippageBps = None,
+    cost: Cost = None,
+    capital: Capital = None,
     include_holdout: IncludeHoldout = False,
     seed: Seed = 0,
     json: Json = False,
@@ -79,9 +91,10 @@ def sweep(
         open_manual_run(data, "sweep", include_holdout) as (manual, _),
         progress_bar("Sweeping") as progress,
     ):
-        costs = costs_for(manual.market.venue, fee_bps, slippage_bps)
+        costs = costs_for(manual.market.venue, fee_bps, slippage_bps, read_costs(cost), capital)
         swept = manual.sweep(file, costs, seed, progress)
-    note(costs.describe())
+    for line in (costs.describe(), *swept.notes()):
+        note(line)
     if json:
         print_json([{"parameters": values, "metrics": metrics} for values, metrics in swept.rows()])
         return

@@ -5,6 +5,8 @@ from typing import Annotated, Literal
 
 import typer
 
+from alphasieve.schemas.errors import UsageError
+
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON value and nothing else.")]
 Data = Annotated[
     str | None,
@@ -15,7 +17,27 @@ FeeBps = Annotated[
 ]
 SlippageBps = Annotated[
     float | None,
-    typer.Option(min=0, help="Slippage per side in basis points. Default: the market's."),
+    typer.Option(
+        min=0,
+        help="Slippage per side in basis points. Default: the market's. With --fee-bps it "
+        "replaces all other costs too.",
+    ),
+]
+Cost = Annotated[
+    list[str] | None,
+    typer.Option(
+        metavar="NAME=VALUE",
+        help="Replace one of the market's costs, such as fee_bps=2 or borrow_rate=0.03, and keep "
+        "the others. It can be repeated.",
+    ),
+]
+Capital = Annotated[
+    float | None,
+    typer.Option(
+        metavar="AMOUNT",
+        help="The size of the account. Orders then move prices, and take at most a tenth of a "
+        "bar's volume. Default: orders are small.",
+    ),
 ]
 Seed = Annotated[
     int,
@@ -93,3 +115,20 @@ Limit = Annotated[
     int | None, typer.Option(min=1, max=10**9, help="How many. Default: 50, or all with --json.")
 ]
 After = Annotated[str | None, typer.Option(metavar="ID", help="Start with the one after this.")]
+
+
+def read_costs(written: list[str] | None) -> dict[str, float] | None:
+    """The values of `--cost`, by name."""
+    costs: dict[str, float] = {}
+    for text in written or ():
+        name, _, value = (part.strip() for part in text.partition("="))
+        if (name := name.lower().replace("-", "_")) in costs:
+            raise UsageError(f"--cost gives {name} twice. Give it once.")
+        try:
+            costs[name] = float(value)
+        except ValueError:
+            raise UsageError(
+                f"--cost {text} is not a name and a number. Write it as in fee_bps=2, or as in "
+                "borrow_rate=0.03 for 3% a year."
+            ) from None
+    return costs or None

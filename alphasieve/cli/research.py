@@ -15,6 +15,8 @@ from alphasieve.cli.options import (
     Brief,
     Budget,
     BypassGates,
+    Capital,
+    Cost,
     Cycles,
     Data,
     Engine,
@@ -32,6 +34,7 @@ from alphasieve.cli.options import (
     SlippageBps,
     ValidationStart,
     Workers,
+    read_costs,
 )
 from alphasieve.cli.output import note, plain, print_json, print_table, progress_bar, say
 
@@ -57,6 +60,8 @@ def research(
     bypass_gates: BypassGates = False,
     fee_bps: FeeBps = None,
     slippage_bps: SlippageBps = None,
+    cost: Cost = None,
+    capital: Capital = None,
     validation_start: ValidationStart = None,
     holdout_start: HoldoutStart = None,
     engine: Engine = "native",
@@ -86,6 +91,8 @@ def campaign(
     bypass_gates: BypassGates = False,
     fee_bps: FeeBps = None,
     slippage_bps: SlippageBps = None,
+    cost: Cost = None,
+    capital: Capital = None,
     validation_start: ValidationStart = None,
     holdout_start: HoldoutStart = None,
     engine: Engine = "native",
@@ -108,6 +115,8 @@ def confirm(
     seed: Seed = 0,
     fee_bps: FeeBps = None,
     slippage_bps: SlippageBps = None,
+    cost: Cost = None,
+    capital: Capital = None,
     validation_start: ValidationStart = None,
     holdout_start: HoldoutStart = None,
     engine: Engine = "native",
@@ -215,6 +224,8 @@ def run_task(task: str, options: dict[str, Any]) -> "Ending":
     from alphasieve.pipelines.runner import run_request
 
     request = {name: value for name, value in options.items() if name != "json"}
+    if "cost" in request:
+        request["costs"] = read_costs(request.pop("cost"))
     keys: list[str] = []
     try:
         with _progress() as watch:

@@ -111,7 +111,9 @@ def _print_positions(result: "SignalsResult") -> None:
     rows = [(o.symbol, "exit", o.side, "0%", "", "") for o in result.orders if o.action == "exit"]
     for p in result.positions:
         stop, target = ("" if x is None else f"{x:.6g}" for x in (p.stop_price, p.target_price))
-        rows.append((p.symbol, p.action, p.side, percent(p.weight), stop, target))
+        prices = {"stop": p.entry_stop, "limit": p.entry_limit}
+        action = p.action + "".join(f" at {kind} {x:.6g}" for kind, x in prices.items() if x)
+        rows.append((p.symbol, action, p.side, percent(p.weight), stop, target))
     if rows:
         print_table(["Symbol", "Action", "Side", "Weight", "Stop", "Target"], rows)
     else:

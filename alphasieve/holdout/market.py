@@ -19,6 +19,7 @@ from alphasieve.schemas.requests import ResearchOptions
 from alphasieve.schemas.scenario import Scenario
 from alphasieve.schemas.seal import Trials
 from alphasieve.schemas.settings import SEARCH
+from alphasieve.tools.backtest.notes import cost_notes
 from alphasieve.tools.data.market import Market
 from alphasieve.tools.evidence.alpha import detectable_sharpe, opening_level, p_value
 from alphasieve.tools.evidence.champion import (
@@ -71,13 +72,14 @@ class MarketKeeper:
         return self._engine_type(self.scenario, research, self._request.design_brief)
 
     def introduction(self) -> str:
-        scenario, label = self.scenario, self._sealed.label
+        scenario, label, market = self.scenario, self._sealed.label, self._sealed.market
         lines = [
             f"{scenario.dataset}{' (simulated)' if scenario.simulated else ''}: validation from "
             f"{label(scenario.split.validation_start)}, holdout sealed from "
             f"{label(scenario.split.holdout_start)}.",
             scenario.costs.describe(),
-            *(f"Warning: {warning}" for warning in self._sealed.market.warnings),
+            *cost_notes(scenario.costs, market.venue, "spread" in market.fields),
+            *(f"Warning: {warning}" for warning in market.warnings),
         ]
         if self.engine.brief and self._request.model == SEARCH:
             used = ", ".join(self.engine.space.brief.words) or "none, so the search is unrestricted"

@@ -49,8 +49,8 @@ _FILLER = re.compile(r"\b(?:again|and|but|with|an?|the|please)\b|\W", re.IGNOREC
 _STUDIES = ("research", "campaign")
 _CYCLES = re.compile(r"\b(?:(?:of|with|for|in) )?(\d{1,9}) cycles?\b[:,]?", re.IGNORECASE)
 _CONDITIONS = (
-    "data", "model", "assessor_model", "budget", "blind", "fee_bps", "slippage_bps", "gates",
-    "bypass_gates", "engine", "engine_env", "engine_timeout",
+    "data", "model", "assessor_model", "budget", "blind", "fee_bps", "slippage_bps", "costs",
+    "capital", "gates", "bypass_gates", "engine", "engine_env", "engine_timeout",
 )  # fmt: skip
 """What later briefs keep. A model must not outlast its budget, nor the data its costs."""
 

@@ -15,7 +15,7 @@ from alphasieve.schemas.errors import DataError
 from alphasieve.schemas.record import now
 from alphasieve.schemas.requests import ResearchOptions
 from alphasieve.services.operations import Run
-from alphasieve.tools.backtest import costs_for
+from alphasieve.tools.backtest import amended, costs_for
 from alphasieve.tools.cores import cores
 from alphasieve.tools.executors import executor_for
 from alphasieve.tools.scenarios import engine_named
@@ -61,7 +61,7 @@ class ResearchContext:
 
 
 def set_up(run: Run, request: ResearchOptions, costs: Costs | None = None) -> ResearchContext:
-    """`costs` stand in for those that the request and the market would give."""
+    """`costs` stand in for the market's. The request's own `costs` and `capital` amend them."""
     designer = model_named(request.model, run.settings, request.budget)
     assessor = model_named(request.assessor_model or request.model, run.settings, request.budget)
     keeper = _keeper(run, request, costs)
@@ -97,7 +97,11 @@ def _keeper(run: Run, request: ResearchOptions, costs: Costs | None) -> HoldoutK
     engine = engine_named(request.engine)
     if issubclass(engine, TradingEngine):
         market = run.open_market()
-        costs = costs or costs_for(market.venue, request.fee_bps, request.slippage_bps)
+        venue, changes, capital = market.venue, request.costs, request.capital
+        if costs is None:
+            costs = costs_for(venue, request.fee_bps, request.slippage_bps, changes, capital)
+        elif changes or capital:
+            costs = amended(costs, venue, changes or {}, capital)
         return MarketKeeper(run.store, run.operation.id, request, engine, market, costs)
     from alphasieve.holdout.table import TableKeeper
 

@@ -1,8 +1,12 @@
 """What trading costs, and what a backtest reports."""
 
+import math
+import re
 from typing import Literal, Self
 
+from alphasieve.schemas.market_costs import MARKET_COSTS
 from alphasieve.schemas.record import Record
+from alphasieve.schemas.venue import MarketKind
 
 ExitReason = Literal[
     "signal", "stop_loss", "take_profit", "trailing_stop", "max_holding",
@@ -10,12 +14,20 @@ ExitReason = Literal[
 ]  # fmt: skip
 Side = Literal["long", "short"]
 
+_NOT_CHARGES = {"source", "capital", "max_participation"}
+_SOURCE = re.compile(r"((?:\S+ x )*)(\w+) defaults((?:, [\w ]+ as given)*)")
+"""How `source` names a market's costs: `2 x China defaults, fee as given`."""
+
 
 class Costs(Record):
     """What trading costs in a backtest.
 
     A figure in basis points is charged on each side of a trade, on the filled value: 10 basis
     points are 0.1%. A rate is a fraction a year.
+
+    Where `source` names a market's defaults, a figure that was not given is that market's present
+    one. A backtest then charges each symbol its own market's figure, and each tax as it was on the
+    day of the trade.
 
     Attributes:
         source: Where the figures came from, in words: a market's defaults, or the user.
@@ -26,6 +38,13 @@ class Costs(Record):
         rollover_bps: Further slippage around the FX rollover, on bars without a spread.
         borrow_rate: Paid on short positions that are held overnight.
         financing_rate: Paid on long and short positions that are held overnight.
+        margin_rate: Paid on borrowed cash. `None` stands for the market's rate, if `source` names
+            a market, and otherwise for no interest.
+        capital: The starting equity, in the currency of the prices. With `None`, orders are too
+            small to move a price, and the next two fields have no effect.
+        impact: Further slippage, as a multiple of the symbol's volatility times the square root of
+            the order's share of the bar's volume.
+        max_participation: The largest share of a bar's volume that an order may take.
 
     Example:
         >>> Costs(source="my broker", fee_bps=1, slippage_bps=2).describe()
@@ -40,25 +59,63 @@ class Costs(Record):
     rollover_bps: float = 0.0
     borrow_rate: float = 0.0
     financing_rate: float = 0.0
+    margin_rate: float | None = None
+    capital: float | None = None
+    impact: float = 1.0
+    max_participation: float = 0.1
+
+    @property
+    def market(self) -> MarketKind | None:
+        """The market whose defaults these are, if they are any market's."""
+        found = _SOURCE.fullmatch(self.source)
+        named = (kind for kind, costs in MARKET_COSTS.items() if found and costs.name == found[2])
+        return next(named, None)
+
+    def market_multiple(self, name: str) -> float | None:
+        """How many times the market's own figure a field is, or `None` if it was given."""
+        found = _SOURCE.fullmatch(self.source)
+        if not (found and self.market) or f", {as_given(name)}" in found[3]:
+            return None
+        return math.prod(float(factor) for factor in found[1].split(" x ")[:-1])
+
+    def interest_rate(self) -> float:
+        """What borrowed cash costs a year: `margin_rate`, or else the market's rate."""
+        if self.margin_rate is not None or self.market is None:
+            return self.margin_rate or 0.0
+        return MARKET_COSTS[self.market].margin_rate * (self.market_multiple("margin_rate") or 0.0)
 
     def scaled(self, factor: float) -> Self:
-        """These costs with every charge multiplied by `factor`."""
-        figures = self.model_dump(exclude={"source"})
-        scaled = {name: figure * factor for name, figure in figures.items()}
-        return type(self)(source=f"{factor:g} x {self.source}", **scaled)
+        """These costs with every charge multiplied by `factor`. The size of orders stays."""
+        charges = self.model_dump(exclude=_NOT_CHARGES, exclude_none=True)
+        scaled = {name: charge * factor for name, charge in charges.items()}
+        return self.but(source=f"{factor:g} x {self.source}", **scaled)
 
     def describe(self) -> str:
         """The costs in one line of words."""
+        tax = f"{self.sales_tax_bps:g} bp tax on sales"
+        if self.market and self.market_multiple("sales_tax_bps"):
+            tax += f" ({MARKET_COSTS[self.market].tax_words})"
+        size = (
+            f"{self.impact:g} x square-root impact and at most {100 * self.max_participation:g}% "
+            f"of a bar's volume on a capital of {self.capital or 0:,.0f}"
+        )
         extras = {
-            f"{self.sales_tax_bps:g} bp tax on sales": self.sales_tax_bps,
+            tax: self.sales_tax_bps,
             f"{self.spread_share:.0%} of the data's spread if it has one": self.spread_share,
             f"{self.rollover_bps:g} bp more around the 17:00 New York rollover": self.rollover_bps,
             f"{100 * self.borrow_rate:g}% a year to borrow": self.borrow_rate,
             f"{100 * self.financing_rate:g}% a year overnight": self.financing_rate,
+            f"{100 * self.interest_rate():g}% a year on borrowed cash": self.interest_rate(),
+            size: self.capital,
         }
         usual = f"{self.fee_bps:g} bp fee and {self.slippage_bps:g} bp slippage a side"
         charged = [words for words, figure in extras.items() if figure]
         return f"{', '.join([usual, *charged])} ({self.source})"
+
+
+def as_given(name: str) -> str:
+    """How `Costs.source` says that the user gave a field. The words are part of stored keys."""
+    return f"{name.removesuffix('_bps').replace('_', ' ')} as given"
 
 
 class Metrics(Record):
@@ -84,6 +141,10 @@ class Metrics(Record):
         alpha: The annual intercept of the returns regressed on the benchmark's.
         beta: The slope of that regression.
         alpha_sharpe: Alpha over the volatility that the benchmark leaves unexplained.
+        blocked_orders: Orders that met a halt or a price limit.
+        partial_orders: Orders that were too large for the volume of their first bar.
+        capped_entries: Entries that were cut short, because the account does not borrow.
+        capped_rebalances: Rebalances at which the book was scaled down to `max_leverage`.
 
     Example:
         >>> import alphasieve
@@ -108,6 +169,27 @@ class Metrics(Record):
     alpha: float | None
     beta: float | None
     alpha_sharpe: float | None
+    blocked_orders: int = 0
+    partial_orders: int = 0
+    capped_entries: int = 0
+    capped_rebalances: int = 0
+
+
+class LivePeriod(Record):
+    """How a backtest did from the first close at which it could decide with all its inputs.
+
+    Attributes:
+        start: The bar of that close, in ISO form.
+        metrics: The figures from there to the end.
+
+    Example:
+        >>> import alphasieve
+        >>> live = alphasieve.backtest("examples/sma_crossover.yaml", "sample").live
+        >>> print(live.start, live.metrics.sharpe)
+    """
+
+    start: str
+    metrics: Metrics
 
 
 class Trade(Record):
@@ -161,3 +243,7 @@ class Order(Record):
     side: Side
     weight: float
     """The share of equity to hold afterwards: 0 for an exit."""
+    entry_stop: float | None = None
+    """The entry is made only if the next bar trades through this price."""
+    entry_limit: float | None = None
+    """The entry is made only at this price or a better one."""

@@ -1,5 +1,6 @@
 """What the user can do about a fault, as data. Each way in words it for its own user."""
 
+import json
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Self, TypeAlias
@@ -85,7 +86,8 @@ def for_terminal(part: Option | Command) -> str:
     value = part.value
     if isinstance(value, Mapping):
         value = ",".join(f"{key}={item}" for key, item in value.items())
-    flag = f"--{part.name.replace('_', '-')}{f' {value}' if value else ''}"
+    name = "cost" if part.name == "costs" else part.name  # the flag gives one at a time
+    flag = f"--{name.replace('_', '-')}{f' {value}' if value else ''}"
     is_reading = isinstance(part, ReadingOption)
     return f"{flag} (an option of `alphasieve data add`)" if is_reading else flag
 
@@ -103,5 +105,5 @@ def for_chat(part: Option | Command) -> str:
         return f"the terminal command {for_terminal(part)}"
     if isinstance(part, ReadingOption):
         return for_terminal(part)
-    value = f': "{part.value}"' if part.value else ""
+    value = f": {json.dumps(part.value, ensure_ascii=False)}" if part.value else ""
     return f'`"{part.name}"{value}` in a JSON request'

@@ -52,6 +52,9 @@ class ResearchOptions(_SharedOptions):
     bypass_gates: bool = False
     fee_bps: float | None = Field(default=None, ge=0)
     slippage_bps: float | None = Field(default=None, ge=0)
+    costs: dict[str, float] | None = Field(default=None, max_length=20)
+    """Each replaces one field of the market's `Costs`."""
+    capital: float | None = Field(default=None, gt=0)
     validation_start: date | None = None
     holdout_start: date | None = None
     workers: int | None = Field(default=None, ge=1, le=256)

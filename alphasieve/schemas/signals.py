@@ -15,6 +15,9 @@ class Position(Record):
     stop_price: float | None = None
     target_price: float | None = None
     """Both in prices as written. For an entry they follow from its fill, so are not known yet."""
+    entry_stop: float | None = None
+    entry_limit: float | None = None
+    """With one of these, the position is entered only if the next bar reaches that price."""
 
 
 class Signals(Keyed):

@@ -61,6 +61,16 @@ def _share(value: Any) -> int | float | str:
     return share if share <= 1 else f"{share * 100:.15g}%"
 
 
+def _count(value: Any) -> int | float | str:
+    match = _NUMERAL.fullmatch(value.strip()) if isinstance(value, str) else None
+    if not (match and match[2]):
+        return _setting(value)
+    if not 0 < float(match[1]) <= 100:
+        raise ValueError("a share of the symbols must be above 0% and up to 100%")
+    # It keeps its sign, because 100% is not 1 symbol.
+    return f"{float(match[1]):.15g}%"
+
+
 def _text(value: Any) -> Any:
     return str(value) if type(value) is int else value
 
@@ -71,6 +81,9 @@ Setting = Annotated[int | float | str, BeforeValidator(_setting)]
 """A number, or a formula: often just the name of a parameter."""
 Share = Annotated[int | float | str, BeforeValidator(_share)]
 """A setting that is a fraction, and so may be written as `2%`."""
+Count = Annotated[int | float | str, BeforeValidator(_count)]
+"""A setting that is a number of symbols, or a share of them such as `10%`."""
+Rebalance = Literal["bar", "daily", "weekly", "monthly", "quarterly"]
 Name = Annotated[str, Field(min_length=1, max_length=200), BeforeValidator(_text)]
 
 
@@ -109,22 +122,39 @@ ParameterEntry = Annotated[int | float | ParameterSpec, BeforeValidator(_paramet
 
 
 class Logic(Record):
-    """Either entries and exits, or a ranked portfolio."""
+    """Either entries and exits, or a portfolio of ranks or weights."""
 
     entry: Formula | None = None
     exit: Formula | None = None
     short_entry: Formula | None = None
     short_exit: Formula | None = None
+    entry_stop: Formula | None = None
+    entry_limit: Formula | None = None
+    short_entry_stop: Formula | None = None
+    short_entry_limit: Formula | None = None
     rank_by: Formula | None = None
+    weight: Formula | None = None
     filter: Formula | None = None
-    top: Setting | None = None
-    bottom: Setting | None = None
-    rebalance: Literal["daily", "weekly", "monthly"] | None = None
+    top: Count | None = None
+    bottom: Count | None = None
+    keep_within: Count | None = None
+    rebalance: Rebalance | None = None
 
     @field_validator("rebalance", mode="before")
     @classmethod
     def _any_case(cls, word: Any) -> Any:
         return word.strip().lower() if isinstance(word, str) else word
+
+
+class Portfolio(Record):
+    """How a portfolio's weights are sized, and how it moves toward them."""
+
+    gross: Share | None = None
+    volatility_target: Share | None = None
+    max_weight: Share | None = None
+    max_leverage: Share | None = None
+    band: Share | None = None
+    trade_rate: Share | None = None
 
 
 class Constraints(Record):
@@ -151,6 +181,7 @@ class StrategyConfig(Record):
         features: Named formulas that other formulas may use.
         model: A model to train. Formulas read its output as `prediction`.
         logic: The rules for entries and exits, or for a portfolio.
+        portfolio: For ranks and weights: leverage, a volatility target, bands and partial moves.
         constraints: Stops, holding times and the largest size of a position.
         metadata: Your own notes. They change no result.
 
@@ -172,6 +203,7 @@ class StrategyConfig(Record):
     features: dict[str, Formula] = Field(default_factory=dict, max_length=500)
     model: ModelSpec | None = None
     logic: Logic
+    portfolio: Portfolio = Field(default_factory=Portfolio)
     constraints: Constraints = Field(default_factory=Constraints)
     metadata: dict[str, JsonValue] = Field(default_factory=dict)
 
@@ -209,7 +241,9 @@ class StrategyConfig(Record):
             return [{"field": field} if isinstance(field, str) else field for field in fields]
         return () if fields is None else fields
 
-    @field_validator("parameters", "features", "constraints", "metadata", mode="before")
+    @field_validator(
+        "parameters", "features", "portfolio", "constraints", "metadata", mode="before"
+    )
     @classmethod
     def _empty_section(cls, section: Any) -> Any:
         return {} if section is None else section

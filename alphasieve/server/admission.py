@@ -19,7 +19,7 @@ from alphasieve.tools.text import listing
 # it cannot name a path, an address or a model.
 _ANY_TASK = {"task", "data", "model", "budget", "refresh"}
 _STUDY = _ANY_TASK | {"brief", "assessor_model", "blind", "seed", "gates", "bypass_gates"}
-_STUDY |= {"fee_bps", "slippage_bps", "validation_start", "holdout_start"}
+_STUDY |= {"fee_bps", "slippage_bps", "costs", "capital", "validation_start", "holdout_start"}
 _WATCHLIST_SETTINGS = {"settings", "min_gap", "min_volume", "min_price", "top"}
 FIELDS = {
     "research": _STUDY | {"strategy"},

@@ -12,8 +12,14 @@ from alphasieve.schemas.signals import Forward, Signals, SignalsResult
 from alphasieve.schemas.strategy import StrategyConfig
 from alphasieve.services.queries import holdout_tests
 from alphasieve.tools.backtest import Backtest
+from alphasieve.tools.backtest.notes import adjustment_note, fill_notes
 from alphasieve.tools.data.market import Market
-from alphasieve.tools.evidence.forward import days_from, forward_record, positions_after_open
+from alphasieve.tools.evidence.forward import (
+    days_from,
+    forward_record,
+    next_orders,
+    positions_after_open,
+)
 from alphasieve.tools.evidence.returns import DailyReturns
 from alphasieve.tools.evidence.split import span
 from alphasieve.tools.reports.verdicts import latest_test_text
@@ -42,9 +48,16 @@ def signals_of(store: Store, experiment: Experiment, market: Market) -> SignalsR
         as_of=run.panel.labels(run.panel.times.argsort()[-1:])[0],
         through=through,
         positions=positions_after_open(run),
-        orders=tuple(run.orders),
+        orders=next_orders(run),
     )
     notes = ["These prices are simulated."] if market.simulated else []
+    if any(
+        p.stop_price or p.target_price or p.entry_stop or p.entry_limit for p in latest.positions
+    ):
+        notes += adjustment_note(
+            run.panel, "These stops, targets and entry prices", as_written=True
+        )
+    notes += [f"Since validation began: {note}" for note in fill_notes(run.metrics)]
     is_new = store.signals.create(latest)
     log = store.signals.find({"experiment": experiment.id})
     if not is_new and (earlier := store.signals.require(latest.id)).orders != latest.orders:

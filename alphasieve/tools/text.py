@@ -98,6 +98,9 @@ def metric_rows(metrics: Metrics) -> list[tuple[str, str]]:
         ("Exposure", percent(metrics.exposure)),
         ("Turnover", ratio(metrics.turnover)),
         ("Costs paid", percent(metrics.costs_paid)),
+        ("Blocked orders", f"{metrics.blocked_orders:,}"),
+        ("Partial orders", f"{metrics.partial_orders:,}"),
+        ("Capped sizes", f"{metrics.capped_entries + metrics.capped_rebalances:,}"),
     ]
 
 

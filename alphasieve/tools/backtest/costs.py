@@ -1,136 +1,109 @@
-"""What each market charges, and those charges in the form that the kernels read."""
+"""The costs of a run: a market's own, with what the user gave in their place."""
 
-from typing import NamedTuple
+import difflib
+from collections.abc import Mapping
 
-import numpy as np
-from numpy.typing import NDArray
-
-from alphasieve.schemas.backtest import Costs
-from alphasieve.schemas.errors import DataError, UsageError
+from alphasieve.schemas.backtest import Costs, as_given
+from alphasieve.schemas.errors import UsageError
+from alphasieve.schemas.market_costs import MARKET_COSTS
 from alphasieve.schemas.remedies import Option, Remedy
-from alphasieve.schemas.venue import VENUES, MarketKind, Venue
-from alphasieve.tools.arrays import Bools, Floats
-from alphasieve.tools.backtest.bar_arrays import per_panel
-from alphasieve.tools.backtest.intrinsics import step
-from alphasieve.tools.data.panel import Panel
-from alphasieve.tools.data.sessions import local_times
+from alphasieve.schemas.venue import Venue
 
-_BASIS_POINT = 1e-4
-_MOST_BPS = 1_000
-_WIDE_SPREAD = 0.05  # of the price
-_YEAR = np.timedelta64(365, "D")
-# Minutes of the New York day in which FX bids sag as dealers widen their quotes.
-_ROLLOVER_FROM, _ROLLOVER_UNTIL = 16 * 60 + 55, 18 * 60 + 15
+_ALL_GIVEN = "as given"
+_SIZE = ("capital", "impact", "max_participation")
 
-_DEFAULTS: dict[MarketKind, tuple[str, dict[str, float]]] = {
-    "fx": ("FX", {"fee_bps": 0.2, "slippage_bps": 0.5, "rollover_bps": 4, "financing_rate": 0.01}),
-    "futures": ("futures", {"fee_bps": 0.5, "slippage_bps": 1}),
-    "us": ("US", {"fee_bps": 1, "slippage_bps": 2, "borrow_rate": 0.01}),
-    "canada": ("Canada", {"fee_bps": 2, "slippage_bps": 4, "borrow_rate": 0.015}),
-    "taiwan": (
-        "Taiwan",
-        {"fee_bps": 14.25, "slippage_bps": 5, "sales_tax_bps": 30, "borrow_rate": 0.03},
-    ),
-    "china": ("China", {"fee_bps": 3, "slippage_bps": 5, "sales_tax_bps": 5, "borrow_rate": 0.08}),
-    "crypto": ("crypto", {"fee_bps": 10, "slippage_bps": 5, "borrow_rate": 0.1}),
-    "generic": ("generic", {"fee_bps": 2, "slippage_bps": 3, "borrow_rate": 0.02}),
+_BASIS_POINTS = 0, 1_000, "10 basis points are 0.1%"
+_RATE = 0, 1, "0.05 is 5% a year"
+_RANGES: dict[str, tuple[float, float, str]] = {
+    "fee_bps": _BASIS_POINTS,
+    "slippage_bps": _BASIS_POINTS,
+    "sales_tax_bps": _BASIS_POINTS,
+    "spread_share": (0, 2, "0.5 is half of the spread"),
+    "rollover_bps": _BASIS_POINTS,
+    "borrow_rate": _RATE,
+    "financing_rate": _RATE,
+    "margin_rate": _RATE,
+    "capital": (1, 10**15, "it is the starting equity, in the currency of the prices"),
+    "impact": (0, 10, "1 is usual"),
+    "max_participation": (0.0001, 1, "0.1 is a tenth of a bar's volume"),
 }
 
 
 def costs_for(
-    venue: Venue, fee_bps: float | None = None, slippage_bps: float | None = None
+    venue: Venue,
+    fee_bps: float | None = None,
+    slippage_bps: float | None = None,
+    costs: Mapping[str, float] | None = None,
+    capital: float | None = None,
 ) -> Costs:
-    """A market's costs. Both figures replace all of them; one replaces only itself."""
-    given = {}
-    for name, figure in (("fee", fee_bps), ("slippage", slippage_bps)):
-        if figure is None:
-            continue
-        if not 0 <= figure <= _MOST_BPS:
-            raise UsageError(
-                f"The {name} is {figure:g} basis points a side. Give a figure from 0 to "
-                f"{_MOST_BPS:,}: 10 basis points are 0.1%."
-            )
-        given[name] = figure
-    figures = {f"{name}_bps": figure for name, figure in given.items()}
-    if len(given) == 2:
-        return Costs(source="as given", **figures)
-    market, defaults = _DEFAULTS[venue.market]
-    source = ", ".join([f"{market} defaults", *(f"{name} as given" for name in given)])
-    return Costs(source=source, spread_share=0.5, **defaults | figures)
+    """A market's costs, of which each figure that is given replaces only itself.
 
-
-class CostArrays(NamedTuple):
-    """Costs on one panel, as fractions."""
-
-    buy_fee: float
-    sell_fee: float
-    long_carry: float
-    short_carry: float
-    slippage: Floats
-    """By row and symbol, with one column or row where they all pay alike."""
-    years: Floats
-    """The clock on which carry accrues. It moves only from one session to the next."""
-
-
-@step
-def slippage_at(costs: CostArrays, row: int, symbol: int) -> float:
-    rows, symbols = costs.slippage.shape
-    return float(costs.slippage[min(row, rows - 1), min(symbol, symbols - 1)])
-
-
-def cost_arrays(costs: Costs, panel: Panel) -> CostArrays:
-    widening: NDArray[np.floating] = np.zeros((1, 1))
-    if costs.rollover_bps:
-        widening = _near_rollover(panel)[:, None] * (costs.rollover_bps * _BASIS_POINT)
-    if costs.spread_share and panel.has("spread"):
-        spread = _relative_spread(panel)
-        # Platforms write 0 for a spread that they did not record.
-        widening = np.where(spread > 0, costs.spread_share * spread, widening)
-    carries = costs.borrow_rate or costs.financing_rate
-    return CostArrays(
-        buy_fee=costs.fee_bps * _BASIS_POINT,
-        sell_fee=(costs.fee_bps + costs.sales_tax_bps) * _BASIS_POINT,
-        long_carry=costs.financing_rate,
-        short_carry=costs.financing_rate + costs.borrow_rate,
-        slippage=widening + costs.slippage_bps * _BASIS_POINT,
-        years=_session_years(panel) if carries else np.zeros(len(panel.times)),
-    )
-
-
-@per_panel
-def _relative_spread(panel: Panel) -> Floats:
-    """Some files count their `spread` in points, and some mean the change in price by it."""
-    spread = panel.field("spread") / panel.field("raw_open")
-    odd = (spread < 0) | (spread > _WIDE_SPREAD)
-    often = odd.sum(axis=0) > (abs(spread) > 0).sum(axis=0) / 4
-    suspect = (odd & often) | (spread >= 1)
-    if suspect.any():
-        row, symbol = np.argwhere(suspect)[0]
-        raise DataError(
-            f"The `spread` of {panel.symbols[symbol]} is {panel.field('spread')[row, symbol]:g} at "
-            f"{panel.labels(np.array([row]))[0]}, on a price of "
-            f"{panel.field('raw_open')[row, symbol]:g}. Costs take it as the ask less the bid, in "
-            "price units.",
-            Remedy(
-                "Correct or rename the column, or give ",
-                Option("fee_bps"),
-                " and ",
-                Option("slippage_bps"),
-                ".",
-            ),
+    But `fee_bps` and `slippage_bps` together first replace all of them.
+    """
+    given = dict(costs or {})
+    for name, figure in ("fee_bps", fee_bps), ("slippage_bps", slippage_bps), ("capital", capital):
+        if figure is not None and name in given:
+            raise UsageError(f"`{name}` is given twice. Give it once.")
+        given |= {} if figure is None else {name: figure}
+    for name, figure in given.items():
+        _check(name, figure)
+    if "capital" not in given and (idle := [name for name in _SIZE if name in given]):
+        raise UsageError(
+            f"`{idle[0]}` has no effect while orders are small.",
+            Remedy("Give the size of the account with ", Option("capital"), "."),
         )
-    return spread
+    if fee_bps is not None and slippage_bps is not None:
+        return Costs(source=_ALL_GIVEN, **given)
+    market = MARKET_COSTS[venue.market]
+    replaced = [as_given(name) for name in _RANGES if name in given and name not in _SIZE]
+    source = ", ".join([f"{market.name} defaults", *replaced])
+    return Costs(source=source, **{**market.figures, **given})
 
 
-@per_panel
-def _session_years(panel: Panel) -> Floats:
-    return np.asarray((panel.sessions - panel.sessions[0]) / _YEAR, np.float64)
+def amended(
+    costs: Costs, venue: Venue, changes: Mapping[str, float], capital: float | None
+) -> Costs:
+    """Earlier costs, of which each figure that is given replaces only itself."""
+    own = costs.model_dump(
+        exclude={"source"}, exclude_defaults=costs.market is None, exclude_none=True
+    )
+    kept = {
+        name: figure
+        for name, figure in own.items()
+        if (costs.capital if name in _SIZE else costs.market_multiple(name) is None)
+    }
+    given = kept | dict(changes) | ({} if capital is None else {"capital": capital})
+    if costs.market is None:
+        return costs_for(venue, given.pop("fee_bps"), given.pop("slippage_bps"), given)
+    return costs_for(venue, costs=given)
 
 
-@per_panel
-def _near_rollover(panel: Panel) -> Bools:
-    """The rows that open around the rollover, as every daily or slower FX bar does."""
-    if not panel.timeframe.is_intraday:
-        return np.ones(len(panel.times), np.bool_)
-    minutes = local_times(panel.times, VENUES["fx"]).view(np.int64) // 60 % (24 * 60)
-    return (minutes >= _ROLLOVER_FROM) & (minutes < _ROLLOVER_UNTIL)
+def dropped_costs(costs: Costs, venue: Venue, has_spread: bool) -> dict[str, float]:
+    """The market's own charges that were lost when a fee and a slippage replaced them all."""
+    if costs.source != _ALL_GIVEN:
+        return {}
+    market = MARKET_COSTS[venue.market]
+    own = {**market.figures, "margin_rate": market.margin_rate}
+    kept = {"fee_bps", "slippage_bps"} | (set() if has_spread else {"spread_share"})
+    return {
+        name: own[name]
+        for name in _RANGES
+        if own.get(name) and name not in kept and not getattr(costs, name)
+    }
+
+
+def _check(name: str, figure: object) -> None:
+    if name not in _RANGES:
+        near = difflib.get_close_matches(str(name), _RANGES, 1, 0.5)
+        guess = f" Did you mean `{near[0]}`?" if near else ""
+        raise UsageError(f"There is no cost `{name}`.{guess} The costs are {', '.join(_RANGES)}.")
+    lowest, highest, unit = _RANGES[name]
+    if isinstance(figure, bool | str) or not hasattr(figure, "__float__"):
+        raise UsageError(f"`{name}` is {figure!r}. Give a number: {unit}.")
+    if not lowest <= (value := float(figure)) <= highest:
+        is_bps = name.endswith("_bps")
+        what = f"The {name.removesuffix('_bps').replace('_', ' ')}" if is_bps else f"`{name}`"
+        raise UsageError(
+            f"{what} is {value:g}{' basis points a side' if is_bps else ''}. Give a figure from "
+            f"{lowest:g} to {highest:,}: {unit}."
+        )

@@ -57,9 +57,10 @@ def _has_event(term: Term) -> bool:
 
 def first_defined(term: Term, evaluator: Evaluator) -> int:
     """The first row on which any symbol has a value. One that never has any holds nothing up."""
-    values, start, rows = evaluator.values(term), 0, 256
-    while start < len(values):
-        defined = np.flatnonzero(~np.isnan(values[start : start + rows]))
+    start, rows, total = 0, 256, len(evaluator.panel.times)
+    while start < total:
+        values = values_on(np.arange(start, min(start + rows, total)), term, evaluator)
+        defined = np.flatnonzero(~np.isnan(values))
         if len(defined):
             return start + int(defined[0] // values.shape[1])
         start, rows = start + rows, 2 * rows

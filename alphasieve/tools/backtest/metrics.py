@@ -9,7 +9,7 @@ import numpy as np
 from alphasieve.schemas.backtest import Metrics
 from alphasieve.tools.arrays import Floats, Ints
 from alphasieve.tools.backtest.intrinsics import greater, kernel, lesser, reduction
-from alphasieve.tools.backtest.records import DUST, Records
+from alphasieve.tools.backtest.records import DUST, Curves, Records
 from alphasieve.tools.backtest.window import Window
 
 SUMMARY = np.dtype(
@@ -74,6 +74,12 @@ def _sum_returns(
     return low, high
 
 
+def summaries_of(curves: Curves, window: Window) -> Records:
+    summaries = np.zeros(len(curves.tallies), SUMMARY)
+    summarise(*curves, window.benchmark_returns, summaries)
+    return summaries
+
+
 def metric_columns(summaries: Records, tallies: Records, window: Window) -> dict[str, Floats]:
     """Every field of `Metrics` for each run; NaN where it is undefined."""
     count, years = tallies["rows"] - 1.0, window.years(tallies["rows"])
@@ -108,6 +114,10 @@ def metric_columns(summaries: Records, tallies: Records, window: Window) -> dict
             "alpha": alpha * per_year,
             "beta": np.where(has_beta, beta, np.nan),
             "alpha_sharpe": alpha * np.sqrt(per_year * (count - 1 - has_beta) / unexplained),
+            "blocked_orders": tallies["blocked"],
+            "partial_orders": tallies["partial"],
+            "capped_entries": tallies["capped_entries"],
+            "capped_rebalances": tallies["capped_rebalances"],
         }
     return {name: np.where(np.isfinite(values), values, np.nan) for name, values in columns.items()}
 

@@ -1,232 +1,380 @@
-"""The trading rules for ranked portfolios. Only the symbols that are held are touched."""
+"""The trading rules for target weights. They know nothing of where the weights came from."""
 
 import math
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from alphasieve.tools.arrays import Floats, Ints
-from alphasieve.tools.backtest.costs import CostArrays, slippage_at
-from alphasieve.tools.backtest.intrinsics import kernel, prefetch, step
+from alphasieve.tools.arrays import Bools, Floats, Ints
+from alphasieve.tools.backtest.cost_arrays import CostArrays, capacity_at, rates_at, slippage_at
+from alphasieve.tools.backtest.fills import FillRules, is_blocked
+from alphasieve.tools.backtest.intrinsics import kernel, step
+from alphasieve.tools.backtest.portfolio_account import (
+    CARRIED,
+    FORCED,
+    ORDERED,
+    SETTLED,
+    Account,
+    add_slot,
+    block_of,
+    blocks_for,
+    drop_idle_slots,
+    fill_orders,
+    find_turns,
+    lane_of,
+    lanes_in,
+    mark,
+    shrink_purchases,
+    survey,
+    trade_one,
+    worth_of,
+    write_orders,
+)
 from alphasieve.tools.backtest.records import (
     DELISTED,
     DUST,
     END_OF_DATA,
     REBALANCE,
     RUIN,
-    TRADE_FIELDS,
+    TAKE_PROFIT,
     Records,
     record,
-)
-
-HOLDING = np.dtype(
-    [
-        *TRADE_FIELDS,
-        ("listed", np.int64),  # whether it is among the active symbols
-        ("waiting", np.int64),  # whether it has yet to be traded to its weight
-        ("weight", np.float64),  # negative for a short
-        ("mark", np.float64),  # the latest price
-        ("carry", np.float64),  # a year, on the value at the latest fill
-        ("carry_from", np.float64),  # in years
-        ("tied", np.float64),  # the money that is in the trade now
-    ]
+    set_levels,
+    touched_level,
 )
 
 
-class Prices(NamedTuple):
+class PanelArrays(NamedTuple):
+    """What is traded on. Prices are by row and symbol; `high` and `low` serve only stops."""
+
     open: Floats
+    high: Floats
+    low: Floats
     close: Floats
-    last_rows: Ints
+    costs: CostArrays
+    fills: FillRules
+    delistings: Bools
+    """By row, whether any symbol is delisted there."""
 
 
-class Plan(NamedTuple):
-    """For each rebalance: its row, the symbols picked (then -1), and their signed weights."""
+class Targets(NamedTuple):
+    """The signed shares of equity to hold after each rebalance. Symbols not listed have 0."""
 
     rows: Ints
-    picks: Ints
+    """At whose open each rebalance is traded."""
+    symbols: Ints
+    """By rebalance and place: the symbol, or -1. Empty if the places are the symbols."""
     weights: Floats
+    """By rebalance and place. NaN stands for 0."""
+    scales: Floats
+    """What each rebalance's weights are multiplied by."""
+
+
+class Policy(NamedTuple):
+    """How an account moves toward its targets."""
+
+    borrows: bool
+    """If not, purchases shrink to what cash can pay for."""
+    band: float
+    trade_rate: float
+    exits: Floats
+    """The stop, the target and the trailing stop of a new position, each by rebalance and symbol.
+
+    They are fractions, and infinite if there is none. An axis with one element serves all. The
+    array is empty if there are no exits at all.
+    """
+
+
+class Output(NamedTuple):
+    equity: Floats
+    """At the closes of the panel's last rows."""
+    tallies: Records
+    trades: Records
+    """Written as far as there is room."""
+    weights: Floats
+    """What is held at those closes. It starts zeroed, or is empty if nobody asks."""
 
 
 @kernel
-def trade_portfolio(
-    prices: Prices,
-    costs: CostArrays,
-    plan: Plan,
-    holdings: Records,
-    active: Ints,
-    equity: Floats,
-    tallies: Records,
-    trades: Records,
-) -> None:
-    """Fill `equity` for the panel's last rows. `holdings` starts zeroed; `active` is scratch.
+def trade_weights(
+    panel: PanelArrays, targets: Targets, policy: Policy, account: Account, out: Output
+) -> int:
+    """Run one account from an equity of 1. Return how many slots it used at the end.
 
-    It is long because the cash and the list of active symbols pass through all of it. Cash
-    includes what short sales brought in.
+    It is long because the cash and the count of slots pass through all of it.
     """
-    tally, rows = tallies[0], len(costs.years)
-    first_row = rows - len(equity)
-    cash, count, rebalance, waiting = 1.0, 0, 0, False
+    tally, years, rows = out.tallies[0], panel.costs.years, len(panel.close)
+    first_row, guarded = rows - len(out.equity), len(policy.exits) > 0
+    cash, count, rebalance, waiting = 1.0, 0, -1, 0
+    for slot in range(len(account.slots)):
+        block, i = block_of(account, slot), lane_of(slot)
+        _set_terms(panel.costs, first_row, block, i, 0.0)
     for row in range(first_row, rows):
-        if rebalance < len(plan.rows) and plan.rows[rebalance] == row:
-            count = _order(plan, rebalance, prices.last_rows, holdings, active, count)
-            rebalance, waiting = rebalance + 1, True
+        if cash < 0 and policy.borrows:
+            interest = -cash * panel.costs.margin_rate * (years[row] - years[row - 1])
+            cash -= interest
+            tally.costs += interest
+        if rebalance + 1 < len(targets.rows) and targets.rows[rebalance + 1] == row:
+            rebalance += 1
+            count = waiting = _take_targets(targets, rebalance, panel.fills.ends, account, count)
+        if waiting or guarded:
+            mark(account, count, panel.open[row], panel.close[row])
+        if guarded:
+            waiting += _order_stops_at_open(account, count, policy.trade_rate)
         if waiting:
-            cash = _fill(
-                prices.open[row], costs, row, holdings, active[:count], cash, tally, trades
-            )
+            cash = _trade_at_open(panel, policy, account, out, row, rebalance, count, cash)
+        tally.exposed_rows += tally.positions > 0
+        if guarded:
+            cash += _stop_within_bar(panel, account, out, row, count)
 
-        worth, kept, waiting, exposed = 0.0, 0, False, False
-        soon = prices.close[min(row + 2, rows - 1)]
-        for symbol in active[:count]:
-            prefetch(soon[symbol:].ctypes.data)
-            holding, close = holdings[symbol], prices.close[row, symbol]
-            holding.mark = holding.mark if math.isnan(close) else close
-            exposed |= holding.side != 0
-            if holding.side and row == prices.last_rows[symbol] < rows - 1:
-                cash += _sell_out(costs, row, holding, DELISTED, tally, trades)
-            holding.listed = holding.side != 0 or holding.waiting
-            active[kept] = symbol
-            kept += holding.listed
-            waiting |= holding.waiting != 0
-            worth += _worth(holding, costs.years[row])
-        count = kept
-        equity[row - first_row] = cash + worth
-        tally.exposed_rows += exposed
+        soon = min(row + 2, rows - 1)
+        mark(
+            account, count, panel.close[row], panel.open[soon - 1] if waiting else panel.close[soon]
+        )
+        if panel.delistings[row]:
+            cash += _close_all(panel, account, out, row, count, DELISTED)
+        worth, waiting, idle = survey(account, count, years[row])
+        if idle:
+            count = drop_idle_slots(account, count)
+        out.equity[row - first_row] = cash + worth
         tally.rows += 1
         if cash + worth <= 0:
             break
+        for slot in range(count if len(out.weights) else 0):
+            block, i = block_of(account, slot), lane_of(slot)
+            value = block.units[i] * block.mark[i]
+            out.weights[row - first_row, block.symbol[i]] = value / (cash + worth)
 
-    reason = RUIN if equity[tally.rows - 1] <= 0 else END_OF_DATA
-    for symbol in active[:count]:
-        if holdings[symbol].side:
-            row = first_row + tally.rows - 1
-            cash += _sell_out(costs, row, holdings[symbol], reason, tally, trades)
-    equity[tally.rows - 1] = cash
-
-
-@step
-def _order(
-    plan: Plan, rebalance: int, last_rows: Ints, holdings: Records, active: Ints, count: int
-) -> int:
-    """Give every holding and pick its new weight, and return how many symbols are active."""
-    for symbol in active[:count]:
-        holdings[symbol].weight, holdings[symbol].waiting = 0.0, True
-    for place in range(plan.picks.shape[1]):
-        symbol = plan.picks[rebalance, place]
-        if symbol < 0 or last_rows[symbol] < plan.rows[rebalance]:
-            continue
-        holding = holdings[symbol]
-        if not holding.listed:
-            holding.symbol, holding.weight, holding.listed, holding.waiting = (
-                symbol,
-                0.0,
-                True,
-                True,
-            )
-            active[count] = symbol
-            count += 1
-        holding.weight += plan.weights[rebalance, place]
+    reason = RUIN if out.equity[tally.rows - 1] <= 0 else END_OF_DATA
+    cash += _close_all(panel, account, out, first_row + tally.rows - 1, count, reason)
+    out.equity[tally.rows - 1] = cash
     return count
 
 
 @step
-def _fill(
-    opens: Floats,
-    costs: CostArrays,
+def _take_targets(
+    targets: Targets, rebalance: int, ends: Ints, account: Account, count: int
+) -> int:
+    """Give every slot its new weight, and every wanted symbol a slot. Return their count."""
+    weights, scale = targets.weights[rebalance], targets.scales[rebalance]
+    is_table = len(targets.symbols) == 0
+    for number in range(blocks_for(count)):
+        block = account.blocks[number]
+        for i in range(lanes_in(number, count)):
+            weight = weights[np.uint64(block.symbol[i])] * scale if is_table else 0.0
+            block.weight[i], block.state[i] = weight if abs(weight) > 0 else 0.0, ORDERED
+    if is_table and count == len(weights):
+        return count
+    for place in range(len(weights)):
+        symbol, weight = (
+            place if is_table else targets.symbols[rebalance, place],
+            weights[place] * scale,
+        )
+        if symbol < 0 or not abs(weight) > 0:
+            continue
+        slot = account.slots[symbol]
+        if slot < 0 and ends[symbol] >= targets.rows[rebalance]:
+            slot, count = count, count + 1
+            add_slot(account, slot, symbol)
+        elif slot < 0 or is_table:
+            continue
+        block_of(account, slot).weight[lane_of(slot)] += weight
+    return count
+
+
+@step
+def _trade_at_open(
+    panel: PanelArrays,
+    policy: Policy,
+    account: Account,
+    out: Output,
     row: int,
-    holdings: Records,
-    active: Ints,
+    rebalance: int,
+    count: int,
     cash: float,
-    tally: Any,
-    trades: Records,
 ) -> float:
-    """Trade the waiting symbols that have a bar: sales first, then purchases. Return the cash."""
-    equity, years = cash, costs.years[row]
-    for symbol in active:
-        holding = holdings[symbol]
-        holding.mark = holding.mark if math.isnan(opens[symbol]) else opens[symbol]
-        equity += _worth(holding, years)
-    equity = max(equity, 0.0)
+    """Trade the slots that have an order and a bar. Return the cash."""
+    tally, years = out.tallies[0], panel.costs.years[row]
+    equity = max(cash + survey(account, count, years)[0], 0.0)
+    tally.orders += write_orders(account, count, equity, policy.band, policy.trade_rate)
+    if len(panel.fills.blocks) or _terms_vary(panel.costs):
+        for slot in range(count):
+            block, i = block_of(account, slot), lane_of(slot)
+            if block.order[i]:
+                _limit_order(panel, block, i, row, equity, tally)
 
-    needed = reserved = 0.0
-    for symbol in active:
-        holding = holdings[symbol]
-        if holding.waiting and not math.isnan(opens[symbol]):
-            if holding.side and holding.side * holding.weight * equity <= 0:
-                cash += _sell_out(costs, row, holding, REBALANCE, tally, trades)
-            side = 1 if holding.weight > 0 else -1
-            shortfall = abs(holding.weight) * equity - holding.units * holding.mark
-            if shortfall < 0:
-                cash += _trade(costs, row, holding, shortfall / holding.mark, tally)
-            else:
-                fill, fee = _terms(costs, row, symbol, side)
-                needed += shortfall * (1 + abs(fill - 1) + fill * fee)
-        # A short ties up its value, on top of the proceeds that will buy it back.
-        reserved += holding.units * holding.mark - _worth(holding, years)
-
-    share = min(max(cash - reserved, 0.0) / needed, 1.0) if needed else 0.0
-    for symbol in active:
-        holding = holdings[symbol]
-        if holding.waiting and not math.isnan(opens[symbol]):
-            holding.waiting = False
-            value = share * (abs(holding.weight) * equity - holding.units * holding.mark)
-            tally.orders += holding.weight * equity != 0 and not holding.side
-            if value > DUST * equity:
-                cash += _trade(costs, row, holding, value / holding.mark, tally)
+    turning = account.turning[: find_turns(account, count)]
+    for slot in turning:
+        block, i = block_of(account, slot), lane_of(slot)
+        units, holding = block.units[i], account.holdings[block.symbol[i]]
+        if units:
+            reason = holding.reason if holding.stopped else REBALANCE
+            cash += _close(account, out, block, i, row, years, reason, True)
+            block.order[i] += units
+    if not policy.borrows:
+        shrink_purchases(account, count, cash, years)
+    cash += fill_orders(account, count, years, DUST * equity, tally)
+    for slot in turning:
+        block, i = block_of(account, slot), lane_of(slot)
+        if block.units[i]:
+            _open(account.holdings[block.symbol[i]], block, i, row, policy.exits, rebalance)
+            tally.positions += 1
     return cash
 
 
 @step
-def _trade(costs: CostArrays, row: int, holding: Any, units: float, tally: Any) -> float:
-    """Add to a holding at its mark, or take from it if `units` is negative. Return the cash."""
-    side = holding.side or (1 if holding.weight > 0 else -1)
-    share, fee = _terms(costs, row, holding.symbol, 1 if side * units > 0 else -1)
-    fill = holding.mark * share
-    if not holding.side:
-        holding.side, holding.entry_row, holding.entry_price = side, row, fill
-        holding.profit = holding.outlay = holding.tied = 0.0
-    charges = abs(units) * fill * fee + holding.carry * (costs.years[row] - holding.carry_from)
-    proceeds = -side * units * fill - charges
-    holding.units += units
-    holding.exit_price = fill
-    holding.profit += proceeds
-    holding.tied += units * fill + charges
-    holding.outlay = max(holding.outlay, holding.tied) if units > 0 else holding.outlay
-    holding.carry = holding.units * fill * (costs.long_carry if side > 0 else costs.short_carry)
-    holding.carry_from = costs.years[row]
-    tally.traded += abs(units) * fill
-    tally.costs += charges + abs(units * (fill - holding.mark))
-    return float(proceeds)
+def _limit_order(
+    panel: PanelArrays, block: Any, i: int, row: int, equity: float, tally: Any
+) -> None:
+    """Cut an order to what the bar can fill, carry the rest over, and set its costs."""
+    symbol, order = block.symbol[i], block.order[i]
+    most = capacity_at(panel.costs, row, symbol)
+    if is_blocked(panel.fills, row, symbol, 1 if order > 0 else -1):
+        most = 0.0
+    if abs(order) > most:
+        goal = (block.units[i] + order) * block.mark[i]
+        _carry_over(block, i, goal / equity if goal else 0.0, most, tally)
+        block.order[i], block.ready[i] = math.copysign(most, order), 0.0
+    if _terms_vary(panel.costs):
+        _set_terms(panel.costs, row, block, i, abs(block.order[i]))
 
 
 @step
-def _sell_out(
-    costs: CostArrays, row: int, holding: Any, reason: int, tally: Any, trades: Records
+def _carry_over(block: Any, i: int, weight: float, filled: float, tally: Any) -> None:
+    """An order is counted once, however long it waits."""
+    if block.state[i] != CARRIED:
+        tally.blocked += filled == 0
+        tally.partial += filled > 0
+    block.weight[i], block.state[i] = weight, CARRIED
+
+
+@step
+def _terms_vary(costs: CostArrays) -> bool:
+    return costs.rates.size > 1 or costs.slippage.size > 1 or len(costs.capacity) > 0
+
+
+@step
+def _set_terms(costs: CostArrays, row: int, block: Any, i: int, units: float) -> None:
+    rates = rates_at(costs, row, block.symbol[i])
+    block.slippage[i] = slippage_at(costs, row, block.symbol[i], units)
+    block.buy_fee[i], block.sell_fee[i] = rates.buy_fee, rates.sell_fee
+    block.long_carry[i], block.short_carry[i] = rates.long_carry, rates.short_carry
+
+
+@step
+def _open(holding: Any, block: Any, i: int, row: int, exits: Floats, rebalance: int) -> None:
+    """Write down a new trade."""
+    side = 1 if block.units[i] > 0 else -1
+    holding.symbol, holding.side, holding.entry_row = block.symbol[i], side, row
+    holding.entry_price, holding.entry_quote = block.fill[i], block.mark[i]
+    holding.stop, holding.target = -math.inf, math.inf
+    if len(exits):
+        at, symbol = min(rebalance, exits.shape[1] - 1), min(holding.symbol, exits.shape[2] - 1)
+        set_levels(holding, exits[0, at, symbol], exits[1, at, symbol], exits[2, at, symbol])
+
+
+@step
+def _close(
+    account: Account,
+    out: Output,
+    block: Any,
+    i: int,
+    row: int,
+    years: float,
+    reason: int,
+    at_open: bool,
 ) -> float:
     """End a trade at its mark, and return the cash."""
-    units = holding.units
+    holding, tally, units = account.holdings[block.symbol[i]], out.tallies[0], block.units[i]
     if reason == END_OF_DATA:
-        proceeds = _worth(holding, costs.years[row])
-        holding.exit_price, holding.profit = holding.mark, holding.profit + proceeds
-        tally.costs += holding.side * units * holding.mark - proceeds
+        proceeds = worth_of(block, i, years)
+        block.fill[i], block.profit[i] = block.mark[i], block.profit[i] + proceeds
+        tally.costs += units * block.mark[i] - proceeds
     else:
-        proceeds = _trade(costs, row, holding, -units, tally)
-    holding.units, holding.exit_row, holding.exit_quote = units, row, holding.mark
-    holding.reason, holding.at_open = reason, reason == REBALANCE
-    holding.stop = holding.target = math.inf
-    record(holding, tally, trades)
-    holding.side, holding.units = 0, 0.0
+        proceeds = trade_one(block, i, -units, years, tally)
+    holding.units, holding.profit, holding.outlay = abs(units), block.profit[i], block.outlay[i]
+    holding.exit_row, holding.exit_price, holding.exit_quote = row, block.fill[i], block.mark[i]
+    holding.reason, holding.at_open = reason, at_open
+    holding.stopped &= reason == END_OF_DATA
+    record(holding, tally, out.trades)
+    tally.positions -= 1
+    block.profit[i] = block.tied[i] = block.outlay[i] = 0.0
     return proceeds
 
 
 @step
-def _terms(costs: CostArrays, row: int, symbol: int, direction: int) -> tuple[float, float]:
-    """For a purchase (1) or a sale (-1): the fill as a share of the quote, and the fee."""
-    slippage = slippage_at(costs, row, symbol)
-    return 1 + direction * slippage, costs.buy_fee if direction > 0 else costs.sell_fee
+def _close_all(
+    panel: PanelArrays, account: Account, out: Output, row: int, count: int, reason: int
+) -> float:
+    """End every trade or, for `DELISTED`, those of the symbols that end here. Return the cash."""
+    cash = 0.0
+    for slot in range(count):
+        block, i = block_of(account, slot), lane_of(slot)
+        if reason == DELISTED and panel.fills.ends[block.symbol[i]] != row:
+            continue
+        if block.units[i]:
+            _set_terms(panel.costs, row, block, i, abs(block.units[i]))
+            cash += _close(account, out, block, i, row, panel.costs.years[row], reason, False)
+        block.state[i] = block.state[i] if reason == END_OF_DATA else SETTLED
+    return cash
 
 
 @step
-def _worth(holding: Any, years: float) -> float:
-    owed = holding.carry * (years - holding.carry_from)
-    return float(holding.side * holding.units * holding.mark - owed)
+def _order_stops_at_open(account: Account, count: int, trade_rate: float) -> int:
+    """Order out the positions that open beyond a level, or wait to leave. Return their count."""
+    stopped = 0
+    for slot in range(count):
+        block, i = block_of(account, slot), lane_of(slot)
+        holding, state = account.holdings[block.symbol[i]], block.state[i]
+        # An exit that is already ordered for this open goes first.
+        in_full = state == CARRIED or (state == ORDERED and trade_rate == 1)
+        leaves = in_full and holding.side * block.weight[i] <= 0
+        if holding.stopped:
+            block.weight[i], block.state[i] = 0.0, CARRIED
+        elif block.units[i] and block.ready[i] and not leaves:
+            opening = holding.side * block.mark[i]
+            holding.reason = touched_level(holding, opening, opening)
+            if holding.reason != END_OF_DATA:
+                holding.stopped, block.weight[i], block.state[i] = True, 0.0, FORCED
+        stopped += holding.stopped
+    return stopped
+
+
+@step
+def _stop_within_bar(
+    panel: PanelArrays, account: Account, out: Output, row: int, count: int
+) -> float:
+    """Sell the positions that touch a level, as far as the bar allows. Return the cash."""
+    cash, tally, years = 0.0, out.tallies[0], panel.costs.years[row]
+    for slot in range(count):
+        block, i = block_of(account, slot), lane_of(slot)
+        symbol = block.symbol[i]
+        holding = account.holdings[symbol]
+        if not block.units[i] or holding.stopped or math.isnan(panel.open[row, symbol]):
+            continue
+        side, high, low = holding.side, panel.high[row, symbol], panel.low[row, symbol]
+        quote, best = side * block.mark[i], high if side > 0 else -low
+        holding.reason, most = (
+            touched_level(holding, quote, quote),
+            capacity_at(panel.costs, row, symbol),
+        )
+        if holding.reason == END_OF_DATA:
+            holding.reason = touched_level(holding, low if side > 0 else -high, best)
+            quote = holding.target if holding.reason == TAKE_PROFIT else holding.stop
+        elif is_blocked(panel.fills, row, symbol, -side):
+            most = 0.0
+        if holding.reason == END_OF_DATA:
+            holding.stop = max(holding.stop, best * holding.trail)
+            continue
+        if block.state[i] == CARRIED and side * block.order[i] < 0:
+            most = 0.0  # a sale at the open has used this bar's volume
+        block.mark[i] = side * quote
+        _set_terms(panel.costs, row, block, i, abs(block.units[i]))
+        if abs(block.units[i]) <= most * (1 + DUST):
+            cash += _close(account, out, block, i, row, years, holding.reason, False)
+            block.weight[i], block.state[i] = 0.0, SETTLED
+        else:
+            cash += trade_one(block, i, -side * most, years, tally)
+            holding.stopped = True
+            _carry_over(block, i, 0.0, most, tally)
+    return cash

@@ -1,184 +1,194 @@
-"""Runs strategies that hold the best-ranked symbols."""
+"""Runs strategies that hold a portfolio: it builds their target weights, and has them simulated."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from functools import cached_property, partial
 
 import numpy as np
 
 from alphasieve.schemas.errors import BacktestError
-from alphasieve.schemas.timeframe import Timeframe
+from alphasieve.schemas.strategy import Portfolio, Rebalance
 from alphasieve.tools.arrays import Floats, Ints
-from alphasieve.tools.backtest.bar_arrays import last_rows
+from alphasieve.tools.backtest.fills import latest_open_rows
 from alphasieve.tools.backtest.inputs import values_on
-from alphasieve.tools.backtest.intrinsics import kernel, step
 from alphasieve.tools.backtest.parameter_grid import Chunk, ParameterGrid
-from alphasieve.tools.backtest.portfolio_kernel import HOLDING, Plan, Prices, trade_portfolio
-from alphasieve.tools.backtest.records import END_OF_DATA, TALLY, Curves, Intent, Outcome, Records
+from alphasieve.tools.backtest.portfolio_kernel import Policy, Targets
+from alphasieve.tools.backtest.records import Curves, Outcome
+from alphasieve.tools.backtest.simulator import NO_EXITS, dense_targets, simulate, simulate_curves
 from alphasieve.tools.backtest.window import Window
-from alphasieve.tools.data.resampling import period_ends, period_starts
-from alphasieve.tools.data.sessions import hours, last_session_before
 from alphasieve.tools.formulas import UNDEFINED, Call, Constant, Evaluator, Term, unparse
-from alphasieve.tools.formulas.kernels.cells import read_only
+from alphasieve.tools.portfolio import (
+    PastReturns,
+    Picks,
+    Sizing,
+    decision_rows,
+    is_due,
+    pick,
+    size_book,
+)
+from alphasieve.tools.strategy import misfit
 
 _SIDES = {"top": 1.0, "bottom": -1.0}
-_RULES = {"rank_by", "filter", "max_position_size", *_SIDES}
+_EXITS = ("stop_loss", "take_profit", "trailing_stop")
+_UNUSABLE = np.finfo(np.float64).tiny
+"""The weight of a pick whose size or stop is undefined. It stays an order, which buys nothing."""
 
 
 class PortfolioTrader:
-    """Its series hold only the rows that are ranked: those before a rebalance, and the last."""
+    """Its series hold only the rows that decide: those before a rebalance, and the last."""
 
     def __init__(
         self,
         rules: Mapping[str, Term],
-        period: Timeframe,
+        rebalance: Rebalance,
         grid: ParameterGrid,
         evaluator: Evaluator,
         delay: int,
     ) -> None:
-        if foreign := sorted(set(rules) - _RULES):
-            raise BacktestError(
-                f"A ranked portfolio trades only when it rebalances, so it cannot keep to "
-                f"{' or '.join(foreign)}. Remove that, or write `entry` and `exit` with rank()."
-            )
         panel = evaluator.panel
-        self._evaluator, self._panel, self._period, self._delay = evaluator, panel, period, delay
-        periods = period_starts(panel.sessions, period)
-        self._ranked = np.append(np.flatnonzero(periods[1:] != periods[:-1]), len(periods) - 1)
-        self.starts = np.array([0, len(self._ranked) * len(panel.symbols)])
-        score = rules["rank_by"]
-        if "filter" in rules:
-            score = Call("where", (rules["filter"], score, UNDEFINED))
-        self._score = grid.operand(score)
-        self._counts = {name: grid.operand(rules[name]) for name in _SIDES if name in rules}
-        cap = rules.get("max_position_size")
-        self._cap = None if cap is None else grid.operand(cap)
+        self._evaluator, self._panel, self._delay = evaluator, panel, delay
+        self._rebalance, self._rows = rebalance, decision_rows(panel, rebalance)
+        self.starts = np.array([0, len(self._rows) * len(panel.symbols)])
+        # Plain ranks are traded from cash. Weights and the `portfolio` block may borrow.
+        self._borrows = any(name in rules for name in ("weight", *Portfolio.model_fields))
+        # Such a book does not sell a symbol only because its own market was closed on a decision.
+        waits = self._borrows or "futures" in panel.markets
+        self._read_rows = latest_open_rows(panel, self._rows) if waits else None
+        terms = dict(rules)
+        if (condition := terms.pop("filter", None)) is not None:
+            name = "rank_by" if "rank_by" in terms else "weight"
+            terms[name] = Call("where", (condition, terms[name], UNDEFINED))
+        self._operands = {name: grid.operand(term) for name, term in terms.items()}
 
     def series(self, term: Term) -> Floats:
-        return values_on(self._ranked, term, self._evaluator)
+        if self._read_rows is not None:
+            return np.take_along_axis(self._evaluator.values(term), self._read_rows, axis=0)
+        if len(self._rows) == len(self._panel.times):
+            return self._evaluator.values(term)
+        return values_on(self._rows, term, self._evaluator)
+
+    def next_decision(self, row: int) -> int:
+        """The first close, from this row's on, at which weights are read."""
+        return int(self._rows[np.searchsorted(self._rows, row)])
 
     def curves(self, chunk: Chunk, window: Window) -> Iterator[Curves]:
-        return (self._run(plan, window, np.empty(0, HOLDING)) for plan in self.plans(chunk))
+        for point in chunk.points:
+            targets, policy, capped = self.construct(chunk, point, window)
+            curves = simulate_curves(targets, policy, window)
+            _count_capped(curves, capped, window)
+            yield curves
 
     def outcome(self, chunk: Chunk, window: Window) -> Outcome:
-        (plan,) = self.plans(chunk)
-        trades = np.empty(plan.picks.size, HOLDING)
-        curves = self._run(plan, window, trades)
-        trades = trades[: curves.tallies["trades"][0]]
-        return Outcome(curves, trades, lambda: self._intents(plan, trades))
+        targets, policy, capped = self.construct(chunk, chunk.points[0], window)
+        outcome = simulate(targets, policy, window, partial(is_due, self._panel, self._rebalance))
+        _count_capped(outcome.curves, capped, window)
+        return outcome
 
-    def plans(self, chunk: Chunk) -> Iterator[Plan]:
-        """Each point's target weights. The last rebalance is the one that would follow the data."""
-        for point in chunk.points:
-            picks, weights = self._weigh(self._values(self._score.at(point), chunk), point)
-            if self._cap:
-                caps = np.take_along_axis(self._values(self._cap.at(point), chunk), picks, axis=1)
-                # A pick without a usable cap stays an order, which buys nothing.
-                caps = np.where(caps > 0, caps, np.finfo(np.float64).tiny)
-                weights = np.clip(weights, -caps, caps)
-            yield Plan(self._ranked + 1 + self._delay, picks, weights)
+    def construct(self, chunk: Chunk, point: int, window: Window) -> tuple[Targets, Policy, Ints]:
+        """A point's targets, how they are traded, and the rows at which leverage capped them.
 
-    def _values(self, term: Term, chunk: Chunk) -> Floats:
-        return read_only(self.series(term) if isinstance(term, Constant) else chunk.series[term])
-
-    def _weigh(self, scores: Floats, point: int) -> tuple[Ints, Floats]:
-        picks, weights = [], []
-        for name, count in self._counts.items():
-            wanted = min(_whole(name, count.at(point)), scores.shape[1])
-            chosen = np.empty((len(scores), wanted), np.int64)
-            pick_highest(scores, _SIDES[name], np.empty((2, scores.shape[1])), chosen)
-            found = np.maximum((chosen >= 0).sum(axis=1, keepdims=True), 1)
-            picks.append(chosen)
-            weights.append(np.repeat(_SIDES[name] / len(self._counts) / found, wanted, axis=1))
-        return np.hstack(picks), np.hstack(weights)
-
-    def _run(self, plan: Plan, window: Window, trades: Records) -> Curves:
-        panel, width = self._panel, len(self._panel.symbols)
-        prices = Prices(panel.field("open"), panel.field("close"), last_rows(panel))
-        first = np.searchsorted(self._ranked, window.first_row)
-        scored = Plan(plan.rows[first:], plan.picks[first:], plan.weights[first:])
-        equity, tallies = np.empty((1, window.rows)), np.zeros(1, TALLY)
-        account = np.zeros(width, HOLDING), np.empty(width, np.int64)
-        trade_portfolio(prices, window.costs, scored, *account, equity[0], tallies, trades)
-        return Curves(equity, tallies)
-
-    def _intents(self, plan: Plan, trades: Records) -> list[Intent]:
-        if not self._period_is_over():
-            return []
-        picked = plan.picks[-1] >= 0
-        weights = np.bincount(
-            plan.picks[-1, picked], plan.weights[-1, picked], len(self._panel.symbols)
-        ).round(12)
-        held = trades[trades["reason"] == END_OF_DATA][["symbol", "side"]].tolist()
-        sales = [Intent(at, "exit", side, 0.0) for at, side in held if side * weights[at] <= 0]
-        kept = {symbol for symbol, side in held if side * weights[symbol] > 0}
-        return sorted(sales) + [
-            Intent(at, "rebalance" if at in kept else "enter", 1 if weight > 0 else -1, abs(weight))
-            for at, weight in enumerate(weights.tolist())
-            if weight
-        ]
-
-    def _period_is_over(self) -> bool:
-        """Whether, by the venue's calendar, the next bar starts a new period."""
-        panel, session = self._panel, self._panel.sessions[-1:]
-        final = last_session_before(period_ends(session, self._period), panel.venue)
-        if np.is_busday(panel.sessions.astype("datetime64[D]")).all():
-            final = np.busday_offset(final.astype("datetime64[D]"), 0, "backward").astype(
-                final.dtype
-            )
-        return bool(panel.closes_at[-1] >= hours(np.maximum(final, session), panel.venue)[1][0])
-
-
-def _whole(name: str, count: Term) -> int:
-    if isinstance(count, Constant) and count.value >= 1 and count.value % 1 == 0:
-        return int(count.value)
-    raise BacktestError(f"`{name}` is {unparse(count)}. It must be a whole number from 1 up.")
-
-
-@kernel
-def pick_highest(scores: Floats, sign: float, scratch: Floats, picks: Ints) -> None:
-    """Fill each row of `picks` with the columns whose `sign * score` is highest, and then -1.
-
-    NaN is never picked, and of equal scores the earlier column is. `scratch` has two rows.
-    """
-    cut = 0.0
-    for row in range(len(scores)):
-        line, chosen = scores[row], picks[row]
-        defined = 0
-        for score in line:
-            scratch[0, defined] = sign * score
-            defined += not math.isnan(score)
-        wanted = min(len(chosen), defined)
-        chosen[wanted:] = -1
-        if not wanted:
-            continue
-        # The last row's cut is a good first guess at this one's.
-        cut, ties = _cut(scratch[0], scratch[1], defined, wanted, cut)
-        found = column = 0
-        while found < wanted:
-            score = sign * line[column]
-            chosen[found] = column
-            found += score > cut
-            if score == cut and ties:
-                found, ties = found + 1, ties - 1
-            column += 1
-
-
-@step
-def _cut(values: Floats, above: Floats, count: int, wanted: int, pivot: float) -> tuple[float, int]:
-    """The `wanted`-th highest of the first `count` values, and how many equal to it are wanted.
-
-    This is quickselect, with partitions that do not branch.
-    """
-    while True:
-        higher = lower = 0
-        for value in values[:count]:
-            above[higher] = values[lower] = value
-            higher += value > pivot
-            lower += value < pivot
-        if wanted <= higher:
-            values, above, count = above, values, higher
-        elif wanted <= count - lower:
-            return pivot, wanted - higher
+        The last rebalance is the one that would follow the data.
+        """
+        first = int(np.searchsorted(self._rows, window.first_row))
+        terms = {name: operand.at(point) for name, operand in self._operands.items()}
+        rules = _Rules(terms, partial(self._table, chunk, first))
+        decided = self._rows[first:]
+        rows, exits, cap = decided + 1 + self._delay, rules.exits(), rules.cap()
+        policy = Policy(
+            self._borrows, rules.number("band") or 0.0, rules.number("trade_rate") or 1.0, exits
+        )
+        if "rank_by" in self._operands:
+            symbols, weights = rules.picks()
+            if not self._borrows:
+                if cap is not None:
+                    caps = np.take_along_axis(cap, symbols, axis=1)
+                    weights = np.clip(weights, -caps, caps)
+                return Targets(rows, symbols, weights, np.ones(len(rows))), policy, rows[:0]
+            weights = _spread_out(symbols, weights, len(self._panel.symbols))
         else:
-            wanted, count = wanted - (count - lower), lower
-        pivot = values[count // 2]
+            weights = rules.table("weight")
+        most = rules.number("max_weight")
+        sizing = Sizing(
+            rules.number("gross"),
+            rules.number("volatility_target"),
+            most if cap is None else np.minimum(cap, most or math.inf),
+            rules.number("max_leverage"),
+        )
+        book = size_book(weights, decided, sizing, self._past if sizing.volatility_target else None)
+        return dense_targets(rows, book.weights, book.scales), policy, rows[book.capped]
+
+    def _table(self, chunk: Chunk, first: int, term: Term) -> Floats:
+        return (self.series(term) if isinstance(term, Constant) else chunk.series[term])[first:]
+
+    @cached_property
+    def _past(self) -> PastReturns:
+        return PastReturns.of(self._panel)
+
+
+class _Rules:
+    """The values of a strategy's rules at one grid point, from the first scored decision on."""
+
+    def __init__(self, terms: Mapping[str, Term], table_of: Callable[[Term], Floats]) -> None:
+        self._terms, self._table_of = terms, table_of
+
+    def table(self, name: str) -> Floats:
+        return self._table_of(self._terms[name])
+
+    def number(self, name: str) -> float | None:
+        if (term := self._terms.get(name)) is None:
+            return None
+        if not isinstance(term, Constant):
+            raise BacktestError(f"`{name}` is {unparse(term)}. Give a number or a parameter.")
+        # The validator tries only so many points of a large grid.
+        if fault := misfit(name, term):
+            raise BacktestError(fault)
+        return term.value
+
+    def picks(self) -> tuple[Ints, Floats]:
+        """For each decision, the symbols that are picked (or -1) and their signed weights."""
+        scores, sides = self.table("rank_by"), [name for name in _SIDES if name in self._terms]
+        symbols, weights = [], []
+        for name in sides:
+            within = self.number("keep_within") or 0.0
+            chosen = pick(scores, Picks(_SIDES[name], self.number(name) or 0.0, within))
+            if "weight" in self._terms:
+                sizes = abs(np.nan_to_num(np.take_along_axis(self.table("weight"), chosen, axis=1)))
+            else:
+                found = np.maximum((chosen >= 0).sum(axis=1, keepdims=True), 1)
+                sizes = np.repeat(1 / len(sides) / found, chosen.shape[1], axis=1)
+            symbols.append(chosen)
+            weights.append(_SIDES[name] * sizes)
+        return np.hstack(symbols), np.hstack(weights)
+
+    def exits(self) -> Floats:
+        """As `Policy.exits` has them."""
+        if not any(name in self._terms for name in _EXITS):
+            return NO_EXITS
+        terms = [self._terms.get(name, Constant(math.inf)) for name in _EXITS]
+        levels = [
+            np.full((1, 1), term.value) if isinstance(term, Constant) else self.table(name)
+            for name, term in zip(_EXITS, terms, strict=True)
+        ]
+        return np.array(
+            [np.where(level > 0, level, np.inf) for level in np.broadcast_arrays(*levels)]
+        )
+
+    def cap(self) -> Floats | None:
+        """The most that each symbol may weigh. Nothing is held without the stop it asked for."""
+        cap = self.table("max_position_size") if "max_position_size" in self._terms else None
+        for name in _EXITS:
+            if name in self._terms and not isinstance(self._terms[name], Constant):
+                cap = np.where(self.table(name) > 0, np.inf if cap is None else cap, 0.0)
+        return None if cap is None else np.where(cap > 0, cap, _UNUSABLE)
+
+
+def _spread_out(symbols: Ints, weights: Floats, width: int) -> Floats:
+    """Picks as a table with a column for every symbol. One on both sides gets the difference."""
+    cells = (np.arange(len(symbols))[:, None] * width + symbols)[symbols >= 0]
+    table = np.bincount(cells, weights[symbols >= 0], len(symbols) * width)
+    return np.asarray(table, np.float64).reshape(len(symbols), width)
+
+
+def _count_capped(curves: Curves, rows: Ints, window: Window) -> None:
+    end = window.first_row + curves.tallies["rows"][0]
+    curves.tallies["capped_rebalances"] = np.count_nonzero(rows < end)

@@ -26,31 +26,62 @@ TRADE_FIELDS = [
     ("units", np.float64),
     ("entry_row", np.int64),
     ("entry_price", np.float64),
+    ("entry_quote", np.float64),  # the entry price before slippage
     ("exit_row", np.int64),
     ("exit_price", np.float64),
-    ("exit_quote", np.float64),  # the exit price before slippage
+    ("exit_quote", np.float64),  # the exit price, likewise
     ("at_open", np.int64),  # whether the exit was at its bar's open
     ("reason", np.int64),
     ("outlay", np.float64),  # the most money that was ever in the trade
     ("profit", np.float64),  # net of all costs
-    ("stop", np.float64),  # the price levels in force at the exit; infinite without one
+    # Levels are prices times the side, so that a short's stop too is below and its target above.
+    ("stop", np.float64),  # the nearer of the fixed stop and the trailing one; infinite without
     ("target", np.float64),
+    ("fixed_stop", np.float64),
+    ("trail", np.float64),  # the trailing stop, as a multiple of the best price
 ]
-TRADE = np.dtype(TRADE_FIELDS)
 
 TALLY = np.dtype(
     [
         ("rows", np.int64),  # of the equity curve: fewer than were scored after ruin
         ("orders", np.int64),  # entry orders that had a bar to fill on
         ("trades", np.int64),
+        ("fills", np.int64),  # of a strategy with entries and exits
         ("wins", np.int64),
         ("exposed_rows", np.int64),
+        ("positions", np.int64),  # that are open, while a portfolio runs
+        ("blocked", np.int64),  # these four are the counts of `Metrics`
+        ("partial", np.int64),
+        ("capped_entries", np.int64),
+        ("capped_rebalances", np.int64),
         ("gains", np.float64),
         ("losses", np.float64),
         ("traded", np.float64),
         ("costs", np.float64),
     ]
 )
+
+
+@step
+def set_levels(trade: Any, stop_loss: float, take_profit: float, trailing_stop: float) -> None:
+    """Each is a fraction of the entry price, or infinite."""
+    best = trade.side * trade.entry_price
+    trade.fixed_stop = best * (1 - trade.side * stop_loss)
+    trade.target = best * (1 + trade.side * take_profit)
+    trade.trail = 1 - trade.side * trailing_stop
+    trade.stop = max(trade.fixed_stop, best * trade.trail)
+
+
+@step
+def touched_level(trade: Any, worst: float, best: float) -> int:
+    """Why a range of prices (times the side) ends a trade, or `END_OF_DATA` if it does not.
+
+    A range cannot show which end came first, so one that touches both levels takes the stop.
+    """
+    rounding = DUST * trade.entry_price
+    if worst <= trade.stop + rounding:
+        return TRAILING_STOP if trade.stop > trade.fixed_stop else STOP_LOSS
+    return TAKE_PROFIT if best >= trade.target - rounding else END_OF_DATA
 
 
 @step
@@ -80,11 +111,15 @@ class Intent(NamedTuple):
     action: Literal["enter", "exit", "rebalance"]
     side: int
     weight: float
+    entry_stop: float | None = None
+    entry_limit: float | None = None
 
 
 class Outcome(NamedTuple):
-    """One point's run in full."""
+    """One point's run in full. What few callers need is worked out when they ask."""
 
     curves: Curves
-    trades: Records
+    trades: Callable[[], Records]
+    weights: Callable[[], Floats]
+    """By scored row and symbol, the signed share of equity that is held at the close."""
     intents: Callable[[], list[Intent]]

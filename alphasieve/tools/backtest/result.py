@@ -2,26 +2,30 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
 from types import MappingProxyType
 
 import numpy as np
 
-from alphasieve.schemas.backtest import Costs, Holding, Metrics, Order, Side, Trade
+from alphasieve.schemas.backtest import Costs, Holding, LivePeriod, Metrics, Order, Side, Trade
 from alphasieve.schemas.errors import UsageError
-from alphasieve.tools.arrays import Floats, Times
+from alphasieve.tools.arrays import Floats, Ints, Times
 from alphasieve.tools.backtest.bar_arrays import bar_arrays
-from alphasieve.tools.backtest.metrics import metric_columns, metrics_at
+from alphasieve.tools.backtest.metrics import metric_columns, metrics_at, summaries_of
+from alphasieve.tools.backtest.notes import adjustment_note, cost_notes, fill_notes, live_note
 from alphasieve.tools.backtest.parameter_grid import ParameterGrid
-from alphasieve.tools.backtest.records import END_OF_DATA, REASONS, Outcome, Records
+from alphasieve.tools.backtest.portfolio_kernel import Policy
+from alphasieve.tools.backtest.records import END_OF_DATA, REASONS, Curves, Outcome, Records
 from alphasieve.tools.backtest.runner import Runner
+from alphasieve.tools.backtest.simulator import NO_EXITS, dense_targets, simulate
 from alphasieve.tools.backtest.window import Window
 from alphasieve.tools.data.market import Market
 from alphasieve.tools.data.panel import Panel
 from alphasieve.tools.strategy import CompiledStrategy
 
+_NOTABLE_WAIT = 0.02  # of the run
 _SIDES: dict[int, Side] = {1: "long", -1: "short"}
 
 
@@ -52,16 +56,63 @@ def run_backtest(
     runner = Runner(strategy, market, grid, supplied, delay)
     window = runner.window(costs, start, skip_warm_up)
     outcome = runner.trader.outcome(runner.load(np.arange(1)), window)
-    summaries, tallies = runner.summaries(outcome.curves, window), outcome.curves.tallies
+    summaries, tallies = summaries_of(outcome.curves, window), outcome.curves.tallies
     runner.check(summaries, tallies)
-    return Backtest(metrics_at(metric_columns(summaries, tallies, window), 0), window, outcome)
+    metrics = metrics_at(metric_columns(summaries, tallies, window), 0)
+    live_row = window.first_row if skip_warm_up else runner.trader.next_decision(runner.warm_row())
+    return Backtest(metrics, costs, window, outcome, live_row)
+
+
+def run_weights(
+    weights: Floats,
+    rows: Ints,
+    panel: Panel,
+    costs: Costs,
+    *,
+    band: float = 0.0,
+    trade_rate: float = 1.0,
+) -> "Backtest":
+    """Trade a table of signed shares of equity as it is, with no limit on its leverage.
+
+    Args:
+        weights: A row for each decision and a column for each symbol of the panel. NaN is 0.
+        rows: The panel's rows at whose closes the decisions were made, in rising order. Each is
+            traded at the next open. The run starts at the first, with an equity of 1.
+        panel: The prices.
+        costs: What trading costs.
+        band: A symbol this near to its target is not traded, unless the target is 0.
+        trade_rate: The share of the way to its target that each other symbol moves.
+    """
+    weights, rows, last = (
+        np.asarray(weights, np.float64),
+        np.asarray(rows, np.int64),
+        len(panel.times) - 1,
+    )
+    if weights.shape != (len(rows), len(panel.symbols)) or np.isinf(weights).any():
+        raise UsageError(
+            f"The weights must be finite numbers, in {len(rows):,} rows of {len(panel.symbols):,}: "
+            f"one for each decision and symbol. Their shape is {weights.shape}."
+        )
+    if not (len(rows) and 0 <= rows[0] < last and rows[-1] <= last and (np.diff(rows) > 0).all()):
+        raise UsageError(f"The rows of the decisions must rise, from before {last:,} up to it.")
+    window = Window.of(panel, int(rows[0]), costs)
+    policy = Policy(True, float(band), float(trade_rate), NO_EXITS)
+    outcome = simulate(dense_targets(rows + 1, weights), policy, window, lambda: rows[-1] == last)
+    return Backtest(_metrics(outcome.curves, window), costs, window, outcome, window.first_row)
+
+
+def _metrics(curves: Curves, window: Window) -> Metrics:
+    return metrics_at(metric_columns(summaries_of(curves, window), curves.tallies, window), 0)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Backtest:
     metrics: Metrics
+    costs: Costs
     _window: Window
     _outcome: Outcome
+    _live_row: int
+    """The first close at which it could decide with all its rules' inputs."""
 
     @property
     def panel(self) -> Panel:
@@ -85,6 +136,26 @@ class Backtest:
     @property
     def ruined(self) -> bool:
         return bool(self.equity[-1] <= 0)
+
+    @cached_property
+    def weights(self) -> Floats:
+        """The signed share of equity in each symbol, at the same closes as `equity`."""
+        return self._outcome.weights()[: len(self.equity)]
+
+    @cached_property
+    def live(self) -> LivePeriod | None:
+        """The figures from where it could first trade, if the run began before that."""
+        entries = self._outcome.trades()["entry_row"]
+        # A rule with an `or` may trade before all its inputs exist. Then it is live from there.
+        skipped = int(entries.min(initial=self._live_row + 1)) - 1 - self.first_row
+        if skipped <= 0 or len(self.equity) - skipped < 2:
+            return None
+        equity, tallies = self._outcome.curves
+        curves = Curves(equity[:, skipped:].copy(), tallies.copy())
+        curves.tallies["rows"] -= skipped
+        window = replace(self._window, first_row=self.first_row + skipped)
+        (start,) = self.panel.labels(np.array([window.first_row]))
+        return LivePeriod(start=start, metrics=_metrics(curves, window))
 
     @cached_property
     def trades(self) -> list[Trade]:
@@ -115,8 +186,8 @@ class Backtest:
                 weight=record["units"] * record["exit_price"] / self.equity[-1],
                 entry_time=time,
                 entry_price=record["entry_price"],
-                stop_price=record["stop"] if math.isfinite(record["stop"]) else None,
-                target_price=record["target"] if math.isfinite(record["target"]) else None,
+                stop_price=_level(record, "stop"),
+                target_price=_level(record, "target"),
             )
             for record, time in zip(held, self.panel.labels(held["entry_row"]), strict=True)
         ]
@@ -126,8 +197,10 @@ class Backtest:
         """What is ordered for the open after the last bar: exits first, each kind by symbol."""
         intents = [] if self.ruined else self._outcome.intents()
         return [
-            Order(symbol=self.panel.symbols[at], action=action, side=_SIDES[side], weight=weight)
-            for at, action, side, weight in sorted(intents, key=lambda i: i.action != "exit")
+            Order.model_validate(
+                i._asdict() | {"symbol": self.panel.symbols[i.symbol], "side": _SIDES[i.side]}
+            )
+            for i in sorted(intents, key=lambda i: (i.action != "exit", i.symbol))
         ]
 
     @cached_property
@@ -152,23 +225,59 @@ class Backtest:
         moves = np.diff(bars.close, prepend=np.nan)
         rises = np.cumsum([moves > 0, moves < 0], axis=1)
         way, longer = (side < 0).astype(np.int64), last > first
-        hits = np.sum(side * (np.where(longer, bars.close[first], end) - bars.open[first]) > 0)
+        hits = np.sum(
+            side * (np.where(longer, bars.close[first], end) - records["entry_quote"]) > 0
+        )
         hits += np.sum(rises[way, np.maximum(last - 1, first)] - rises[way, first])
         hits += np.sum(longer & (side * (end - bars.close[last - 1]) > 0))
         return float(hits / np.sum(last - first + 1))
+
+    def notes(self) -> list[str]:
+        """What must be read beside the figures."""
+        late = self.live and self._live_row - self.first_row > _NOTABLE_WAIT * len(self.equity)
+        return [
+            *cost_notes(self.costs, self.panel.venue, self.panel.has("spread")),
+            *fill_notes(self.metrics),
+            *([live_note(self.live)] if self.live and late else []),
+            *adjustment_note(self.panel, "The prices of trades"),
+        ]
+
+    def daily_weights(self) -> list[tuple[str, dict[str, float]]]:
+        """Each session's last close, with the signed weights of the symbols held there."""
+        ends = self._session_ends
+        symbols = np.array(self.panel.symbols, np.object_)
+        return [
+            (time, dict(zip(symbols[row != 0], row[row != 0].tolist(), strict=True)))
+            for time, row in zip(
+                self.panel.labels(self.first_row + ends), self.weights[ends], strict=True
+            )
+        ]
 
     def daily(self) -> tuple[Times, Floats, Floats]:
         """Each session that has a return, with the strategy's and the benchmark's.
 
         Returns run from one session's last close to the next one's, and compound to the totals.
         """
-        sessions = self.panel.sessions[self.first_row :][: len(self.equity)]
-        ends = np.flatnonzero(np.append(sessions[1:] != sessions[:-1], True))
+        ends = self._session_ends
         edges = np.concatenate([[0], ends[ends > 0]])
         equity, benchmark = self.equity[edges], self.benchmark[edges]
-        return sessions[edges[1:]], equity[1:] / equity[:-1] - 1, benchmark[1:] / benchmark[:-1] - 1
+        return (
+            self.panel.sessions[self.first_row + edges[1:]],
+            equity[1:] / equity[:-1] - 1,
+            benchmark[1:] / benchmark[:-1] - 1,
+        )
+
+    @property
+    def _session_ends(self) -> Ints:
+        """The positions in `equity` of each session's last close."""
+        sessions = self.panel.sessions[self.first_row :][: len(self.equity)]
+        return np.flatnonzero(np.append(sessions[1:] != sessions[:-1], True))
 
     @cached_property
     def _records(self) -> Records:
-        trades = self._outcome.trades
+        trades = self._outcome.trades()
         return trades[np.lexsort((trades["symbol"], trades["entry_row"]))]
+
+
+def _level(trade: np.void, name: str) -> float | None:
+    return float(trade["side"] * trade[name]) if math.isfinite(trade[name]) else None

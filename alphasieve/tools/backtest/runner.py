@@ -9,14 +9,11 @@ import numpy as np
 from alphasieve.schemas.backtest import Costs
 from alphasieve.schemas.errors import BacktestError
 from alphasieve.schemas.remedies import Command, Remedy
-from alphasieve.schemas.timeframe import Timeframe
 from alphasieve.tools.arrays import Floats, Ints
-from alphasieve.tools.backtest.costs import cost_arrays
 from alphasieve.tools.backtest.inputs import first_defined, inputs_of
-from alphasieve.tools.backtest.metrics import SUMMARY, summarise
 from alphasieve.tools.backtest.parameter_grid import Chunk, ParameterGrid
 from alphasieve.tools.backtest.portfolio_trader import PortfolioTrader
-from alphasieve.tools.backtest.records import Curves, Records
+from alphasieve.tools.backtest.records import Records
 from alphasieve.tools.backtest.signal_trader import SignalTrader
 from alphasieve.tools.backtest.window import Window
 from alphasieve.tools.data.market import Market
@@ -45,8 +42,9 @@ class Runner:
         self._series: dict[Term, Floats] = {}
         self.trader: SignalTrader | PortfolioTrader
         if strategy.rebalance:
-            period = Timeframe.parse(strategy.rebalance)
-            self.trader = PortfolioTrader(strategy.rules, period, grid, self._evaluator, delay)
+            self.trader = PortfolioTrader(
+                strategy.rules, strategy.rebalance, grid, self._evaluator, delay
+            )
         else:
             self.trader = SignalTrader(strategy.rules, grid, self._evaluator, delay)
 
@@ -55,10 +53,7 @@ class Runner:
     ) -> Window:
         first_row = 0 if start is None else self.panel.row_at(start)
         if skip_warm_up:
-            series = self.grid.series_at(np.arange(self.grid.size))
-            inputs = dict.fromkeys(part for term in series for part in inputs_of(term))
-            first_rows = spread(lambda term: first_defined(term, self._evaluator), inputs)
-            first_row = max([first_row, *first_rows])
+            first_row = max(first_row, self.warm_row(spread))
         rows = len(self.panel.times) - first_row
         if rows < 2:
             raise BacktestError(
@@ -66,7 +61,13 @@ class Runner:
                 "trade on, and needs at least 2. Use more data, a finer timeframe or shorter "
                 "windows."
             )
-        return Window(self.panel, first_row, cost_arrays(costs, self.panel))
+        return Window.of(self.panel, first_row, costs)
+
+    def warm_row(self, spread: Map = map) -> int:
+        """The first row on which all the rules' inputs exist, at every grid point."""
+        series = self.grid.series_at(np.arange(self.grid.size))
+        inputs = dict.fromkeys(part for term in series for part in inputs_of(term))
+        return max(spread(lambda term: first_defined(term, self._evaluator), inputs), default=0)
 
     def load(self, points: Ints, spread: Map = map) -> Chunk:
         """The points, with each distinct series that they read. Earlier chunks lose the others."""
@@ -77,14 +78,10 @@ class Runner:
         self._series |= zip(missing, spread(self.trader.series, missing), strict=True)
         return Chunk(points, self._series, self.trader.starts)
 
-    def summaries(self, curves: Curves, window: Window) -> Records:
-        summaries = np.zeros(len(curves.tallies), SUMMARY)
-        summarise(*curves, window.benchmark_returns, summaries)
-        return summaries
-
     def check(self, summaries: Records, tallies: Records) -> None:
         """Fail if any grid point's figures would mean nothing."""
-        for point in np.flatnonzero((tallies["orders"] > 0) & (tallies["trades"] == 0)).tolist():
+        wasted = (tallies["orders"] > 0) & (tallies["trades"] == 0) & (tallies["blocked"] == 0)
+        for point in np.flatnonzero(wasted).tolist():
             raise BacktestError(
                 f"{self._at(point)} ordered {tallies['orders'][point]:,} entries and none became "
                 "a trade: each time, a size, stop, target or holding limit was undefined or not "

@@ -1,4 +1,4 @@
-"""The account of a strategy with entries and exits: its orders, and its open positions."""
+"""The account of a strategy with entries and exits: opening, valuing and closing positions."""
 
 from typing import Any, NamedTuple
 
@@ -6,86 +6,27 @@ import numpy as np
 
 from alphasieve.tools.arrays import Floats, Ints
 from alphasieve.tools.backtest.bar_arrays import BarArrays
-from alphasieve.tools.backtest.costs import CostArrays, slippage_at
-from alphasieve.tools.backtest.intrinsics import floats_at, lowest_bit, reduction, step
-from alphasieve.tools.backtest.records import END_OF_DATA, TRADE_FIELDS, Records, record
-
-SETTINGS = (
-    "max_position_size", "stop_loss", "take_profit", "trailing_stop",
-    "max_holding_bars", "min_holding_days",
-)  # fmt: skip
-_SIZE, STOP, TARGET, TRAIL, MAX_BARS, MIN_DAYS = range(len(SETTINGS))
-
-OPENS, _OPENS_LONG, CLOSES_LONG, CLOSES_SHORT = range(4)
-
-
-class Signals(NamedTuple):
-    """Bits by grid point and bar. An array with one row serves all points."""
-
-    entry: Ints
-    exit: Ints
-    short_entry: Ints
-    short_exit: Ints
-
-
-@step
-def read_orders(signals: Signals, point: int, orders: Ints) -> None:
-    entry = signals.entry[point % len(signals.entry)]
-    leave = signals.exit[point % len(signals.exit)]
-    short_entry = signals.short_entry[point % len(signals.short_entry)]
-    short_leave = signals.short_exit[point % len(signals.short_exit)]
-    for word in range(len(entry)):
-        long = entry[word] & ~leave[word] & ~short_entry[word]
-        short = short_entry[word] & ~short_leave[word] & ~entry[word]
-        orders[OPENS, word], orders[_OPENS_LONG, word] = long | short, long
-        orders[CLOSES_LONG, word] = leave[word] | short
-        orders[CLOSES_SHORT, word] = short_leave[word] | long
-
-
-@step
-def side_ordered(orders: Ints, bar: int) -> int:
-    return 2 * is_set(orders[_OPENS_LONG], bar) - is_set(orders[OPENS], bar)
-
-
-@step
-def is_set(bits: Ints, bar: int) -> int:
-    return int(bits[bar >> 6] >> (bar & 63) & 1)
-
-
-@step
-def next_set(bits: Ints, bar: int, end: int) -> int:
-    """The first bar from this one on whose bit is set, or `end` if there is none before it."""
-    while bar < end:
-        ahead = bits[bar >> 6] >> (bar & 63)
-        if ahead:
-            return int(min(bar + lowest_bit(ahead), end))
-        bar = (bar | 63) + 1
-    return end
-
-
-@step
-def size(settings: Records, bar: int) -> float:
-    """The share of equity for an entry decided on a bar: none if a setting is unusable there."""
-    usable = setting(settings[MIN_DAYS], bar) >= 0
-    for index in range(MIN_DAYS):
-        usable &= setting(settings[index], bar) > 0
-    return setting(settings[_SIZE], bar) if usable else 0.0
-
-
-@step
-def setting(operand: Any, bar: int) -> float:
-    return float(floats_at(operand.address)[bar] if operand.address else operand.value)
-
+from alphasieve.tools.backtest.cost_arrays import CostArrays, capacity_at, rates_at, slippage_at
+from alphasieve.tools.backtest.intrinsics import reduction, step
+from alphasieve.tools.backtest.records import END_OF_DATA, TRADE_FIELDS, Records
 
 POSITION = np.dtype(
     [
         *TRADE_FIELDS,
         ("bar", np.int64),  # of the symbol's pending event
-        ("exit_ordered", np.int64),  # at the last close, for an open that the data does not have
-        ("side_ordered", np.int64),  # likewise an entry
-        ("size_ordered", np.float64),
+        ("side_ordered", np.int64),  # of the pending entry
+        ("unfilled", np.float64),  # what the entry has yet to spend
+        ("last_entry_bar", np.int64),  # on which it may still do so
+        ("basis", np.float64),  # the mean price of the units
+        ("accrued", np.float64),  # the carry's clock at their fills
+        ("exit_bar", np.int64),
+        ("exit_ordered", np.int64),  # whether the exit waits for an open that the data lacks
+        ("blocked_row", np.int64),  # where the exit was first blocked, or -1
+        ("exit_waits", np.int64),  # whether it has been counted as blocked or partial
     ]
 )
+CHANGE = np.dtype([("row", np.int64), ("symbol", np.int64), ("units", np.float64)])
+"""A fill, with the signed units that are held after it."""
 
 _UNITS, _FIXED, _CARRY = range(3)
 
@@ -100,63 +41,96 @@ class Account(NamedTuple):
     """Bits by bar: what each close orders."""
     queue: Ints
     """A tournament tree. Its leaves are the symbols' events, and element 1 is the earliest."""
+    changes: Records
+    """Every `CHANGE` in order, as far as there is room."""
 
 
-def new_account(symbols: int, words: int) -> Account:
+def new_account(symbols: int, words: int, changes: int = 0) -> Account:
     return Account(
         np.zeros(symbols, POSITION),
         np.zeros((3, symbols)),
-        np.zeros((4, words), np.int64),
+        np.zeros((5, words), np.int64),
         np.zeros(2 * symbols, np.int64),
+        np.empty(changes, CHANGE),
     )
 
 
 @step
 def clear(account: Account, symbol: int) -> None:
-    account.positions[symbol].symbol, account.positions[symbol].side = symbol, 0
-    account.worth[_UNITS, symbol] = account.worth[_FIXED, symbol] = account.worth[
-        _CARRY, symbol
-    ] = 0.0
+    position = account.positions[symbol]
+    position.symbol, position.side, position.exit_ordered = symbol, 0, False
+    position.units = position.outlay = position.profit = position.accrued = 0.0
+    for part in (_UNITS, _FIXED, _CARRY):
+        account.worth[part, symbol] = 0.0
 
 
 @step
-def open_position(
-    bars: BarArrays, costs: CostArrays, account: Account, position: Any, spend: float, tally: Any
-) -> None:
-    symbol, quote = position.symbol, bars.open[position.bar]
-    row = row_of(bars, symbol, position.bar)
-    side = side_ordered(account.orders, position.bar - 1)
-    fill = quote * (1 + side * slippage_at(costs, row, symbol))
-    value = spend / (1 + (costs.buy_fee if side > 0 else costs.sell_fee))
-    position.side, position.units, position.outlay = side, value / fill, spend
-    position.entry_row, position.entry_price = row, fill
-    carry = value * (costs.long_carry if side > 0 else costs.short_carry)
+def add_to(
+    costs: CostArrays,
+    account: Account,
+    position: Any,
+    row: int,
+    quote: float,
+    money: float,
+    tally: Any,
+) -> float:
+    """Spend some money on a position, or as much of it as the bar allows. Return what was spent."""
+    symbol, side = position.symbol, position.side
+    rates, most = rates_at(costs, row, symbol), capacity_at(costs, row, symbol)
+    fill = quote * (1 + side * slippage_at(costs, row, symbol, money / quote))
+    fee = rates.buy_fee if side > 0 else rates.sell_fee
+    spend = min(money, most * fill * (1 + fee))
+    value = spend / (1 + fee)
+    units, carry = value / fill, value * (rates.long_carry if side > 0 else rates.short_carry)
+    if position.units:
+        position.basis = (position.basis * position.units + value) / (position.units + units)
+    else:
+        position.entry_row, position.entry_price, position.basis = row, fill, fill
+    position.units += units
+    position.outlay += spend
+    position.profit -= spend
+    position.accrued += _accrued(costs, carry, row)
     account.worth[_UNITS, symbol] = side * position.units
     # A short holds the value that it ties up, and the proceeds of its sale.
-    account.worth[_FIXED, symbol] = (1 - side) * value + _accrued(costs, carry, row)
-    account.worth[_CARRY, symbol] = carry
+    account.worth[_FIXED, symbol] += (1 - side) * value + _accrued(costs, carry, row)
+    account.worth[_CARRY, symbol] += carry
     tally.traded += value
-    tally.costs += spend - value + position.units * abs(fill - quote)
+    tally.costs += spend - value + units * abs(fill - quote)
+    _note_change(account, row, symbol, tally)
+    return float(spend)
 
 
 @step
-def close_position(
-    costs: CostArrays, account: Account, position: Any, tally: Any, trades: Records
+def take_from(
+    costs: CostArrays, account: Account, position: Any, units: float, tally: Any
 ) -> float:
-    """End a trade, and return the cash that this frees."""
+    """Close some units at the position's exit, and return the cash that this frees."""
     symbol, side, row = position.symbol, position.side, position.exit_row
-    fill, fee = position.exit_quote, 0.0
+    fill, fee, share = position.exit_quote, 0.0, units / position.units
     if position.reason != END_OF_DATA:
-        fill *= 1 - side * slippage_at(costs, row, symbol)
-        fee = position.units * fill * (costs.sell_fee if side > 0 else costs.buy_fee)
-        tally.traded += position.units * fill
-    carry = account.worth[_CARRY, symbol]
-    carried = _accrued(costs, carry, row) - _accrued(costs, carry, position.entry_row)
-    proceeds = position.units * (side * fill + (1 - side) * position.entry_price) - fee - carried
-    position.exit_price, position.profit = fill, proceeds - position.outlay
-    record(position, tally, trades)
-    tally.costs += fee + carried + position.units * abs(fill - position.exit_quote)
+        rates = rates_at(costs, row, symbol)
+        fill *= 1 - side * slippage_at(costs, row, symbol, units)
+        fee = units * fill * (rates.sell_fee if side > 0 else rates.buy_fee)
+        tally.traded += units * fill
+        for part in (_UNITS, _FIXED):
+            account.worth[part, symbol] *= 1 - share
+        _note_change(account, row, symbol, tally)
+    carried = share * (_accrued(costs, account.worth[_CARRY, symbol], row) - position.accrued)
+    proceeds = units * (side * fill + (1 - side) * position.basis) - fee - carried
+    account.worth[_CARRY, symbol] *= 1 - share
+    position.accrued *= 1 - share
+    position.exit_price = fill
+    position.profit += proceeds
+    tally.costs += fee + carried + units * abs(fill - position.exit_quote)
     return float(proceeds)
+
+
+@step
+def _note_change(account: Account, row: int, symbol: int, tally: Any) -> None:
+    if tally.fills < len(account.changes):
+        change = account.changes[tally.fills]
+        change.row, change.symbol, change.units = row, symbol, account.worth[_UNITS, symbol]
+    tally.fills += 1
 
 
 @step

@@ -6,11 +6,12 @@ events in order of time, which is all that an entry's size and ruin depend on.
 """
 
 import math
-from typing import Any
+from typing import Any, NamedTuple
 
 from alphasieve.tools.arrays import Floats, Ints
 from alphasieve.tools.backtest.bar_arrays import BarArrays
-from alphasieve.tools.backtest.costs import CostArrays
+from alphasieve.tools.backtest.cost_arrays import CostArrays, capacity_at
+from alphasieve.tools.backtest.fills import FillRules, is_blocked, is_halted
 from alphasieve.tools.backtest.intrinsics import kernel, step
 from alphasieve.tools.backtest.records import (
     DELISTED,
@@ -19,51 +20,57 @@ from alphasieve.tools.backtest.records import (
     MAX_HOLDING,
     RUIN,
     SIGNAL,
-    STOP_LOSS,
-    TAKE_PROFIT,
-    TRAILING_STOP,
     Records,
+    record,
 )
 from alphasieve.tools.backtest.signal_account import (
-    CLOSES_LONG,
-    CLOSES_SHORT,
-    MAX_BARS,
-    MIN_DAYS,
-    OPENS,
-    STOP,
-    TARGET,
-    TRAIL,
     Account,
-    Signals,
+    add_to,
     clear,
-    close_position,
     held_worth,
-    is_set,
     mark,
-    next_set,
-    open_position,
-    read_orders,
     row_of,
-    setting,
     settle,
-    side_ordered,
+    take_from,
+)
+from alphasieve.tools.backtest.signal_orders import (
+    AT_LIMIT,
+    OPENS,
+    Rules,
+    Signals,
+    entry_quote,
+    find_exit,
+    first_entry,
+    kind_of,
+    next_set,
+    read_orders,
     size,
 )
 
 # An event is one integer that sorts by row, then by these phases, then by symbol.
-_EXIT_AT_OPEN, _ENTRY, _EXIT_LATER = range(3)
+_EXIT_AT_OPEN, _ENTRY, _EXIT_LATER, _REVERSAL_LATER = range(4)
 _SYMBOL_BITS, _PHASE_BITS = 24, 2
 _NEVER = 2**62
 
-_DAY = 86_400
+_NOTABLE_CUT = 0.1
+"""Entries of equal size drift apart, so the last one often lacks a little cash. That is no cap."""
+
+
+class Trading(NamedTuple):
+    """What every grid point trades on."""
+
+    bars: BarArrays
+    costs: CostArrays
+    fills: FillRules
+    first_bars: Ints
+    """Each symbol's first that is scored."""
 
 
 @kernel
 def trade_signals(
-    bars: BarArrays,
-    costs: CostArrays,
-    first_bars: Ints,
+    on: Trading,
     signals: Signals,
+    kinds: tuple[int, int],
     settings: Records,
     first_point: int,
     account: Account,
@@ -76,40 +83,36 @@ def trade_signals(
     Trades are written down only as far as `trades` has room.
     """
     for run in range(len(equity)):
-        point = first_point + run
-        read_orders(signals, point, account.orders)
-        _trade(bars, costs, first_bars, settings[point], account, equity[run], tallies[run], trades)
+        rules = Rules(account.orders, settings[first_point + run], kinds[0], kinds[1])
+        read_orders(signals, first_point + run, rules)
+        _trade(on, rules, account, equity[run], tallies[run], trades)
 
 
 @step
 def _trade(
-    bars: BarArrays,
-    costs: CostArrays,
-    first_bars: Ints,
-    settings: Records,
-    account: Account,
-    equity: Floats,
-    tally: Any,
-    trades: Records,
+    on: Trading, rules: Rules, account: Account, equity: Floats, tally: Any, trades: Records
 ) -> None:
     """One grid point. It is long because the account's cash and clocks pass through all of it.
 
     A row is *settled* once no event can change it. One position, the `leader`, is valued then,
-    along with the cash. Any others are added to `equity` as they open, up to the row `marked`.
+    along with the cash. Any others are added to `equity` from one of their events to the next,
+    up to the row `marked`.
     """
+    bars, costs = on.bars, on.costs
     rows = len(costs.years)
     first_row = rows - len(equity)
     account.queue[:] = _NEVER
-    for symbol in range(len(first_bars)):
+    for symbol in range(len(on.first_bars)):
         clear(account, symbol)
-        _await_entry(bars, settings, account, symbol, first_bars[symbol])
+        event = _next_entry(bars, rules, account.positions[symbol], on.first_bars[symbol])
+        _enqueue(account.queue, symbol, event)
 
     cash = equity_at_open = 1.0
     settled = marked = exposed = sized = first_row
-    leader, ruined = -1, False
+    leader, ruined, has_prices = -1, False, rules.long_kind != 0 or rules.short_kind != 0
     while True:
         event = account.queue[1]
-        row = min(event >> (_SYMBOL_BITS + _PHASE_BITS), rows)
+        row = _row_of(event, rows)
         if row > settled:
             closes = equity[settled - first_row :]
             solvent = settle(bars, costs, account, leader, cash, settled, row, marked, closes)
@@ -117,35 +120,27 @@ def _trade(
             settled = solvent + ruined
         if ruined or row == rows:
             break
-        symbol = event & ((1 << _SYMBOL_BITS) - 1)
+        symbol, phase = event & ((1 << _SYMBOL_BITS) - 1), event >> _SYMBOL_BITS & 3
         position = account.positions[symbol]
-        bar = position.bar
-        if position.side:
-            cash += close_position(costs, account, position, tally, trades)
-            reverses = position.reason in (SIGNAL, MAX_HOLDING) and (
-                side_ordered(account.orders, bar - 1) == -position.side
-            )
-            clear(account, symbol)
-            leader = -1 if leader == symbol else leader
-            _await_entry(bars, settings, account, symbol, bar - reverses)
-            continue
-
-        tally.orders += 1
-        if sized < row:
+        if sized < row and (phase == _ENTRY or (phase == _EXIT_LATER and has_prices)):
             sized, equity_at_open = row, cash
             if leader >= 0 or marked >= row:
                 equity_at_open += held_worth(account.worth, bars.open_marks[row], costs.years[row])
-        spend = min(size(settings, bar - 1) * equity_at_open, cash)
-        if not spend > DUST * abs(equity_at_open):
-            _await_entry(bars, settings, account, symbol, bar)
+        if phase in (_EXIT_AT_OPEN, _EXIT_LATER):
+            proceeds, event = _exit(on, rules, account, position, tally, trades)
+            cash += proceeds
+        else:
+            spent, event = _enter(on, rules, account, position, row, cash, equity_at_open, tally)
+            cash -= spent
+        _enqueue(account.queue, symbol, event)
+
+        if not position.side:
+            leader = -1 if leader == symbol else leader
             continue
-        cash -= spend
-        open_position(bars, costs, account, position, spend, tally)
-        _await_exit(bars, settings, account, position)
         if leader < 0:
             leader = symbol
-        else:
-            until = position.exit_row + (position.reason == END_OF_DATA)
+        elif leader != symbol:
+            until = _row_of(event, rows)
             equity[max(marked, row) - first_row : until - first_row] = 0.0
             marked = max(marked, until)
             closes = equity[row - first_row : until - first_row]
@@ -159,102 +154,163 @@ def _trade(
             position.reason = RUIN if ruined else END_OF_DATA
             position.exit_row, position.at_open = settled - 1, False
             position.exit_quote = bars.close_marks[position.symbol, settled - 1]
-            cash += close_position(costs, account, position, tally, trades)
+            tally.blocked += 0 <= position.blocked_row < settled
+            cash += take_from(costs, account, position, position.units, tally)
+            record(position, tally, trades)
     tally.rows = settled - first_row
     tally.exposed_rows -= max(exposed - settled, 0)
     equity[tally.rows - 1] = cash
 
 
 @step
-def _await_entry(
-    bars: BarArrays, settings: Records, account: Account, symbol: int, bar: int
-) -> None:
-    """Queue the first entry that is decided at this bar's close or later."""
-    position, end = account.positions[symbol], bars.starts[symbol + 1]
-    decided = next_set(account.orders[OPENS], bar, end)
-    position.exit_ordered = position.side_ordered = 0
-    event = _NEVER
-    if decided < end - 1:
-        position.bar = decided + 1
-        event = _event(row_of(bars, symbol, decided + 1), _ENTRY, symbol)
-    elif decided < end:
-        position.side_ordered = side_ordered(account.orders, decided)
-        position.size_ordered = size(settings, decided)
-    _enqueue(account.queue, symbol, event)
+def _enter(
+    on: Trading,
+    rules: Rules,
+    account: Account,
+    position: Any,
+    row: int,
+    cash: float,
+    equity: float,
+    tally: Any,
+) -> tuple[float, int]:
+    """Fill an entry, or more of one. Return the cash spent, and the symbol's next event."""
+    symbol, bar, side, is_new = (
+        position.symbol,
+        position.bar,
+        position.side_ordered,
+        not position.side,
+    )
+    quote = position.entry_quote if is_new else on.bars.open[bar]
+    blocked = is_halted(on.fills, row, symbol) or (
+        is_blocked(on.fills, row, symbol, side) and quote == on.bars.open[bar]
+    )
+    if is_new:
+        share = size(rules, bar - 1)
+        position.unfilled = min(share * equity, cash)
+        tally.blocked += blocked
+        tally.orders += not blocked
+        if not blocked and share * equity > cash:
+            tally.capped_entries += share > 1 or cash < (1 - _NOTABLE_CUT) * share * equity
+        if blocked or not position.unfilled > DUST * abs(equity):
+            return 0.0, _next_entry(on.bars, rules, position, bar)
+        position.side = side
+
+    spent, money = 0.0, min(position.unfilled, cash)
+    if not blocked and money > 0:
+        spent = add_to(on.costs, account, position, row, quote, money, tally)
+    if not blocked:
+        position.unfilled = money - spent
+    if is_new:
+        tally.partial += position.unfilled > 0
+        _plan_exit(on, rules, position)
+    if position.unfilled > 0 and bar < position.last_entry_bar:
+        position.bar = bar + 1
+        return spent, _event(row_of(on.bars, symbol, bar + 1), _ENTRY, symbol)
+    return spent, _exit_event(position)
 
 
 @step
-def _await_exit(bars: BarArrays, settings: Records, account: Account, position: Any) -> None:
-    """Find how a new position ends, and queue that. It is long because the rules' order matters.
+def _exit(
+    on: Trading, rules: Rules, account: Account, position: Any, tally: Any, trades: Records
+) -> tuple[float, int]:
+    """Fill an exit, as far as the bar allows. Return the cash, and the symbol's next event."""
+    symbol, bar, side, units = position.symbol, position.exit_bar, position.side, position.units
+    most = capacity_at(on.costs, position.exit_row, symbol)
+    if position.reason != DELISTED and units > most * (1 + DUST):
+        units = most
+    proceeds = take_from(on.costs, account, position, units, tally)
+    if units < position.units:
+        position.units -= units
+        tally.partial += not position.exit_waits
+        position.exit_waits = True
+        _exit_at_open(on, position, bar + 1)
+        return proceeds, _exit_event(position)
 
-    Prices are multiplied by the side, so that for a short too the stop is below and the target
-    above.
-    """
-    side, entry, final = position.side, position.bar, bars.starts[position.symbol + 1] - 1
-    best = side * position.entry_price
-    stop = best * (1 - side * setting(settings[STOP], entry - 1))
-    target = best * (1 + side * setting(settings[TARGET], entry - 1))
-    trail = 1 - side * setting(settings[TRAIL], entry - 1)
-    most_bars = setting(settings[MAX_BARS], entry - 1)
-    last = entry + math.ceil(min(most_bars, final - entry + 1)) - 1
-    wait = _DAY * setting(settings[MIN_DAYS], entry - 1)
-    closes = account.orders[CLOSES_LONG if side > 0 else CLOSES_SHORT]
-    worsts, bests = (bars.low, bars.high) if side > 0 else (bars.high, bars.low)
-    rounding = DUST * position.entry_price
+    tally.blocked += position.blocked_row >= 0
+    record(position, tally, trades)
+    at_open, row = position.at_open, position.exit_row
+    reverses = position.reason in (SIGNAL, MAX_HOLDING)
+    if kind_of(rules, -side):
+        reverses = position.reason != DELISTED and row > position.entry_row
+    clear(account, symbol)
+    quote = entry_quote(on.bars, rules, -side, bar) if reverses else math.nan
+    if math.isnan(quote) or (not at_open and quote == on.bars.open[bar]):
+        return proceeds, _next_entry(on.bars, rules, position, bar)
+    position.bar, position.side_ordered, position.entry_quote = bar, -side, quote
+    return proceeds, _event(row, _ENTRY if at_open else _REVERSAL_LATER, symbol)
 
-    floor = max(stop, best * trail)
-    guarded = floor > -math.inf or target < math.inf
-    reason, bar, quote, at_open = END_OF_DATA, entry, math.nan, False
-    while True:
-        if guarded:
-            opening, reach = side * bars.open[bar], side * bests[bar]
-            if side * worsts[bar] <= floor + rounding or reach >= target - rounding:
-                at_open = opening <= floor + rounding or opening >= target - rounding
-                lowest = opening if at_open else side * worsts[bar]
-                stopped = lowest <= floor + rounding
-                reason = (TRAILING_STOP if floor > stop else STOP_LOSS) if stopped else TAKE_PROFIT
-                quote = side * (opening if at_open else floor if stopped else target)
-                break
-            floor = max(floor, reach * trail)
-        else:
-            bar = next_set(closes, bar, last)
-        if is_set(closes, bar) and (not wait or _age(bars, entry, bar, final) >= wait):
-            reason = SIGNAL
-            break
-        if bar == last:
-            if bar - entry + 1 >= most_bars:
-                reason = MAX_HOLDING
-            break
+
+@step
+def _next_entry(bars: BarArrays, rules: Rules, position: Any, bar: int) -> int:
+    """The event of the first entry that is decided at this bar's close or later, and is reached."""
+    symbol = position.symbol
+    final = bars.starts[symbol + 1] - 1
+    decided = next_set(rules.orders[OPENS], bar, final)
+    while decided < final:
+        side, quote = first_entry(bars, rules, decided + 1)
+        if side:
+            position.bar, position.side_ordered, position.entry_quote = decided + 1, side, quote
+            return _event(row_of(bars, symbol, decided + 1), _ENTRY, symbol)
+        decided = next_set(rules.orders[OPENS], decided + 1, final)
+    return _NEVER
+
+
+@step
+def _plan_exit(on: Trading, rules: Rules, position: Any) -> None:
+    entry = position.bar
+    position.reason, bar, quote = find_exit(on.bars, rules, position)
+    position.blocked_row, position.exit_waits = -1, False
+    at_open = quote == on.bars.open[bar]
+    row = row_of(on.bars, position.symbol, bar)
+    # The rest of a limit order lapses with its bar. The rest of any other waits for the exit.
+    position.last_entry_bar = entry if kind_of(rules, position.side) == AT_LIMIT else bar - at_open
+    if math.isnan(quote) or (at_open and bar > entry):
+        _exit_at_open(on, position, bar + math.isnan(quote))
+    elif is_halted(on.fills, row, position.symbol) or (
+        at_open and is_blocked(on.fills, row, position.symbol, -position.side)
+    ):
+        _exit_at_open(on, position, bar)
+    else:
+        position.exit_bar, position.exit_row = bar, row
+        position.exit_quote, position.at_open = quote, False
+
+
+@step
+def _exit_at_open(on: Trading, position: Any, bar: int) -> None:
+    """Plan the exit for the first open from this bar on that allows it, or else the data's end."""
+    bars, symbol = on.bars, position.symbol
+    final = bars.starts[symbol + 1] - 1
+    while bar <= final:
+        row = row_of(bars, symbol, bar)
+        if not is_blocked(on.fills, row, symbol, -position.side):
+            position.exit_bar, position.exit_row = bar, row
+            position.exit_quote, position.at_open = bars.open[bar], True
+            return
+        if not position.exit_waits:
+            position.blocked_row, position.exit_waits = row, True
         bar += 1
-
-    ordered = reason in (SIGNAL, MAX_HOLDING)
-    if ordered and bar < final:
-        bar, quote, at_open = bar + 1, bars.open[bar + 1], True
-    elif ordered or reason == END_OF_DATA:
-        position.exit_ordered = ordered
-        if ordered and side_ordered(account.orders, bar) == -side:
-            position.side_ordered, position.size_ordered = -side, size(settings, bar)
-        reason = DELISTED if bars.rows[bar] < len(bars.open_marks) - 1 else END_OF_DATA
-        quote = bars.close[bar]
-    position.bar, position.exit_quote = bar, quote
-    position.exit_row = row_of(bars, position.symbol, bar)
-    position.reason, position.at_open = reason, at_open and bar > entry
-    position.stop, position.target = side * floor, side * target
-    phase = _EXIT_AT_OPEN if position.at_open else _EXIT_LATER
-    event = _event(position.exit_row, phase, position.symbol)
-    _enqueue(account.queue, position.symbol, _NEVER if reason == END_OF_DATA else event)
+    position.exit_ordered = position.reason != END_OF_DATA
+    position.exit_bar, position.exit_row = final, on.fills.ends[symbol]
+    position.exit_quote, position.at_open = bars.close[final], False
+    position.reason = DELISTED if position.exit_row < len(bars.open_marks) - 1 else END_OF_DATA
 
 
 @step
-def _age(bars: BarArrays, entry: int, bar: int, final: int) -> int:
-    """Seconds from the entry bar's open to the open after this bar."""
-    next_row = bars.rows[bar + 1] if bar < final else bars.rows[bar] + 1
-    return int(bars.seconds[next_row] - bars.seconds[bars.rows[entry]])
+def _exit_event(position: Any) -> int:
+    if position.reason == END_OF_DATA:
+        return _NEVER
+    phase = _EXIT_AT_OPEN if position.at_open else _EXIT_LATER
+    return _event(position.exit_row, phase, position.symbol)
 
 
 @step
 def _event(row: int, phase: int, symbol: int) -> int:
     return (row << _PHASE_BITS | phase) << _SYMBOL_BITS | symbol
+
+
+@step
+def _row_of(event: int, rows: int) -> int:
+    return min(event >> (_SYMBOL_BITS + _PHASE_BITS), rows)
 
 
 @step

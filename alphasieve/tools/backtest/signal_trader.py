@@ -2,25 +2,38 @@
 
 import math
 from collections.abc import Iterator, Mapping
+from functools import partial
 
 import numpy as np
 
 from alphasieve.tools.arrays import Floats
-from alphasieve.tools.backtest.bar_arrays import bar_arrays, by_symbol, last_rows
+from alphasieve.tools.backtest.bar_arrays import bar_arrays, by_symbol
 from alphasieve.tools.backtest.conditions import Conditions
 from alphasieve.tools.backtest.parameter_grid import Chunk, ParameterGrid
 from alphasieve.tools.backtest.records import TALLY, Curves, Intent, Outcome, Records
-from alphasieve.tools.backtest.signal_account import (
-    POSITION,
+from alphasieve.tools.backtest.signal_account import POSITION, Account, new_account
+from alphasieve.tools.backtest.signal_kernel import Trading, trade_signals
+from alphasieve.tools.backtest.signal_orders import (
+    AT_LIMIT,
+    AT_MARKET,
+    AT_STOP,
+    OPENS_LONG,
+    OPENS_SHORT,
     SETTINGS,
-    Account,
     Signals,
-    new_account,
 )
-from alphasieve.tools.backtest.signal_kernel import trade_signals
 from alphasieve.tools.backtest.window import Window
 from alphasieve.tools.formulas import Call, Constant, Evaluator, Term, is_fixed
+from alphasieve.tools.formulas.kernels.recursive import hold
 from alphasieve.tools.strategy import ENDINGS
+
+_ENTRY_PRICES = {
+    "entry_stop": (1, AT_STOP),
+    "entry_limit": (1, AT_LIMIT),
+    "short_entry_stop": (-1, AT_STOP),
+    "short_entry_limit": (-1, AT_LIMIT),
+}
+_PRICE_SETTINGS = {1: "long_price", -1: "short_price"}
 
 _CURVE_FLOATS = 400_000
 """Equity that is written before it is scored: little enough to stay in the processor's cache."""
@@ -40,7 +53,12 @@ class SignalTrader:
         signals = {name: rules[name] for name in Signals._fields if name in rules}
         self._conditions = Conditions(signals, grid)
         self._ends_with_entry = not any(name in rules for name in ENDINGS)
-        unset = dict.fromkeys(ENDINGS, math.inf)
+        self._has_size = "max_position_size" in rules
+        self._kinds, rules = dict.fromkeys(_PRICE_SETTINGS, AT_MARKET), dict(rules)
+        for name, (side, kind) in _ENTRY_PRICES.items():
+            if name in rules:
+                self._kinds[side], rules[_PRICE_SETTINGS[side]] = kind, rules[name]
+        unset = dict.fromkeys(SETTINGS, math.inf)
         unset |= {"max_position_size": 1 / len(panel.symbols), "min_holding_days": 0.0}
         self._settings = [
             grid.operand(rules[name]) if name in rules else grid.constant(unset[name])
@@ -50,22 +68,56 @@ class SignalTrader:
     def series(self, term: Term) -> Floats:
         return by_symbol(self._evaluator.values(term), self._panel)
 
+    def next_decision(self, row: int) -> int:
+        return row
+
     def curves(self, chunk: Chunk, window: Window) -> Iterator[Curves]:
         account = new_account(len(self._panel.symbols), chunk.words)
         return self._run(chunk, window, account, np.empty(0, POSITION))
 
     def outcome(self, chunk: Chunk, window: Window) -> Outcome:
-        account = new_account(len(self._panel.symbols), chunk.words)
-        trades = np.empty(self.starts[-1], POSITION)
+        # A bar can close a position, open the other side and close that too.
+        bars = int(self.starts[-1])
+        account = new_account(len(self._panel.symbols), chunk.words, 3 * bars)
+        trades = np.empty(bars, POSITION)
         (curves,) = self._run(chunk, window, account, trades)
-        intents = []
-        for position in account.positions[last_rows(self._panel) == len(self._panel.times) - 1]:
-            symbol, side = int(position["symbol"]), int(position["side_ordered"])
-            if position["exit_ordered"]:
-                intents.append(Intent(symbol, "exit", int(position["side"]), 0.0))
-            if side and position["size_ordered"]:
-                intents.append(Intent(symbol, "enter", side, min(position["size_ordered"], 1.0)))
-        return Outcome(curves, trades[: curves.tallies["trades"][0]].copy(), lambda: intents)
+        (tally,) = curves.tallies
+        trades, changes = trades[: tally["trades"]].copy(), account.changes[: tally["fills"]].copy()
+        intents = list(self._intents(chunk, window, account))
+        weights = partial(_weights, changes, curves.equity[0], window)
+        return Outcome(curves, lambda: trades, weights, lambda: intents)
+
+    def _intents(self, chunk: Chunk, window: Window, account: Account) -> Iterator[Intent]:
+        """What each symbol's last close orders."""
+        symbols = np.flatnonzero(window.fills.ends == len(self._panel.times) - 1)
+        bars, positions = self.starts[symbols + 1] - 1, account.positions[symbols]
+        settings = {}
+        for name, operand in zip(SETTINGS, self._settings, strict=True):
+            term = operand.at(0)
+            if isinstance(term, Constant):
+                settings[name] = np.full(len(bars), term.value)
+            else:
+                settings[name] = chunk.series[term][bars]
+        usable = settings["min_holding_days"] >= 0
+        for name in ("max_position_size", *ENDINGS):
+            usable &= settings[name] > 0
+        held, leaves = (
+            positions["side"],
+            (positions["side"] != 0) & (positions["exit_ordered"] != 0),
+        )
+        for at in np.flatnonzero(leaves).tolist():
+            yield Intent(int(symbols[at]), "exit", int(held[at]), 0.0)
+        for side, bits in ((1, account.orders[OPENS_LONG]), (-1, account.orders[OPENS_SHORT])):
+            kind, prices = self._kinds[side], settings[_PRICE_SETTINGS[side]]
+            is_free = (held == 0) | ((held == -side) & (leaves | (kind != AT_MARKET)))
+            ordered = (bits[bars >> 6] >> (bars & 63) & 1 == 1) & usable & is_free & (prices > 0)
+            for at in np.flatnonzero(ordered).tolist():
+                weight, price = (
+                    min(float(settings["max_position_size"][at]), 1.0),
+                    float(prices[at]),
+                )
+                stop, limit = (price if kind == own else None for own in (AT_STOP, AT_LIMIT))
+                yield Intent(int(symbols[at]), "enter", side, weight, stop, limit)
 
     def _run(
         self, chunk: Chunk, window: Window, account: Account, trades: Records
@@ -74,11 +126,14 @@ class SignalTrader:
         first_bars = self.starts[:-1] + self._panel.present[: window.first_row].sum(axis=0)
         runs = min(max(_CURVE_FLOATS // window.rows, 1), len(chunk.points))
         equity = np.empty((runs, window.rows))
-        given = self._bars, window.costs, first_bars, self._signals(chunk), settings
+        on = Trading(self._bars, window.costs, window.fills, first_bars)
+        given = on, self._signals(chunk), (self._kinds[1], self._kinds[-1]), settings
         for first in range(0, len(chunk.points), runs):
             tallies = np.zeros(min(runs, len(chunk.points) - first), TALLY)
             curves = Curves(equity[: len(tallies)], tallies)
             trade_signals(*given, first, account, *curves, trades)
+            if not self._has_size:
+                tallies["capped_entries"] = 0  # it asked for no size, so none was capped
             yield curves
 
     def _signals(self, chunk: Chunk) -> Signals:
@@ -88,6 +143,16 @@ class SignalTrader:
                 bits[leave] = ~bits[entry]
         never = np.zeros((1, chunk.words), np.int64)
         return Signals(*(bits.get(name, never) for name in Signals._fields))
+
+
+def _weights(changes: Records, equity: Floats, window: Window) -> Floats:
+    units = np.full((window.rows, len(window.panel.symbols)), np.nan)
+    # Of several fills on one bar, the last one is kept.
+    cells = (changes["row"] - window.first_row) * units.shape[1] + changes["symbol"]
+    distinct, last = np.unique(cells[::-1], return_index=True)
+    units.ravel()[distinct] = changes["units"][::-1][last]
+    values = np.nan_to_num(hold(units)) * bar_arrays(window.panel).close_marks.T[window.first_row :]
+    return np.divide(values, equity[:, None], out=np.zeros(units.shape), where=values != 0)
 
 
 def _delayed(term: Term, bars: int) -> Term:

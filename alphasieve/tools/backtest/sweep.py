@@ -1,6 +1,6 @@
 """A strategy's metrics at every point of its grid."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -15,7 +15,8 @@ from numpy.typing import NDArray
 from alphasieve.schemas.backtest import Costs, Metrics
 from alphasieve.schemas.errors import UsageError
 from alphasieve.tools.arrays import Floats, Ints
-from alphasieve.tools.backtest.metrics import SUMMARY, metric_columns, metrics_at
+from alphasieve.tools.backtest.metrics import SUMMARY, metric_columns, metrics_at, summaries_of
+from alphasieve.tools.backtest.notes import cost_notes, fill_notes
 from alphasieve.tools.backtest.parameter_grid import Chunk, ParameterGrid
 from alphasieve.tools.backtest.records import TALLY, Records
 from alphasieve.tools.backtest.runner import Map, Runner
@@ -24,7 +25,9 @@ from alphasieve.tools.cores import cores
 from alphasieve.tools.data.market import Market
 from alphasieve.tools.progress import Progress, unwatched
 from alphasieve.tools.strategy import CompiledStrategy
+from alphasieve.tools.text import counted
 
+_HELD_UP = ("blocked_orders", "partial_orders", "capped_entries", "capped_rebalances")
 _SERIES_BYTES = 256 * 2**20
 """The series that are held at once, besides those that the evaluator remembers."""
 _CHUNK_CELLS = 32_000_000
@@ -47,6 +50,7 @@ class Sweep:
     block_returns: Floats
     """By point and block. Blocks are equal runs of the scored bars; those after ruin have 0."""
     benchmark_block_returns: Floats
+    cost_notes: Sequence[str] = ()
 
     def __len__(self) -> int:
         return len(self.block_returns)
@@ -57,6 +61,13 @@ class Sweep:
 
     def rows(self) -> list[tuple[dict[str, int | float], Metrics]]:
         return [self.row(point) for point in range(len(self))]
+
+    def notes(self) -> list[str]:
+        """What must be read beside the figures."""
+        held_up = np.sum([self.metrics[name] for name in _HELD_UP], axis=0)
+        where = f"At the worst of the {counted(int(np.count_nonzero(held_up)), 'point')} affected"
+        worst = fill_notes(self.row(int(held_up.argmax()))[1])
+        return [*self.cost_notes, *(f"{where}: {note}" for note in worst)]
 
 
 def run_sweep(
@@ -103,6 +114,7 @@ def run_sweep(
         window.first_row,
         block_returns,
         _returns_between(window.benchmark[edges]),
+        cost_notes(costs, market.venue, runner.panel.has("spread")),
     )
 
 
@@ -113,7 +125,7 @@ def _run(
     marks, done = np.ones((len(points), len(edges))), 0
     for curves in runner.trader.curves(replace(batch, points=points), window):
         runs = slice(done, done := done + len(curves.tallies))
-        summaries[runs], tallies[runs] = runner.summaries(curves, window), curves.tallies
+        summaries[runs], tallies[runs] = summaries_of(curves, window), curves.tallies
         if len(edges) > 1:
             reached = np.minimum(edges, curves.tallies["rows"][:, None] - 1)
             marks[runs] = np.take_along_axis(curves.equity, reached, axis=1)

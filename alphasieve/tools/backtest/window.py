@@ -3,12 +3,15 @@
 import math
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 
+from alphasieve.schemas.backtest import Costs
 from alphasieve.tools.arrays import Bools, Floats, Ints
-from alphasieve.tools.backtest.bar_arrays import last_rows, per_panel
-from alphasieve.tools.backtest.costs import CostArrays
+from alphasieve.tools.backtest.bar_arrays import per_panel
+from alphasieve.tools.backtest.cost_arrays import CostArrays, cost_arrays
+from alphasieve.tools.backtest.fills import FillRules, fill_rules, listed_until
 from alphasieve.tools.backtest.intrinsics import kernel, reduction
 from alphasieve.tools.data.panel import Panel
 from alphasieve.tools.formulas import members_of
@@ -22,6 +25,13 @@ class Window:
     panel: Panel
     first_row: int
     costs: CostArrays
+    fills: FillRules
+
+    @classmethod
+    def of(cls, panel: Panel, first_row: int, costs: Costs) -> Self:
+        return cls(
+            panel, first_row, cost_arrays(costs, panel), fill_rules(panel, bool(costs.capital))
+        )
 
     @property
     def rows(self) -> int:
@@ -50,15 +60,15 @@ def benchmark_returns(panel: Panel) -> Floats:
     Weights are made equal at each session's last close, among the members of the universe that
     have had a price and will have another. Left to drift, they would end up as a bet on the past's
     few winners. Made equal on every intraday bar, they would earn the bounce between bid and ask.
-    Currency pairs have no drift to share, so their benchmark is cash.
+    Currency pairs and futures take no capital to hold, so their benchmark is cash.
     """
     returns = np.zeros(len(panel.times))
-    if panel.venue.market != "fx":
+    if panel.venue.market not in ("fx", "futures"):
         sessions = read_only(panel.sessions.view(np.int64))
         members = read_only(members_of(panel))
         marks, units = np.zeros((2, len(panel.symbols)))
         _hold_equally(
-            panel.field("close"), sessions, members, last_rows(panel), marks, units, returns
+            panel.field("close"), sessions, members, listed_until(panel), marks, units, returns
         )
     return returns
 

@@ -156,7 +156,7 @@ class Market:
         key = (timeframe, tuple(sorted(set(symbols))))
         panel = self._panels.get(key)
         if panel is None:
-            panel = Panel(timeframe, self._build(*key), self.venue, self.reports)
+            panel = Panel(timeframe, self._build(*key), self.venue, self.reports, self.markets)
             if len(self._panels) >= _KEPT_PANELS:
                 self._panels.clear()
             self._panels[key] = panel

@@ -8,7 +8,7 @@ import numpy as np
 
 from alphasieve.schemas.errors import DataError
 from alphasieve.schemas.timeframe import DAILY, Timeframe
-from alphasieve.schemas.venue import Venue
+from alphasieve.schemas.venue import MarketKind, Venue
 from alphasieve.tools.arrays import Bools, Floats, Ints, Times
 from alphasieve.tools.data.bars import Bars, time_labels
 from alphasieve.tools.data.fundamentals import DatedField
@@ -28,15 +28,20 @@ class Panel:
         parts: Sequence[Bars],
         venue: Venue,
         reports: Mapping[str, DatedField] | None = None,
+        markets: Mapping[str, MarketKind] | None = None,
     ) -> None:
         self.timeframe = timeframe
         self.venue = venue
         self.symbols = tuple(sorted(symbol for part in parts for symbol in part.symbols))
+        kinds = [(markets or {}).get(symbol, "generic") for symbol in self.symbols]
+        self.markets = tuple(venue.market if kind == "generic" else kind for kind in kinds)
+        """Where each symbol trades. One that was not recognised goes with the others."""
         times = [part.times for part in parts]
         self.times, rows = _distinct(times) if timeframe.is_intraday else _distinct_days(times)
         self._parts = [(p, self._cells(p, own)) for p, own in zip(parts, rows, strict=True)]
         self._reports = reports or {}
         self._fields: dict[tuple[str, int], Floats] = {}
+        self._infinite: dict[tuple[str, int], bool] = {}
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -78,6 +83,11 @@ class Panel:
             values.flags.writeable = False
             self._fields[name, reports_ago] = values
         return self._fields[name, reports_ago]
+
+    def has_infinity(self, name: str, reports_ago: int = 0) -> bool:
+        if (name, reports_ago) not in self._infinite:
+            self._infinite[name, reports_ago] = bool(np.isinf(self.field(name, reports_ago)).any())
+        return self._infinite[name, reports_ago]
 
     def row_at(self, instant: datetime) -> int:
         """The first row that does not start before an instant."""

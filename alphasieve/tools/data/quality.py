@@ -178,8 +178,8 @@ def _other_markets(market: Market) -> Iterator[str]:
     others = [f"{kind} ({counted(n, 'symbol')})" for kind, n in counts.items() if kind != own]
     if others:
         yield (
-            f"Several markets: backtests use the costs and sessions of {own}, also for "
-            f"{listing(others)}. To trade those on their own terms, give them a dataset."
+            f"Several markets: backtests use the sessions of {own}, also for {listing(others)}. "
+            "Each symbol pays its own market's costs."
         )
 
 

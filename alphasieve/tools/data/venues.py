@@ -24,7 +24,7 @@ _SPELLINGS: dict[MarketKind, str] = {
     "crypto": rf"\w+[-/_]?(USDT|USDC|BUSD)|{_COIN}[-/_]?({_CURRENCY}|BTC|ETH)|\w+-USD|.+\.CC",
     "canada": r".+\.(TO|V|NE)|\^?GSPTSE",
     "taiwan": r".+\.TWO?|\d{4}|00\d{3}[A-Z]?|TAIEX|\^?TWII",
-    "china": r"\d{6}\.(SH|SS|SZ|SHG|SHE)|(SH|SZ)\.?\d{6}|(60|68|00|30)\d{4}",
+    "china": r"\d{6}\.(SH|SS|SZ|SHG|SHE|BJ)|(SH|SZ|BJ)\.?\d{6}|(60|68|00|30)\d{4}",
     "us": r".+\.US",
 }
 _PLAIN_TICKER = r"\^?[A-Z]{1,5}([./-][ABC])?"

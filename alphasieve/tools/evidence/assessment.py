@@ -15,6 +15,7 @@ from alphasieve.schemas.experiment import (
 from alphasieve.schemas.model import ModelReport
 from alphasieve.schemas.scenario import GateConfig
 from alphasieve.schemas.seal import Trials
+from alphasieve.tools.backtest.notes import fill_notes
 from alphasieve.tools.evidence.trials import t_needed
 from alphasieve.tools.text import counted, headline, percent, ratio
 
@@ -128,7 +129,7 @@ class Findings:
             )
         if metrics.total_trades < _FEW_TRADES:
             notes.append(f"With {counted(metrics.total_trades, 'trade')}, validation says little.")
-        return notes
+        return notes + [f"In validation: {note}" for note in fill_notes(metrics)]
 
 
 def _on_model(model: ModelReport) -> str:

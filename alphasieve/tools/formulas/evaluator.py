@@ -186,7 +186,7 @@ class Evaluator:
 
     def _field(self, name: str, reports_ago: int) -> Floats:
         values = self.panel.field(name, reports_ago)
-        return finite(values.copy()) if np.isinf(values).any() else values
+        return finite(values.copy()) if self.panel.has_infinity(name, reports_ago) else values
 
     def _packed(self, packing: Packing, term: Term) -> Floats:
         if term in self._unshared:

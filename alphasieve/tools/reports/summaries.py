@@ -4,12 +4,14 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from alphasieve.schemas.backtest import Metrics
 from alphasieve.schemas.campaign import Campaign, CampaignResult
-from alphasieve.schemas.evidence import Evidence
+from alphasieve.schemas.evidence import Evidence, Holdout
 from alphasieve.schemas.experiment import Experiment, StoredExperiment
 from alphasieve.schemas.memory import best_first
 from alphasieve.schemas.operation import Operation
 from alphasieve.schemas.scenario import Scenario
+from alphasieve.tools.backtest.notes import fill_notes
 from alphasieve.tools.evidence.assessment import LUCK_LEVEL
 from alphasieve.tools.evidence.trials import t_needed
 from alphasieve.tools.reports.verdicts import latest_test_text
@@ -108,11 +110,26 @@ def campaign_summary(result: CampaignResult[Any, Any, Any, Any]) -> str:
     ]
     if champion:
         case = _case(result.evidence) if isinstance(result.evidence, Evidence) else {}
-        parts += [f"### {text(champion.strategy_name)}", _bullets(_description(champion) | case)]
+        parts += [
+            f"### {text(champion.strategy_name)}",
+            _bullets(_description(champion) | case | _fills(champion, result.holdout)),
+        ]
     if len(result.experiments) > 1 and champion:
         parts += ["### Leaderboard", _leaders(experiments)]
     more = f" See the strategy with: alphasieve experiments show {champion.id}" if champion else ""
     return _paragraphs(*parts, f"Stored as campaign {result.id}.{more}")
+
+
+def _fills(champion: StoredExperiment, holdout: object) -> dict[str, str]:
+    runs = {
+        "validation": champion.backtest_result,
+        "the holdout": holdout.metrics if isinstance(holdout, Holdout) else None,
+    }
+    return {
+        f"Orders in {window}": " ".join(fill_notes(metrics))
+        for window, metrics in runs.items()
+        if isinstance(metrics, Metrics) and fill_notes(metrics)
+    }
 
 
 def unfinished_summary(

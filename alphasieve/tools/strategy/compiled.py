@@ -4,11 +4,10 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from typing import Literal
 
 from alphasieve.schemas.errors import ConfigParseError
 from alphasieve.schemas.keys import Verbatim, digest, key_text, model_part
-from alphasieve.schemas.strategy import StrategyConfig
+from alphasieve.schemas.strategy import Rebalance, StrategyConfig
 from alphasieve.schemas.timeframe import Timeframe
 from alphasieve.tools.data.market import Market
 from alphasieve.tools.formulas import (
@@ -38,7 +37,7 @@ class CompiledStrategy:
     """The symbols that are traded, sorted."""
     timeframe: Timeframe
     rules: Mapping[str, Term]
-    """The formulas of `logic` and `constraints` by key. Their parameters have no values yet."""
+    """The formulas of `logic`, `portfolio` and `constraints` by key, with parameters unbound."""
     model_inputs: tuple[Term, ...] = ()
     """The model's inputs, with every parameter at its default."""
     profile_values: tuple[object, ...] = ()
@@ -47,7 +46,7 @@ class CompiledStrategy:
     """What a reader of its results should know about the data that it reads."""
 
     @property
-    def rebalance(self) -> Literal["daily", "weekly", "monthly"] | None:
+    def rebalance(self) -> Rebalance | None:
         return self.config.logic.rebalance
 
     @cached_property

@@ -245,4 +245,4 @@ def _all_zero(market: Market, name: str) -> bool:
         for bars in market.stored
         if name in bars.columns and not market.references.issuperset(bars.symbols)
     ]
-    return bool(columns) and not any(np.any(column > 0) for column in columns)
+    return bool(columns) and not any(column[-1] > 0 or np.any(column > 0) for column in columns)

@@ -29,7 +29,13 @@ def written_names(data: Mapping[str, Any]) -> set[str]:
     """Every name that the author may have meant to define, even in a broken section."""
     names: set[Any] = {PREDICTION} if data.get("model") else set()
     for key, section in data.items():
-        if isinstance(section, dict) and key not in ("logic", "constraints", "model", "metadata"):
+        if isinstance(section, dict) and key not in (
+            "logic",
+            "portfolio",
+            "constraints",
+            "model",
+            "metadata",
+        ):
             names.update(section)
         elif isinstance(section, list | tuple):
             names.update(str(e["alias"]) for e in section if isinstance(e, dict) and "alias" in e)

@@ -12,11 +12,19 @@ from alphasieve.tools.formulas.terms import Call, Field, Term, walk
 from alphasieve.tools.strategy.axes import axes_of, corners_of, defaults_of, points_of
 from alphasieve.tools.strategy.faults import Fault, KeyPath
 
+COUNTS = ("top", "bottom", "keep_within")
+"""The settings that are a number of symbols or, below 1, a share of them."""
+
 # For each window or setting. Of a larger grid the corners are checked too, and the sweep finds
 # any other bad point when it reaches it.
 _CHECKED_POINTS = 2_000
 
 _COUNT = (lambda value: value >= 1 and value % 1 == 0, "a whole number from 1")
+_SYMBOLS = (
+    lambda value: 0 < value < 1 or (value >= 1 and value % 1 == 0),
+    "a whole number from 1, or a share such as 10%",
+)
+_LEVERAGE = (lambda value: 0 < value <= 100, "a multiple of equity, above 0 and up to 100")
 _LOSS = (lambda value: 0 < value < 1, "a fraction of the price, above 0 and below 1")
 _LIMITS: dict[str, tuple[Callable[[float], bool], str]] = {
     "stop_loss": _LOSS,
@@ -28,10 +36,16 @@ _LIMITS: dict[str, tuple[Callable[[float], bool], str]] = {
     ),
     "min_holding_days": (lambda value: value >= 0, "a number from 0"),
     "max_holding_bars": _COUNT,
-    "top": _COUNT,
-    "bottom": _COUNT,
+    **dict.fromkeys(COUNTS, _SYMBOLS),
+    "gross": _LEVERAGE,
+    "max_leverage": _LEVERAGE,
+    "max_weight": _LEVERAGE,
+    "volatility_target": (lambda value: 0 < value <= 1, "a fraction a year, above 0 and up to 1"),
+    "band": (lambda value: 0 <= value < 1, "a fraction of equity, from 0 and below 1"),
+    "trade_rate": (lambda value: 0 < value <= 1, "a fraction of the way, above 0 and up to 1"),
 }
-_SHARES = ("stop_loss", "take_profit", "trailing_stop", "max_position_size")
+_MAY_FOLLOW_DATA = ("stop_loss", "take_profit", "trailing_stop", "max_position_size")
+_SHARES = (*_MAY_FOLLOW_DATA, "volatility_target", "band", "trade_rate")
 
 
 def range_faults(config: StrategyConfig, terms: Mapping[KeyPath, Term]) -> Iterator[Fault]:
@@ -50,7 +64,7 @@ def range_faults(config: StrategyConfig, terms: Mapping[KeyPath, Term]) -> Itera
             except FormulaError as error:
                 kind, message = "window", str(error)
             else:
-                kind, message = "out_of_range", _misfit(key, bound) if key else ""
+                kind, message = "out_of_range", misfit(key, bound) if key else ""
             if message:
                 values = ", ".join(f"{name} = {point[name]}" for name in sorted(names))
                 return Fault(kind, f"With {values}: {message}" if values else message, path)
@@ -65,10 +79,26 @@ def range_faults(config: StrategyConfig, terms: Mapping[KeyPath, Term]) -> Itera
                 yield Fault("type", f"This is a condition, and `{key}` needs a number.", path)
             elif is_fixed(term):
                 checks.append((term, key))
-            elif key not in _SHARES:
+            elif key not in _MAY_FOLLOW_DATA:
                 message = f"`{key}` cannot follow the data. Give a number or a parameter."
                 yield Fault("invalid_value", message, path)
         yield from islice(filter(None, (first_fault(t, path, key) for t, key in checks)), 1)
+    yield from _narrow_buffer(terms, defaults)
+
+
+def _narrow_buffer(terms: Mapping[KeyPath, Term], defaults: Mapping[str, float]) -> Iterator[Fault]:
+    """A count and a share cannot be compared without the data. Then the wider one applies."""
+    given = {key: terms[path] for key in COUNTS if (path := ("logic", key)) in terms}
+    counts = {
+        key: constant_value(bind(term, defaults)) or 0.0
+        for key, term in given.items()
+        if is_fixed(term)
+    }
+    within = counts.pop("keep_within", 0.0)
+    for key, count in counts.items():
+        if 0 < within < count and (within < 1) == (count < 1):
+            message = f"`keep_within` is narrower than `{key}`, so it would keep nothing. Widen it."
+            yield Fault("out_of_range", message, ("logic", "keep_within"))
 
 
 def _windowed_calls(term: Term, seen: set[Term]) -> Iterator[Call]:
@@ -88,7 +118,8 @@ def _in_percent(config: StrategyConfig, key: str) -> bool:
     return key == "take_profit" and str(config.constraints.take_profit).endswith("%")
 
 
-def _misfit(key: str, bound: Term) -> str:
+def misfit(key: str, bound: Term) -> str:
+    """Why a setting cannot have this value, or nothing if it can."""
     fits, rule = _LIMITS[key]
     value = constant_value(bound)
     if value is None or fits(value):
@@ -96,6 +127,8 @@ def _misfit(key: str, bound: Term) -> str:
     advice = "Leave it out to have none." if value == 0 else ""
     if key in _SHARES and 1 <= value <= 100:
         advice = f"For {value:g} percent, write {value / 100:g} or {value:g}%."
+    if key == "max_position_size" and value > 1:
+        advice += " For leverage, write a `weight` and give `max_leverage` under `portfolio`."
     if key == "take_profit" and value > 1:
         advice += f" For a gain of {value:g} times the price, write {value * 100:g}%."
     return f"`{key}` is {value:g}, and must be {rule}. {advice.strip()}".strip()

@@ -40,7 +40,8 @@ from alphasieve.tools.strategy.names import (
     unknown_field,
     written_names,
 )
-from alphasieve.tools.strategy.ranges import range_faults
+from alphasieve.tools.strategy.ranges import COUNTS, range_faults
+from alphasieve.tools.strategy.shape import RULE_SECTIONS
 from alphasieve.tools.strategy.universe import (
     DATA_FAULTS,
     universe_faults,
@@ -51,6 +52,7 @@ from alphasieve.tools.text import closest
 
 CONDITIONS = ("entry", "exit", "short_entry", "short_exit", "filter")
 
+_EVERY_SYMBOL = 10**9
 _MOST_FAULTS = 200
 _Type = Literal["number", "condition"]
 
@@ -113,7 +115,7 @@ def compile_strategy(source: Source, market: Market) -> CompiledStrategy:
 
 
 def is_rule(path: KeyPath) -> bool:
-    return path[0] in ("logic", "constraints")
+    return path[0] in RULE_SECTIONS
 
 
 def review_of(draft: Draft, manifest: DataFieldManifest, market: Market | None) -> Review:
@@ -198,14 +200,17 @@ def _formulas(config: StrategyConfig) -> Iterator[tuple[KeyPath, str | float, _T
         yield ("features", name), text, None
     for at, text in enumerate(config.model.inputs if config.model else ()):
         yield ("model", "inputs", at), text.strip(), None
-    for key, value in config.logic:
-        if value is not None and key != "rebalance":
-            yield ("logic", key), value, "condition" if key in CONDITIONS else "number"
-    for key, value in config.constraints:
-        if isinstance(value, str) and value.endswith("%") and value[:-1].replace(".", "").isdigit():
-            yield ("constraints", key), float(value[:-1]) / 100, "number"
-        elif value is not None:
-            yield ("constraints", key), value, "number"
+    for section in RULE_SECTIONS:
+        for key, value in getattr(config, section):
+            if value is None or key == "rebalance":
+                continue
+            if key in CONDITIONS:
+                yield (section, key), value, "condition"
+            elif str(value).endswith("%") and value[:-1].replace(".", "", 1).isdecimal():
+                every = value == "100%" and key in COUNTS
+                yield (section, key), _EVERY_SYMBOL if every else float(value[:-1]) / 100, "number"
+            else:
+                yield (section, key), value, "number"
 
 
 def _fault(

@@ -15,6 +15,7 @@ from alphasieve.schemas.strategy import (
     Constraints,
     Logic,
     ParameterSpec,
+    Portfolio,
     RequiredField,
     StrategyConfig,
 )
@@ -24,17 +25,21 @@ from alphasieve.tools.text import closest, did_you_mean
 
 PREDICTION = "prediction"
 
-_SIGNAL_KEYS = ("entry", "exit", "short_entry", "short_exit")
-_PORTFOLIO_KEYS = ("rank_by", "filter", "top", "bottom", "rebalance")
+RULE_SECTIONS = ("logic", "portfolio", "constraints")
+
+_RANK_KEYS = ("top", "bottom", "keep_within")
+_PORTFOLIO_KEYS = ("rank_by", "weight", "filter", *_RANK_KEYS, "rebalance")
+_HOLDING_TIMES = ("min_holding_days", "max_holding_bars")
 _RESERVED = {"and", "or", "not", "true", "false"}
 _COSTS_AND_DATES = {
-    "fee", "fees", "fee_bps", "slippage", "slippage_bps", "commission", "costs",
+    "fee", "fees", "fee_bps", "slippage", "slippage_bps", "commission", "costs", "capital",
     "start", "end", "start_date", "end_date",
 }  # fmt: skip
 
 # By the first key of their path and its length.
 _SECTIONS: dict[tuple[str | int, int], type[BaseModel]] = {
     ("logic", 1): Logic,
+    ("portfolio", 1): Portfolio,
     ("constraints", 1): Constraints,
     ("parameters", 2): ParameterSpec,
     ("required_fields", 2): RequiredField,
@@ -115,7 +120,7 @@ def _unknown_key(path: KeyPath) -> Fault:
     if path[0] == "model" and len(path) > 2:
         section = _MODEL_SECTIONS[path[1]]
     suggestions = closest(key, section.model_fields)
-    homes = [name for name in ("logic", "constraints") if key in _SECTIONS[name, 1].model_fields]
+    homes = [name for name in RULE_SECTIONS if key in _SECTIONS[name, 1].model_fields]
     if section is ModelSpec:
         homes += [str(name) for name, own in _MODEL_SECTIONS.items() if key in own.model_fields]
     if homes:
@@ -138,31 +143,41 @@ def _logic(config: StrategyConfig) -> Iterator[Fault]:
             message = f"`{key}` needs {' or '.join(f'`{other}`' for other in others)} beside it."
             yield Fault("missing_key", message, ("logic", key), name=others[0], on_key=True)
 
-    if given.keys().isdisjoint(("entry", "short_entry", "rank_by")):
-        message = "Nothing would be traded. Give `entry`, `short_entry` or `rank_by`."
+    def conflict(section: str, key: str, message: str) -> Fault:
+        return Fault("conflict", message, (section, key), name=key, on_key=True)
+
+    if given.keys().isdisjoint(("entry", "short_entry", "rank_by", "weight")):
+        message = "Nothing would be traded. Give `entry`, `short_entry`, `rank_by` or `weight`."
         yield Fault("missing_key", message, ("logic",), name="entry", on_key=True)
-    elif "rank_by" in given:
+    elif "rank_by" in given or given.keys().isdisjoint(("entry", "short_entry")):
+        kind = "rank_by" if "rank_by" in given else "weight"
         yield from needs("rank_by", "top", "bottom")
-        yield from needs("rank_by", "rebalance")
-        for key in [key for key in _SIGNAL_KEYS if key in given]:
+        yield from needs(kind, "rebalance")
+        for key in _RANK_KEYS:
+            yield from needs(key, "rank_by")
+        for key in [key for key in given if key not in _PORTFOLIO_KEYS]:
             message = (
-                f"A portfolio with `rank_by` has no `{key}`. Use `filter` to leave symbols out."
+                f"A portfolio with `{kind}` has no `{key}`. Use `filter` to leave symbols out."
             )
-            yield Fault("conflict", message, ("logic", key), name=key, on_key=True)
-        for key in config.constraints.model_dump(exclude_none=True, exclude={"max_position_size"}):
+            yield conflict("logic", key, message)
+        for key in [key for key in _HOLDING_TIMES if getattr(config.constraints, key) is not None]:
             message = (
-                f"A portfolio trades only when it rebalances, so it cannot keep to `{key}`. "
-                "Remove it, or write `entry` and `exit` with rank()."
+                f"A portfolio holds a symbol from one rebalance to another, so it cannot keep to "
+                f"`{key}`. Remove it, or write `entry` and `exit` with rank()."
             )
-            yield Fault("conflict", message, ("constraints", key), name=key, on_key=True)
+            yield conflict("constraints", key, message)
     else:
-        yield from needs("exit", "entry")
-        yield from needs("short_exit", "short_entry")
-        for key in [key for key in _PORTFOLIO_KEYS if key in given]:
-            message = (
-                f"`{key}` belongs to a portfolio. Remove it, or use `rank_by` for the entries."
-            )
-            yield Fault("conflict", message, ("logic", key), name=key, on_key=True)
+        for side in ("", "short_"):
+            for key in ("exit", "entry_stop", "entry_limit"):
+                yield from needs(side + key, f"{side}entry")
+            if {f"{side}entry_stop", f"{side}entry_limit"} <= given.keys():
+                message = f"An entry has one price. Remove this or `{side}entry_stop`."
+                yield conflict("logic", f"{side}entry_limit", message)
+        advice = "Remove it, or use `rank_by` or `weight` in place of the entries."
+        misplaced = [("logic", key) for key in _PORTFOLIO_KEYS if key in given]
+        misplaced += [("portfolio", key) for key, value in config.portfolio if value is not None]
+        for section, key in misplaced:
+            yield conflict(section, key, f"`{key}` belongs to a portfolio. {advice}")
 
 
 def _parameters(config: StrategyConfig) -> Iterator[Fault]:

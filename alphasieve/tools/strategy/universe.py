@@ -103,8 +103,8 @@ def _unavailable(
 def within_universe(strategy: CompiledStrategy) -> CompiledStrategy:
     """Enter, rank and learn from members only, and close a position when its symbol leaves."""
     rules, has_left = dict(strategy.rules), Call("not", (IS_MEMBER,))
-    if "rank_by" in rules:
-        rules["rank_by"] = for_members(rules["rank_by"])
+    if chooser := next((key for key in ("rank_by", "weight") if key in rules), None):
+        rules[chooser] = for_members(rules[chooser])
     for entry, leave in (("entry", "exit"), ("short_entry", "short_exit")):
         if entry not in rules:
             continue

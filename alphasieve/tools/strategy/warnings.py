@@ -38,11 +38,16 @@ def silent_rules(review: Review) -> tuple[list[Fault], list[Fault]]:
     rules = {key: term for key in CONDITIONS if (term := review.terms.get(("logic", key)))}
     if (model := review.config.model) and model.regresses:
         rules = {key: _unbounded(term) for key, term in rules.items()}
+    logic = review.config.logic
+    rest_together = (logic.entry_stop or logic.entry_limit) and (
+        logic.short_entry_stop or logic.short_entry_limit
+    )
     for key, term in rules.items():
         # `exit: false` is how to say "hold for good".
         if key.endswith("exit") and constant_value(term) is not None:
             continue
-        blockers = {other: rules[other] for other in _BLOCKERS.get(key, ()) if other in rules}
+        rivals = _BLOCKERS.get(key, ())[: 1 if rest_together else 2]
+        blockers = {other: rules[other] for other in rivals if other in rules}
         # A window that cannot be bound has its own error.
         with suppress(FormulaError):
             cause, everywhere = _silence(term, blockers, review.config)

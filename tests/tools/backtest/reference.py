@@ -1,12 +1,14 @@
-"""A plain, slow simulator of the trading rules: one bar at a time, sharing no code with the engine.
+"""A plain, slow account that trades one bar at a time, and shares no code with the engine.
 
-It takes whole formulas from the evaluator, so it also checks how the engine takes them apart.
+It takes whole formulas from the evaluator, so it also checks how the engine takes them apart. The
+rules of the two kinds of strategy are in `reference_signals.py` and `reference_portfolio.py`.
 """
 
 import math
 import statistics
 from dataclasses import dataclass, field
 from datetime import timedelta
+from decimal import ROUND_HALF_UP, Decimal
 from itertools import pairwise
 from zoneinfo import ZoneInfo
 
@@ -14,8 +16,7 @@ import numpy as np
 
 from alphasieve.tools.formulas import Evaluator, bind
 
-ENDINGS = ("stop_loss", "take_profit", "trailing_stop", "max_holding_bars")
-RULES = {1: ("entry", "exit"), -1: ("short_entry", "short_exit")}
+COUNTS = ("blocked_orders", "partial_orders", "capped_entries", "capped_rebalances")
 
 
 @dataclass
@@ -23,6 +24,7 @@ class Position:
     side: int
     row: int
     price: float
+    quote: float
     units: float = 0.0
     profit: float = 0.0
     basis: float = 0.0
@@ -31,6 +33,10 @@ class Position:
     best: float = 0.0
     bars: int = 0
     limits: dict = field(default_factory=dict)
+    unfilled: float = 0.0
+    leaving: str | None = None
+    """The reason of an exit that is ordered and not yet complete."""
+    counted: bool = False
 
 
 class Account:
@@ -44,38 +50,34 @@ class Account:
         self.open, self.high, self.low, self.close = (
             panel.field(name).tolist() for name in ("open", "high", "low", "close")
         )
+        self.volume = panel.field("volume").tolist() if panel.has("volume") else None
         self.times, self.days = panel.times.tolist(), panel.sessions.tolist()
         self.symbols = range(len(panel.symbols))
         self.final = [np.flatnonzero(column)[-1] for column in panel.present.T]
         self.costs, self.rebalance, self.first_row = costs, strategy.rebalance, first_row
         self.cash, self.held, self.marks, self.pending = 1.0, {}, {}, {}
-        self.equity, self.trades, self.moves = [], [], []
+        self.equity, self.trades, self.weights, self.spans = [], [], [], []
         self.orders = self.exposed = self.traded = self.paid = 0
+        self.counts = dict.fromkeys(COUNTS, 0)
 
     def run(self):
         last = len(self.times) - 1
         for row in range(self.first_row, last + 1):
             self.row = row
-            here = [s for s in self.symbols if self.panel.present[self.row, s]]
+            here = [s for s in self.symbols if self.panel.present[row, s]]
             self.accrue()
-            before = dict(self.marks)
-            self.marks |= {s: self.open[self.row][s] for s in here}
-            self.at_open(here)
-            self.exposed += bool(self.held)
-            during = dict(self.held)
-            self.marks |= {s: self.close[self.row][s] for s in here}
-            ends = self.marks | self.within_bar(here)
-            for s, position in during.items():
-                if s in here:
-                    start = self.open[self.row][s] if position.row == self.row else before[s]
-                    self.moves.append(position.side * (ends[s] - start) > 0)
+            self.marks |= {s: self.open[row][s] for s in here}
+            self.is_past_open = False
+            self.trade_bar(here)
+            self.marks |= {s: self.close[row][s] for s in here}
             for s in list(self.held):
-                if self.final[s] == self.row < last:
+                if self.final[s] == row < last:
                     self.leave(s, self.marks[s], "delisted")
             if self.worth() <= 0:
                 for s in list(self.held):
                     self.leave(s, self.marks[s], "ruin")
             self.equity.append(self.worth())
+            self.weights.append([self.value(s) / self.worth() for s in self.symbols])
             if self.worth() <= 0:
                 break
             self.at_close(here)
@@ -83,23 +85,65 @@ class Account:
             position = self.held.pop(s)
             position.profit += position.side * position.units * self.marks[s] - position.owed
             self.paid += position.owed
+            self.spans.append((s, position, self.row, self.marks[s], False))
             self.record(s, position, self.marks[s], "end_of_data")
         self.trades.sort(key=lambda trade: (trade["entry_time"], trade["symbol"]))
         return self
 
+    def end_open(self):
+        self.is_past_open = True
+        self.exposed += bool(self.held)
+
+    def value(self, s):
+        return self.held[s].side * self.held[s].units * self.marks[s] if s in self.held else 0.0
+
     def worth(self):
-        held = (p.side * p.units * self.marks[s] - p.owed for s, p in self.held.items())
-        return self.cash + sum(held)
+        return self.cash + sum(self.value(s) - p.owed for s, p in self.held.items())
 
     def accrue(self):
-        years = (self.days[self.row] - self.days[self.row - 1]) / timedelta(days=365)
+        self.years = (self.days[self.row] - self.days[self.row - 1]) / timedelta(days=365)
         for position in self.held.values():
             rate = self.costs.financing_rate + self.costs.borrow_rate * (position.side < 0)
-            position.owed += position.basis * rate * years
+            position.owed += position.basis * rate * self.years
 
-    def terms(self, s, quote, direction):
-        """The fill price and the fee's share."""
-        costs, slip = self.costs, self.costs.slippage_bps / 1e4
+    def is_halted(self, s):
+        row = self.row
+        if self.volume is None or self.volume[row][s] != 0:
+            return False
+        return bool(self.costs.capital) or self.high[row][s] == self.low[row][s]
+
+    def is_blocked(self, s, direction):
+        """At the open. The limit is that of China's main board, on daily bars."""
+        if self.is_halted(s) or self.panel.venue.market != "china":
+            return self.is_halted(s)
+        last = next(c[s] for c in reversed(self.close[: self.row]) if not math.isnan(c[s]))
+        limit = Decimal(f"{last:.2f}") * (10 + direction) / 10
+        return self.open[self.row][s] == float(limit.quantize(Decimal("0.01"), ROUND_HALF_UP))
+
+    def capacity(self, s):
+        """The most units that an order may trade in this bar."""
+        if not self.costs.capital:
+            return math.inf
+        return self.costs.max_participation * self.volume[self.row][s] / self.costs.capital
+
+    def impact(self, s, units):
+        if not self.costs.capital:
+            return 0.0
+        rows = [row for row in range(self.row) if self.panel.present[row, s]]
+        moves = [(self.high[rows[0]][s] - self.low[rows[0]][s]) / self.close[rows[0]][s]]
+        moves += [self.close[b][s] / self.close[a][s] - 1 for a, b in pairwise(rows)]
+        variance = 0.0
+        for count, move in enumerate(moves, 1):
+            variance += (move**2 - variance) / min(count, 20)
+        at_most = self.costs.impact * math.sqrt(variance * self.costs.max_participation)
+        share = units / self.capacity(s) if units < self.capacity(s) else 1
+        return min(at_most, 0.5) * math.sqrt(share)
+
+    def terms(self, s, quote, direction, units):
+        """The fill price and the fee's share, for an order of some size."""
+        costs = self.costs
+        has_bar = self.panel.present[self.row, s]
+        slip = costs.slippage_bps / 1e4 + self.impact(s, units if has_bar else math.inf)
         spread = self.panel.field("spread")[self.row, s] if self.panel.has("spread") else 0
         if costs.spread_share and spread > 0:
             slip += costs.spread_share * spread / self.panel.field("raw_open")[self.row, s]
@@ -111,22 +155,54 @@ class Account:
         fee = costs.fee_bps + costs.sales_tax_bps * (direction < 0)
         return quote * (1 + direction * slip), fee / 1e4
 
-    def trade(self, s, side, units, quote):
-        """Add units to a position, or take them away."""
-        price, fee = self.terms(s, quote, side if units > 0 else -side)
-        position = self.held.setdefault(s, Position(side, self.row, price, best=price))
-        charges = abs(units) * price * fee + position.owed
+    def trade(self, s, side, units, quote, order=None):
+        """Add units to a position, or take them away. They may be part of a larger order."""
+        price, fee = self.terms(s, quote, side if units > 0 else -side, order or abs(units))
+        position = self.held.setdefault(s, Position(side, self.row, price, quote, best=price))
+        charges = abs(units) * price * fee + self.settle_carry(position, units, price)
         self.cash -= side * units * price + charges
         position.profit -= side * units * price + charges
         position.units += units
-        position.basis, position.owed = position.units * price, 0.0
         self.traded += abs(units) * price
         self.paid += charges + abs(units * (price - quote))
         return price
 
-    def leave(self, s, quote, reason):
-        price = self.trade(s, self.held[s].side, -self.held[s].units, quote)
+    def leave(self, s, quote, reason, order=None):
+        self.spans.append((s, self.held[s], self.row, quote, not self.is_past_open))
+        price = self.trade(s, self.held[s].side, -self.held[s].units, quote, order)
         self.record(s, self.held.pop(s), price, reason)
+
+    def try_to_leave(self, s, quote, reason, blocked):
+        """Leave as far as the bar allows. Return whether the position is gone."""
+        position = self.held[s]
+        most = 0 if blocked else self.capacity(s)
+        if position.units <= most * (1 + 1e-12):
+            self.leave(s, quote, reason)
+            return True
+        if most:
+            self.trade(s, position.side, -most, quote)
+        self.counts["partial_orders" if most else "blocked_orders"] += not position.counted
+        position.leaving, position.counted = reason, True
+        return False
+
+    def touched(self, position, low, high):
+        """The reason and the level of the stop or target that a range touches, if any."""
+        side, limits = position.side, position.limits
+        levels = [
+            (name, anchor * (1 - side * limits[name]))
+            for name, anchor in (("stop_loss", position.price), ("trailing_stop", position.best))
+            if name in limits
+        ]
+        levels.sort(key=lambda level: -side * level[1])
+        touched = [(n, at) for n, at in levels if reaches(-side, at, low, high)]
+        if "take_profit" in limits:
+            at = position.price * (1 + side * limits["take_profit"])
+            if reaches(side, at, low, high):
+                touched.append(("take_profit", at))
+        return touched[0] if touched else None
+
+    def follow(self, position, low, high):
+        position.best = max(position.best, high) if position.side > 0 else min(position.best, low)
 
     def record(self, s, position, price, reason):
         entry_time, exit_time = self.panel.labels(np.array([position.row, self.row]))
@@ -142,6 +218,15 @@ class Account:
                 "profit": position.profit,
             }
         )
+
+    def hit_rate(self):
+        """The share of the bars held that went the position's way, over the part that was held."""
+        hits = []
+        for s, position, row, quote, at_open in self.spans:
+            closes = [c[s] for c in self.close[position.row : row + 1] if not math.isnan(c[s])]
+            path = [position.quote, *closes[:-1], *([] if at_open else [quote])]
+            hits += [position.side * (after - before) > 0 for before, after in pairwise(path)]
+        return np.mean(hits) if hits else None
 
     def benchmark(self):
         if self.panel.venue.market == "fx":
@@ -191,148 +276,10 @@ class Account:
             "alpha": alpha * per_year,
             "beta": beta,
             "alpha_sharpe": alpha / unexplained * math.sqrt(per_year) if unexplained else None,
+            **self.counts,
         }
 
 
-class SignalAccount(Account):
-    def holds(self, rule, s):
-        return rule in self.rules and self.rules[rule][self.row, s] == 1
-
-    def at_close(self, here):
-        for s in here:
-            side = 0
-            for way, (entry, leave) in RULES.items():
-                opposite = RULES[-way][0]
-                if (
-                    self.holds(entry, s)
-                    and not self.holds(leave, s)
-                    and not self.holds(opposite, s)
-                ):
-                    side = way
-            names = (*ENDINGS, "max_position_size", "min_holding_days")
-            limits = {name: self.rules[name][self.row, s] for name in names if name in self.rules}
-            order = self.pending[s] = {"side": side, "limits": limits}
-            if position := self.held.get(s):
-                entry, leave = RULES[position.side]
-                if leave in self.rules or any(name in self.rules for name in ENDINGS):
-                    order["signal"] = self.holds(leave, s) or side == -position.side
-                else:
-                    order["signal"] = not self.holds(entry, s)
-                position.bars += 1
-                order["timed_out"] = position.bars >= position.limits.get("max_holding_bars", 1e9)
-                order["side"] = side if side == -position.side else 0
-
-    def at_open(self, here):
-        orders = {s: self.pending.pop(s) for s in here if s in self.pending}
-        for s in [s for s in orders if s in self.held]:
-            position = self.held[s]
-            age = (self.times[self.row] - self.times[position.row]) / timedelta(days=1)
-            if orders[s]["signal"] and age >= position.limits.get("min_holding_days", 0):
-                self.leave(s, self.marks[s], "signal")
-            elif orders[s]["timed_out"]:
-                self.leave(s, self.marks[s], "max_holding")
-            else:
-                del orders[s]
-                self.stop(s, self.marks[s], self.marks[s], gap=True)
-        equity = self.worth()
-        for s, order in orders.items():
-            if order["side"]:
-                self.enter(s, order["side"], order["limits"], equity)
-
-    def enter(self, s, side, limits, equity):
-        self.orders += 1
-        free = self.cash - sum(2 * p.basis for p in self.held.values() if p.side < 0)
-        spend = min(limits.get("max_position_size", 1 / len(self.symbols)) * equity, free)
-        usable = all(v > 0 or (v == 0 and n == "min_holding_days") for n, v in limits.items())
-        if usable and spend > 1e-12 * abs(equity):
-            price, fee = self.terms(s, self.marks[s], side)
-            self.trade(s, side, spend / (price * (1 + fee)), self.marks[s])
-            self.held[s].limits = limits
-
-    def within_bar(self, here):
-        ends = {}
-        for s in [s for s in here if s in self.held]:
-            position, opening = self.held[s], self.open[self.row][s]
-            low, high = self.low[self.row][s], self.high[self.row][s]
-            quote = self.stop(s, opening, opening, gap=True) or self.stop(s, low, high, gap=False)
-            ends[s] = quote or self.marks[s]
-            position.best = (
-                max(position.best, high) if position.side > 0 else min(position.best, low)
-            )
-        return ends
-
-    def stop(self, s, low, high, gap):
-        """Leave if the range touches a level, and return the quote."""
-        position = self.held[s]
-        side, limits = position.side, position.limits
-        levels = [
-            (name, anchor * (1 - side * limits[name]))
-            for name, anchor in (("stop_loss", position.price), ("trailing_stop", position.best))
-            if name in limits
-        ]
-        levels.sort(key=lambda level: -side * level[1])
-        touched = [(n, at) for n, at in levels if (low <= at if side > 0 else high >= at)]
-        if "take_profit" in limits:
-            at = position.price * (1 + side * limits["take_profit"])
-            if high >= at if side > 0 else low <= at:
-                touched.append(("take_profit", at))
-        if not touched:
-            return None
-        reason, level = touched[0]
-        self.leave(s, low if gap else level, reason)
-        return low if gap else level
-
-
-class PortfolioAccount(Account):
-    def period(self, row):
-        day = self.days[row]
-        periods = {"daily": day, "weekly": day.isocalendar()[:2], "monthly": (day.year, day.month)}
-        return periods[self.rebalance]
-
-    def at_close(self, here):
-        if self.row + 1 == len(self.times) or self.period(self.row) == self.period(self.row + 1):
-            return
-        now = {name: values[self.row] for name, values in self.rules.items()}
-        scores = {s: now["rank_by"][s] for s in here if not math.isnan(now["rank_by"][s])}
-        ranked = [s for s in scores if "filter" not in now or now["filter"][s] == 1]
-        sides = {name: side for name, side in (("top", 1), ("bottom", -1)) if name in now}
-        self.pending = dict.fromkeys(self.held, 0.0)
-        for name, side in sides.items():
-            picks = sorted(ranked, key=lambda s: -side * scores[s])[: int(now[name][here[0]])]
-            for s in picks:
-                weight = 1 / len(sides) / len(picks)
-                if "max_position_size" in now:
-                    weight = min(weight, now["max_position_size"][s])
-                self.pending[s] = self.pending.get(s, 0.0) + side * weight
-
-    def at_open(self, here):
-        equity = max(self.worth(), 0)
-        targets = {s: self.pending.pop(s) * equity for s in here if s in self.pending}
-        wanted = {}
-        for s, target in targets.items():
-            if s in self.held and self.held[s].side * target <= 0:
-                self.leave(s, self.marks[s], "rebalance")
-            side = 1 if target > 0 else -1
-            units = abs(target) / self.marks[s] - (self.held[s].units if s in self.held else 0)
-            if units < 0:
-                self.trade(s, side, units, self.marks[s])
-            elif units:
-                wanted[s] = side, units
-                self.orders += s not in self.held
-        free = self.worth() - sum(p.units * self.marks[s] for s, p in self.held.items())
-        needed = 0.0
-        for s, (side, units) in wanted.items():
-            price, fee = self.terms(s, self.marks[s], side)
-            needed += units * (self.marks[s] + abs(price - self.marks[s]) + price * fee)
-        for s, (side, units) in wanted.items():
-            bought = units * min(max(free, 0) / needed, 1)
-            if bought * self.marks[s] > 1e-12 * equity:
-                self.trade(s, side, bought, self.marks[s])
-
-    def within_bar(self, here):
-        return {}
-
-
-def simulate(strategy, market, costs, parameters=None, first_row=0):
-    kind = PortfolioAccount if strategy.rebalance else SignalAccount
-    return kind(strategy, market, costs, parameters, first_row).run()
+def reaches(way, level, low, high):
+    """Whether a range reaches a level from below (1) or from above (-1)."""
+    return high >= level * (1 - 1e-12) if way > 0 else low <= level * (1 + 1e-12)

@@ -6,7 +6,6 @@ import pytest
 from alphasieve.schemas.backtest import Costs
 from alphasieve.schemas.errors import AlphasieveError
 from alphasieve.tools.backtest import run_backtest
-from alphasieve.tools.backtest.portfolio_trader import pick_highest
 from tests.tools.backtest.cases import FREE, backtest, market_with, strategy_of, table_of
 
 
@@ -31,6 +30,10 @@ def weights(result):
         ({"top": 9}, dict.fromkeys("ABCD", 0.25)),
         ({"top": 2, "bottom": 1}, {"B": 0.25, "C": 0.25, "A": -0.5}),
         ({"top": 1, "bottom": 4}, {"A": -0.125, "B": 0.375, "C": -0.125, "D": -0.125}),
+        ({"top": "50%"}, {"B": 0.5, "C": 0.5}),
+        ({"top": "1%", "bottom": "30%"}, {"B": 0.5, "A": -0.5}),
+        ({"top": "100%"}, dict.fromkeys("ABCD", 0.25)),
+        ({"top": 1, "bottom": 1, "weight": "score / 10"}, {"B": 0.5, "A": -0.1}),
         ({"top": 2, "filter": "score < 5"}, {"A": 0.5, "D": 0.5}),
     ],
 )
@@ -87,15 +90,9 @@ def test_the_position_size_caps_each_weight():
 
 @pytest.mark.parametrize(
     "constraint",
-    [
-        {"stop_loss": 0.1},
-        {"take_profit": 0.1},
-        {"trailing_stop": 0.1},
-        {"min_holding_days": 2},
-        {"max_holding_bars": 2},
-    ],
+    [{"min_holding_days": 2}, {"max_holding_bars": 2}],
 )
-def test_other_constraints_are_refused_by_name(constraint):
+def test_holding_times_are_refused_by_name(constraint):
     with pytest.raises(AlphasieveError, match=next(iter(constraint))):
         backtest(scored({"A": 1.0}), ranked(), **constraint)
 
@@ -123,17 +120,20 @@ def test_a_rebalance_is_ordered_when_the_calendar_ends_the_week(venue, days, due
     assert [(o.symbol, o.action, o.weight) for o in result.orders] == (expected if due else [])
 
 
-@pytest.mark.parametrize("sign", [1.0, -1.0])
-@pytest.mark.parametrize("wanted", [1, 7, 60])
-def test_picks_are_those_of_a_stable_sort(sign, wanted):
-    rng = np.random.default_rng(wanted)
-    scores = rng.integers(-9, 9, (200, 60)) / 3
-    scores[rng.random(scores.shape) < rng.random((200, 1)) * 1.1] = np.nan
-    scores.flags.writeable = False
-    picks = np.empty((200, wanted), np.int64)
+def test_a_holding_is_kept_until_it_falls_out_of_the_buffer():
+    market = scored({"A": [3.0, 2, 1, 1], "B": [2.0, 3, 3, 3], "C": [1.0, 1, 2, 2]}, [100] * 4)
+    trades = backtest(market, ranked(keep_within=2)).trades
+    assert [(t.symbol, t.entry_time[-2:]) for t in trades] == [("A", "02"), ("B", "04")]
 
-    pick_highest(scores, sign, np.empty((2, 60)), picks)
 
-    for line, found in zip(scores, picks, strict=True):
-        best = np.argsort(-sign * line, kind="stable")[:wanted]
-        assert found[found >= 0].tolist() == sorted(best[~np.isnan(line[best])])
+def test_a_stopped_symbol_waits_for_the_next_rebalance():
+    bars = [100, 100, (100, 100, 80, 85), *[85] * 6]
+    market = scored({"A": 1.0}, bars, start="2024-01-07")
+    first, second = backtest(market, ranked(rebalance="weekly"), stop_loss=0.1).trades
+    assert (first.exit_time, first.exit_price, first.exit_reason) == ("2024-01-09", 90, "stop_loss")
+    assert (second.entry_time, second.entry_price) == ("2024-01-15", 85)
+
+
+def test_a_quarter_starts_in_april():
+    market = scored({"A": 1.0}, [100] * 70, start="2024-01-24")
+    assert backtest(market, ranked(rebalance="quarterly")).trades[0].entry_time == "2024-04-01"

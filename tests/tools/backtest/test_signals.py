@@ -6,13 +6,13 @@ from alphasieve.schemas.backtest import Costs
 from alphasieve.schemas.errors import BacktestError
 from tests.tools.backtest.cases import backtest, market_with, table_of
 
-# Tests write their signals in the `volume` column.
-ON_CUE = {"entry": "volume == 1", "exit": "volume == 2"}
-BOTH_WAYS = ON_CUE | {"short_entry": "volume == 3", "short_exit": "volume == 4"}
+# Tests write their signals in the `cue` column.
+ON_CUE = {"entry": "cue == 1", "exit": "cue == 2"}
+BOTH_WAYS = ON_CUE | {"short_entry": "cue == 3", "short_exit": "cue == 4"}
 
 
 def cued(bars, cues, symbol="AAA", **options):
-    return table_of(bars, symbol, volume=[*cues, *[0] * (len(bars) - len(cues))], **options)
+    return table_of(bars, symbol, cue=[*cues, *[0] * (len(bars) - len(cues))], **options)
 
 
 def story(result):
@@ -86,11 +86,11 @@ def test_a_level_enters_again_at_the_close_of_the_bar_that_stopped_it_out():
 @pytest.mark.parametrize(
     ("logic", "cues", "constraints", "expected"),
     [
-        ({"entry": "volume == 1"}, [1, 1], {}, [(2, 4, "signal")]),
-        ({"entry": "volume == 1"}, [1], {"trailing_stop": 0.5}, [(2, 8, "end_of_data")]),
-        ({"entry": "volume == 1"}, [1], {"max_holding_bars": 3}, [(2, 5, "max_holding")]),
-        ({"entry": "volume == 1"}, [1], {"min_holding_days": 3}, [(2, 5, "signal")]),
-        ({"short_entry": "volume == 3"}, [3], {}, [(2, 3, "signal")]),
+        ({"entry": "cue == 1"}, [1, 1], {}, [(2, 4, "signal")]),
+        ({"entry": "cue == 1"}, [1], {"trailing_stop": 0.5}, [(2, 8, "end_of_data")]),
+        ({"entry": "cue == 1"}, [1], {"max_holding_bars": 3}, [(2, 5, "max_holding")]),
+        ({"entry": "cue == 1"}, [1], {"min_holding_days": 3}, [(2, 5, "signal")]),
+        ({"short_entry": "cue == 3"}, [3], {}, [(2, 3, "signal")]),
         (ON_CUE, [1, 2, 0, 0, 2], {"min_holding_days": 3}, [(2, 6, "signal")]),
         (ON_CUE, [1, 0, 2], {"max_holding_bars": 2}, [(2, 4, "signal")]),
         (
@@ -100,8 +100,8 @@ def test_a_level_enters_again_at_the_close_of_the_bar_that_stopped_it_out():
             [(2, 3, "max_holding"), (4, 5, "max_holding")],
         ),
         (ON_CUE, [0, 0, 0, 0, 0, 0, 0, 1], {}, []),
-        ({"entry": "volume > 0", "exit": "volume == 2"}, [2], {}, []),
-        ({"entry": "volume > 0", "short_entry": "volume == 3"}, [3], {}, []),
+        ({"entry": "cue > 0", "exit": "cue == 2"}, [2], {}, []),
+        ({"entry": "cue > 0", "short_entry": "cue == 3"}, [3], {}, []),
         (BOTH_WAYS, [1, 0, 3, 4], {}, [(2, 4, "signal"), (4, 5, "signal")]),
     ],
 )
@@ -209,3 +209,49 @@ def test_what_is_held_and_ordered_after_the_last_bar():
         ("BBB", "enter", "short", 0.25),
         ("CCC", "enter", "long", 0.25),
     ]
+
+
+BRACKET = {"short_entry": "cue == 1", "entry_stop": "102", "short_entry_stop": "98"}
+
+
+@pytest.mark.parametrize(
+    ("prices", "bar", "limits", "expected"),
+    [
+        ({"entry_stop": "102"}, (100, 103, 99, 101), {}, [("long", 102, 101)]),
+        ({"entry_stop": "102"}, (104, 105, 99, 101), {}, [("long", 104, 101)]),
+        ({"entry_stop": "102"}, (100, 101, 99, 101), {}, []),
+        ({"entry_limit": "98"}, (100, 101, 98, 99), {}, [("long", 98, 99)]),
+        ({"entry_limit": "98"}, (97, 101, 96, 99), {}, [("long", 97, 99)]),
+        # The low may have come after the fill, and the high before it.
+        ({"entry_stop": "110"}, (100, 112, 98, 111), {"stop_loss": 0.1}, [("long", 110, 99)]),
+        ({"entry_limit": "90"}, (100, 100, 90, 95), {"take_profit": 0.1}, [("long", 90, 95)]),
+        ({"entry_limit": "90"}, (100, 100, 90, 100), {"take_profit": 0.1}, [("long", 90, 99)]),
+        (BRACKET, (100, 101, 97, 99), {}, [("short", 98, 99)]),
+        (BRACKET, (100, 103, 97, 103), {}, [("short", 98, 103)]),
+        (BRACKET, (103, 104, 97, 104), {}, [("long", 103, 104)]),
+    ],
+)
+def test_stop_and_limit_entries(prices, bar, limits, expected):
+    result = backtest(market_with(cued([100, bar], [1])), ON_CUE | prices, **limits)
+    found = [(t.side, round(t.entry_price, 9), round(t.exit_price, 9)) for t in result.trades]
+    assert found == expected
+
+
+def test_a_priced_entry_is_good_for_one_bar_and_shows_in_the_next_orders():
+    market = market_with(cued([100, 100, 105, 100], [1, 0, 0, 1]))
+    result = backtest(market, ON_CUE | {"entry_stop": "close + 2"})
+    assert result.trades == []
+    assert [(o.action, o.entry_stop, o.entry_limit) for o in result.orders] == [
+        ("enter", 102, None)
+    ]
+
+
+def test_the_opposite_stop_entry_reverses_at_its_price():
+    market = market_with(cued([100, 103, (103, 103, 95, 96)], [1, 1]))
+    long, short = backtest(market, ON_CUE | BRACKET).trades
+    assert (long.exit_price, long.exit_reason, short.side, short.entry_price) == (
+        98,
+        "signal",
+        "short",
+        98,
+    )

@@ -7,8 +7,7 @@ from alphasieve.tools.backtest import sweep as sweeping
 from alphasieve.tools.backtest.runner import Runner
 from alphasieve.tools.backtest.signal_trader import SignalTrader
 from tests.markets import market_of, walk
-from tests.tools.backtest.cases import DEAR, FREE, market_with, strategy_of, table_of
-from tests.tools.backtest.reference import simulate
+from tests.tools.backtest.cases import DEAR, FREE, market_with, simulate, strategy_of, table_of
 
 GRID = {
     "fast": {"default": 4, "range": [2, 12], "step": 2},

@@ -164,11 +164,11 @@ def test_logic_that_does_not_go_together(logic, message):
         load_strategy({"name": "x", "logic": logic})
 
 
-def test_a_portfolio_has_a_size_and_no_stops():
+def test_a_portfolio_has_a_size_and_stops_but_no_holding_time():
     portfolio = {"name": "x", "logic": {"rank_by": "close", "top": 3, "rebalance": "daily"}}
-    assert load_strategy(portfolio | {"constraints": {"max_position_size": 0.1}})
-    with pytest.raises(ConfigParseError, match="cannot keep to `stop_loss`"):
-        load_strategy(portfolio | {"constraints": {"stop_loss": 0.1}})
+    assert load_strategy(portfolio | {"constraints": {"max_position_size": 0.1, "stop_loss": 0.1}})
+    with pytest.raises(ConfigParseError, match="cannot keep to `max_holding_bars`"):
+        load_strategy(portfolio | {"constraints": {"max_holding_bars": 5}})
 
 
 def test_aliases_that_blow_up_are_refused():

@@ -16,7 +16,6 @@ from alphasieve.schemas.strategy import StrategyConfig
 from alphasieve.schemas.timeframe import DAILY
 from alphasieve.tools.arrays import Floats
 from alphasieve.tools.backtest.parameter_grid import ParameterGrid
-from alphasieve.tools.backtest.portfolio_kernel import Plan
 from alphasieve.tools.backtest.portfolio_trader import PortfolioTrader
 from alphasieve.tools.backtest.runner import Runner
 from alphasieve.tools.data.market import Market
@@ -53,11 +52,17 @@ class QlibEngine(TradingEngine):
         return run_job(job, find_qrun(scenario.engine_env), scenario.engine_timeout, progress)
 
 
+_RULES = {"rank_by", "filter", "top", "keep_within", "max_position_size"}
+
+
 def require_runnable(strategy: CompiledStrategy) -> None:
     if "rank_by" not in strategy.rules:
-        fault = "has entries and exits. Write `rank_by`, `top` and `rebalance` instead"
+        kind = "a `weight`" if "weight" in strategy.rules else "entries and exits"
+        fault = f"has {kind}. Write `rank_by`, `top` and `rebalance` instead"
     elif "bottom" in strategy.rules:
         fault = "sells short. Remove `bottom`"
+    elif others := sorted(set(strategy.rules) - _RULES):
+        fault = f"has `{others[0]}`, which Qlib cannot keep to. Remove it"
     elif strategy.timeframe != DAILY:
         fault = f"trades {strategy.timeframe} bars. Give it `timeframe: 1d`"
     else:
@@ -82,8 +87,7 @@ def job_of(
     runner = Runner(strategy, market, ParameterGrid(parameters, {}), supplied, delay)
     window = runner.window(costs, start, skip_warm_up=True)
     assert isinstance(runner.trader, PortfolioTrader)  # noqa: S101 - it has `rank_by`
-    (plan,) = runner.trader.plans(runner.load(np.arange(1)))
-    inside = plan.rows > window.first_row + delay  # decided on a scored bar
+    targets, _, _ = runner.trader.construct(runner.load(np.arange(1)), 0, window)
     evaluator = Evaluator(market, strategy.timeframe, strategy.symbols, supplied)
     scores = evaluator.values(bind(strategy.rules["rank_by"], parameters))
-    return Job(window, Plan(plan.rows[inside], plan.picks[inside], plan.weights[inside]), scores)
+    return Job(window, targets, scores)

@@ -19,7 +19,7 @@ from alphasieve.schemas.remedies import Option, Remedy
 from alphasieve.schemas.timeframe import DAILY
 from alphasieve.tools.arrays import Floats, Times
 from alphasieve.tools.backtest.bar_arrays import last_rows
-from alphasieve.tools.backtest.portfolio_kernel import Plan
+from alphasieve.tools.backtest.portfolio_kernel import Targets
 from alphasieve.tools.backtest.window import Window
 from alphasieve.tools.data.bars import time_labels
 from alphasieve.tools.data.sessions import ONE_DAY
@@ -41,13 +41,18 @@ class Job:
     """One backtest: the rows to trade, and what to hold."""
 
     window: Window
-    plan: Plan
+    targets: Targets
     scores: Floats
-    """What the plan was ranked by, on every row of the panel."""
+    """What the targets were ranked by, on every row of the panel."""
 
     def __post_init__(self) -> None:
         costs = self.window.costs
-        if costs.slippage.size > 1 or costs.long_carry:
+        if len(costs.capacity):
+            raise BacktestError(
+                "Qlib is run with small orders, so it has no impact and no limit on their size.",
+                Remedy("Leave out ", Option("capital"), " or ", Option("engine"), "."),
+            )
+        if costs.slippage.size > 1 or costs.rates["long_carry"].any():
             raise BacktestError(
                 "Qlib charges one rate a side, and these costs have a spread, a rollover or "
                 "financing.",
@@ -74,7 +79,7 @@ def write_workspace(folder: Path, job: Job) -> None:
     days = panel.labels(np.arange(len(panel.times)))
     targets = {
         days[row]: {codes[at]: weight for at, weight in zip(picks, weights, strict=True) if at >= 0}
-        for row, picks, weights in zip(*(part.tolist() for part in job.plan), strict=True)
+        for row, picks, weights in zip(*(part.tolist() for part in job.targets[:3]), strict=True)
         if row < len(days)
     }
     traded = sorted({code for weights in targets.values() for code in weights})
@@ -102,13 +107,16 @@ def _fields(job: Job) -> dict[str, Floats]:
 def _config(job: Job, first: str, last: str, traded: list[str]) -> dict[str, Any]:
     costs, span = job.window.costs, {"start_time": first, "end_time": last}
     slippage = float(costs.slippage[0, 0])
+    # Qlib has one rate a side, so taxes that differ by date or symbol are averaged.
+    rates = costs.rates[costs.periods[-job.window.rows :]]
+    buy_fee, sell_fee = float(rates["buy_fee"].mean()), float(rates["sell_fee"].mean())
     exchange = {
         "codes": traded,
         "deal_price": "open",
         "limit_threshold": _PRICE_LIMITS.get(job.window.panel.venue.market),
         "trade_unit": None,
-        "open_cost": (1 + slippage) * (1 + costs.buy_fee) - 1,
-        "close_cost": 1 - (1 - slippage) * (1 - costs.sell_fee),
+        "open_cost": (1 + slippage) * (1 + buy_fee) - 1,
+        "close_cost": 1 - (1 - slippage) * (1 - sell_fee),
         "min_cost": 0,
     }
     backtest = span | {"account": CAPITAL, "benchmark": _BENCHMARK, "exchange_kwargs": exchange}

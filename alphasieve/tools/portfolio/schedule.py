@@ -1,0 +1,37 @@
+"""The closes at which a portfolio decides on its weights."""
+
+import numpy as np
+
+from alphasieve.schemas.strategy import Rebalance
+from alphasieve.schemas.timeframe import Timeframe
+from alphasieve.tools.arrays import Ints, Times
+from alphasieve.tools.data.panel import Panel
+from alphasieve.tools.data.resampling import period_ends
+from alphasieve.tools.data.sessions import hours, last_session_before
+
+
+def decision_rows(panel: Panel, rebalance: Rebalance) -> Ints:
+    """The last row of each period, and the panel's last row, whose period may still go on."""
+    if rebalance == "bar":
+        return np.arange(len(panel.times))
+    periods = _next_periods(panel.sessions, rebalance)
+    return np.append(np.flatnonzero(periods[1:] != periods[:-1]), len(periods) - 1)
+
+
+def is_due(panel: Panel, rebalance: Rebalance) -> bool:
+    """Whether, by the venue's calendar, the bar after the panel's last starts a new period."""
+    if rebalance == "bar":
+        return True
+    session = panel.sessions[-1:]
+    final = last_session_before(_next_periods(session, rebalance), panel.venue)
+    if np.is_busday(panel.sessions.astype("datetime64[D]")).all():
+        final = np.busday_offset(final.astype("datetime64[D]"), 0, "backward").astype(final.dtype)
+    return bool(panel.closes_at[-1] >= hours(np.maximum(final, session), panel.venue)[1][0])
+
+
+def _next_periods(sessions: Times, rebalance: Rebalance) -> Times:
+    """For each session, the first day of the next period."""
+    if rebalance != "quarterly":
+        return period_ends(sessions, Timeframe.parse(rebalance))
+    months = sessions.astype("datetime64[M]")
+    return np.asarray(months + (3 - months.view(np.int64) % 3), "datetime64[s]")
