@@ -2,16 +2,20 @@
 
 import click
 
+from alphasieve.pipelines.chat.turn import Chat
 from alphasieve.pipelines.coordinator import build_app
 
 
-def _is_at_a_prompt() -> bool:
-    """There `adk run` dies of any exception. Given a query, it needs one to exit with 1."""
+def _chat() -> Chat:
+    """At its prompt `adk run` dies of any exception. Given a query, it needs one to exit with 1."""
     command = click.get_current_context(silent=True)
-    if command is None or command.info_name != "run":
-        return False
-    return not (command.params.get("query") or command.params.get("replay"))
+    if command and command.info_name == "web":
+        return Chat(report_link="download")
+    if command and command.info_name == "run":
+        is_scripted = bool(command.params.get("query") or command.params.get("replay"))
+        return Chat(keeps_going=not is_scripted, is_attended=not is_scripted)
+    return Chat()
 
 
-app = build_app(keeps_going=_is_at_a_prompt())
+app = build_app(chat=_chat())
 root_agent = app.root_agent

@@ -67,17 +67,19 @@ def substance(experiment):
     }
 
 
-async def converse(folder, message, session="one", artifacts=None):
+async def converse(folder, message, session="one", artifacts=None, chat=None, files=None):
     """Send a message as `adk run` does, on SQLite sessions. Gives the lines, error and state."""
     sessions = SqliteSessionService(str(folder / "sessions.db"))
     runner = Runner(
-        app=build_app(),
+        app=build_app(chat=chat),
         session_service=sessions,
         artifact_service=artifacts,
         auto_create_session=True,
     )
     text = message if isinstance(message, str) else json.dumps(message)
-    content = types.Content(role="user", parts=[types.Part(text=text)])
+    blobs = [types.Blob(display_name=name, data=data) for name, data in (files or {}).items()]
+    parts = [types.Part(text=text), *(types.Part(inline_data=blob) for blob in blobs)]
+    content = types.Content(role="user", parts=parts)
     lines, error = [], None
     async with runner:
         try:
@@ -90,3 +92,10 @@ async def converse(folder, message, session="one", artifacts=None):
             error = raised
         kept = await sessions.get_session(app_name="alphasieve", user_id="u", session_id=session)
     return lines, error, kept.state
+
+
+async def said(folder, message, **options):
+    """All that the chat says to a message that does not fail."""
+    lines, error, _ = await converse(folder, message, **options)
+    assert error is None
+    return "\n".join(text for _, text in lines)

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
+from alphasieve.schemas.chat import Conversation
 from alphasieve.schemas.design import Design
 from alphasieve.schemas.experiment import (
     Assessment,
@@ -61,6 +62,7 @@ class BranchState:
 
 
 OPERATION = Slot("operation", Operation)
+CONVERSATION = Slot("conversation", Conversation)
 TRACE = Slot[Trace[Any]]("trace")
 DESIGN = Slot("design", Design)
 TRAINING = Slot("training", Training)

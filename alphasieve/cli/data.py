@@ -293,33 +293,9 @@ def _print_addition(addition: "Addition", json: bool) -> None:
 
 
 def _print_summary(summary: "DatasetSummary") -> None:
-    from alphasieve.tools.data.fundamentals import EXPIRY_DAYS
-    from alphasieve.tools.text import listing
+    from alphasieve.tools.reports.summaries import dataset_facts
 
-    version = f"version {summary.version}, " if summary.version else ""
-    basis = "inferred; --market states another" if summary.market_inferred else "stated"
-    lines = {
-        "Dataset": f"{summary.name} ({version}content {summary.fingerprint})",
-        "Simulated": "these are not real prices" if summary.simulated else "",
-        "Market": f"{summary.market}, {summary.timezone} ({basis})",
-        "Symbols": listing([s for s in summary.symbols if s not in summary.references], 12),
-        "Closes only": listing(summary.closes_only, 12),
-        "References": listing(summary.references, 12),
-        "Bars": f"{summary.rows:,} ({', '.join(summary.timeframes)})" if summary.rows else "none",
-    }
-    for label, bar in (("First", summary.first), ("Last", summary.last)):
-        if bar:
-            numbers = bar.model_dump(exclude={"symbol", "time"}, exclude_none=True)
-            values = "  ".join(f"{name} {value:.12g}" for name, value in numbers.items())
-            lines[label] = f"{bar.time}  {bar.symbol}  {values}"
-    for frequency, days in [("bar", 0), *EXPIRY_DAYS.items()]:
-        names = [name for name, info in summary.fields.items() if info.frequency == frequency]
-        label, expiry = (frequency.title(), f" (good for {days} days)") if days else ("Fields", "")
-        lines[label] = listing(names) + expiry if names else ""
-    lines["Profiles"] = f"{summary.profiles:,}" if summary.profiles else ""
-    lines["Groups"] = listing(summary.groups)
-    lines["Headlines"] = f"{summary.headlines:,}" if summary.headlines else ""
-    for label, text in lines.items():
+    for label, text in dataset_facts(summary, "--market").items():
         if text:
             say(f"{label:<12}{text}")
     for warning in summary.warnings:

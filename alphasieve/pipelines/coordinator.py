@@ -6,26 +6,18 @@ from contextlib import aclosing
 from google.adk.agents import BaseAgent
 from google.adk.agents.invocation_context import InvocationContext
 from google.adk.apps import App
-from pydantic import InstanceOf
+from pydantic import Field, InstanceOf
 
-from alphasieve.agents.adk import Events, SubRun, children, event, returning, text_of
-from alphasieve.agents.state import OPERATION, BranchState
-from alphasieve.firestore.store import open_store
+from alphasieve.agents.adk import Events, SubRun, children, event, returning
 from alphasieve.pipelines.campaign import CampaignTask
-from alphasieve.pipelines.chat import attachments, followed, interpret
+from alphasieve.pipelines.chat.turn import Chat, catch_up
 from alphasieve.pipelines.research import ConfirmTask, ResearchTask
 from alphasieve.pipelines.task import Answer, Task
 from alphasieve.pipelines.watchlist import WatchlistTask
 from alphasieve.schemas.errors import explain
 from alphasieve.schemas.remedies import for_chat
 from alphasieve.schemas.requests import CampaignRequest
-from alphasieve.schemas.settings import read_settings
 from alphasieve.services.operations import Run
-
-_LATEST = "latest"
-"""The branch whose `OPERATION` slot holds the session's latest operation."""
-_FOLLOWED = "followed"
-"""The branch for the earlier one that follow-ups refer to."""
 
 
 class CoordinatorAgent(BaseAgent):
@@ -40,42 +32,26 @@ class CoordinatorAgent(BaseAgent):
 
     Without this, the request is read from the user's message, and the answer is said in words.
     """
-    keeps_going: bool = False
-    """A failure is told and not raised, for a chat that an exception would end."""
+    chat: InstanceOf[Chat] = Field(default_factory=Chat, exclude=True)
 
     async def _run_async_impl(self, ctx: InvocationContext) -> Events:
+        async with aclosing(self._answer(ctx)) as events:
+            async for said in events:
+                if not (self.operation or said.partial):
+                    await catch_up(ctx)
+                yield said
+
+    async def _answer(self, ctx: InvocationContext) -> Events:
+        run, work = self.operation, self._carry_out
         try:
-            answering = self._carry_out(ctx, self.operation) if self.operation else self._chat(ctx)
-            async with aclosing(answering) as events:
+            async with aclosing(work(ctx, run) if run else self.chat.turn(ctx, work)) as events:
                 async for said in events:
                     yield said
         except Exception as error:
             # ADK shows nothing of an event that has only an error code, so this one has words.
             yield event(ctx, f"Failed: {explain(error, for_chat)}")
-            if not self.keeps_going:
+            if not self.chat.keeps_going:
                 raise
-
-    async def _chat(self, ctx: InvocationContext) -> Events:
-        state, earlier = (BranchState(ctx.session.state, name) for name in (_LATEST, _FOLLOWED))
-        message, settings = text_of(ctx.user_content), read_settings()
-        with open_store(settings) as store:
-            latest = await asyncio.to_thread(
-                followed, store, state.get(OPERATION), earlier.get(OPERATION)
-            )
-            request = await asyncio.to_thread(interpret, message, latest, store)
-            if isinstance(request, str):
-                yield event(ctx, request)
-                return
-            run = await asyncio.to_thread(Run, settings, store, request)
-            kept = earlier.write(OPERATION, latest) if latest else {}
-            yield event(ctx, delta=kept | state.write(OPERATION, run.operation))
-            work = SubRun[Answer](self._carry_out(ctx, run))
-            async with aclosing(work.events()) as events:
-                async for progress in events:
-                    yield progress
-            yield event(ctx, work.result.summary, state.write(OPERATION, run.operation))
-            async for attached in attachments(ctx, run, work.result.result_id):
-                yield attached
 
     async def _carry_out(self, ctx: InvocationContext, run: Run) -> Events:
         """Run the request's task as a recorded operation, and return its answer."""
@@ -90,10 +66,14 @@ class CoordinatorAgent(BaseAgent):
             async with aclosing(work.events()) as events:
                 async for progress in events:
                     yield progress
-            await asyncio.to_thread(run.complete, work.result.outcome, work.result.result_id)
-        yield returning(ctx, work.result)
+            answer = work.result
+            if answer.awaits_opening:
+                await asyncio.to_thread(run.pause, answer.outcome)
+            else:
+                await asyncio.to_thread(run.complete, answer.outcome, answer.result_id)
+        yield returning(ctx, answer)
 
 
-def build_app(operation: Run | None = None, *, keeps_going: bool = False) -> App:
-    root = CoordinatorAgent(operation=operation, keeps_going=keeps_going)
+def build_app(operation: Run | None = None, *, chat: Chat | None = None) -> App:
+    root = CoordinatorAgent(operation=operation, chat=chat or Chat())
     return App(name="alphasieve", root_agent=root)

@@ -36,6 +36,8 @@ class Answer:
     outcome: str
     """The same on one line, for the list of operations."""
     result_id: str
+    awaits_opening: bool = False
+    """The run has stopped short of the holdout, which it may not open. It has no result yet."""
 
 
 class Task(Agent[Run]):

@@ -11,7 +11,7 @@ from alphasieve.pipelines.task import Answer, ResearchContext
 from alphasieve.schemas.campaign import Campaign, Conclusion
 from alphasieve.schemas.experiment import StoredExperiment
 from alphasieve.services.queries import campaign_result
-from alphasieve.tools.reports.summaries import campaign_summary
+from alphasieve.tools.reports.summaries import campaign_summary, opening_summary
 from alphasieve.tools.reports.verdicts import explain_verdict
 
 
@@ -42,6 +42,9 @@ class VerdictAgent(Agent[Nomination]):
             if may_cite and (cited := await asyncio.to_thread(keeper.cite, champion, conclusion)):
                 conclusion = cited
             elif champion and (message := keeper.opening_message(champion, conclusion, chosen)):
+                if not nomination.research.run.may_open:
+                    yield returning(ctx, self._paused(champion, conclusion, message))
+                    return
                 yield event(ctx, message)
                 holdout = await asyncio.to_thread(keeper.test, champion)
                 verdict = "not_confirmed" if holdout.shortfalls else "confirmed"
@@ -58,6 +61,11 @@ class VerdictAgent(Agent[Nomination]):
         conclusion = nomination.research.keeper.conclude(nomination.champion, nomination.rivals)
         self._save(conclusion)
         return conclusion
+
+    def _paused(self, champion: StoredExperiment, conclusion: Conclusion, message: str) -> Answer:
+        summary = opening_summary(champion, conclusion, message)
+        outcome = f"waits to test {champion.id} on the holdout"
+        return Answer(None, summary, outcome, self.context.campaign.id, awaits_opening=True)
 
     def _answer(self, conclusion: Conclusion) -> Answer:
         research, campaign = self.context.research, self._save(conclusion)

@@ -112,3 +112,15 @@ class DesignReply(Reasoning):
 class AssessmentReply(Reply):
     observations: Texts
     hypotheses: Texts = []
+
+
+class Lookup(Reply):
+    tool: Literal["experiment", "latest", "best", "glossary"]
+    argument: str = ""
+
+
+class AnswerReply(Reply):
+    """Either what to look up first, or the answer."""
+
+    lookups: list[Lookup] = []
+    answer: str = ""

@@ -208,10 +208,12 @@ _TASKS: dict[str, type[Request]] = {
 }
 
 
-def read_message(text: str) -> Request:
-    """A JSON object is a request. Anything else, braces and all, is a brief."""
-    if not re.match(r'\s*\{\s*["}]', text):
-        return read_request({"brief": text})
+def is_json_request(text: str) -> bool:
+    """Other text with braces in it is plain words."""
+    return bool(re.match(r'\s*\{\s*["}]', text))
+
+
+def read_json_request(text: str) -> Request:
     try:
         return read_request(json.loads(text))
     except json.JSONDecodeError as error:

@@ -46,6 +46,7 @@ class Run:
     ) -> None:
         self.settings, self.store = settings, store
         self.stop = threading.Event()
+        self.may_open = True  # a chat holds this back until the user says yes
         self.resources = ExitStack()
         self._market, self._started = market, time.perf_counter()
         earlier = _resumed(store, settings, request) if request.resume else None
@@ -96,6 +97,10 @@ class Run:
         self.note(
             state="completed", finished=now(), outcome=outcome, result=None if is_own else result_id
         )
+
+    def pause(self, reason: str) -> None:
+        """End it for now. A resumed run goes on from here."""
+        self.note(state="interrupted", finished=now(), outcome=reason)
 
     @asynccontextmanager
     async def recorded(self) -> AsyncIterator[None]:

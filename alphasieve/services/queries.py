@@ -10,10 +10,10 @@ from alphasieve.holdout.earlier_tests import champions_of
 from alphasieve.schemas.campaign import Campaign, CampaignResult, CompetitionResult
 from alphasieve.schemas.errors import NotFoundError, UsageError
 from alphasieve.schemas.experiment import Experiment, StoredExperiment
-from alphasieve.schemas.memory import best_first
 from alphasieve.schemas.remedies import Command, Remedy
 from alphasieve.schemas.scenario import Scenario
 from alphasieve.schemas.watchlist import DailyWatchlistDocument
+from alphasieve.tools.evidence.champion import pick_champion
 
 _PAGE = 50
 _CONSIDERED = 30
@@ -96,7 +96,7 @@ def best_experiment(store: Store, operation_id: str | None) -> StoredExperiment 
         return None
     same_data = {"context.seal": recent[0].context.seal}
     top = store.experiments.find(same_data, order_by="score", descending=True, limit=_CONSIDERED)
-    return next(iter(best_first(top)), None)
+    return pick_champion(top)
 
 
 def holdout_tests(store: Store, experiment: StoredExperiment) -> list[Campaign]:

@@ -100,7 +100,7 @@ def write_site(
         except AlphasieveError as error:
             failed[key] = explain(error)
         else:
-            pages[key] = _file_name(key)
+            pages[key] = file_name(key)
             write_file(folder / pages[key], html)
     write_file(folder / "index.html", index_html(journals, pages, failed))
     paths = {key: str(folder / name) for key, name in pages.items()}
@@ -117,7 +117,7 @@ def equity_png(store: Store, key: str) -> bytes | None:
     return png(equity_chart(track, legend=True)) if track else None
 
 
-def _file_name(key: str) -> str:
+def file_name(key: str) -> str:
     """An id that is not safe as a file name gets a hash, which keeps it apart from the others."""
     safe = re.sub(r"[^a-z0-9_-]+", "-", key.lower())[:80]
     return f"{safe}.html" if safe == key != "index" else f"{safe}-{digest(key)[:8]}.html"

@@ -39,17 +39,8 @@ def frozen_strategy(experiment: Experiment) -> StrategyConfig:
 def signals_of(store: Store, experiment: Experiment, market: Market) -> SignalsResult:
     """Run it to the last bar as the backtest would, and log what it holds next."""
     run = _run(store, experiment, market)
-    through = span(market)[1]
-    latest = Signals(
-        id=f"{experiment.id}_{through:%Y%m%dT%H%M%S}",
-        experiment=experiment.id,
-        logged_at=now(),
-        dataset=market.name,
-        as_of=run.panel.labels(run.panel.times.argsort()[-1:])[0],
-        through=through,
-        positions=positions_after_open(run),
-        orders=next_orders(run),
-    )
+    latest = _signals(experiment, market, run)
+    through = latest.through
     notes = ["These prices are simulated."] if market.simulated else []
     if any(
         p.stop_price or p.target_price or p.entry_stop or p.entry_limit for p in latest.positions
@@ -86,6 +77,25 @@ def signals_of(store: Store, experiment: Experiment, market: Market) -> SignalsR
         forward=forward,
         logged=len(log),
         notes=tuple(notes),
+    )
+
+
+def next_signals(store: Store, experiment: Experiment, market: Market) -> Signals:
+    """What it holds next. Nothing is logged, and no return is shown, so this is no look."""
+    return _signals(experiment, market, _run(store, experiment, market))
+
+
+def _signals(experiment: Experiment, market: Market, run: Backtest) -> Signals:
+    through = span(market)[1]
+    return Signals(
+        id=f"{experiment.id}_{through:%Y%m%dT%H%M%S}",
+        experiment=experiment.id,
+        logged_at=now(),
+        dataset=market.name,
+        as_of=run.panel.labels(run.panel.times.argsort()[-1:])[0],
+        through=through,
+        positions=positions_after_open(run),
+        orders=next_orders(run),
     )
 
 

@@ -9,8 +9,8 @@ import numpy as np
 
 from alphasieve.schemas.backtest import Metrics
 from alphasieve.schemas.evidence import Evidence, Stress, Year
-from alphasieve.schemas.experiment import Experiment
-from alphasieve.schemas.memory import best_first
+from alphasieve.schemas.experiment import Experiment, StoredExperiment
+from alphasieve.schemas.memory import E, best_first
 from alphasieve.schemas.seal import Trials
 from alphasieve.tools.evidence.alpha import MIN_DAYS
 from alphasieve.tools.evidence.assessment import LUCK_LEVEL
@@ -55,14 +55,28 @@ def _is_join(term: Term) -> bool:
 
 _POWER = 0.8
 _COMPARABLE_LENGTH = 0.7  # of the longest record: a shorter one would cut all the others short
+_LOSS, _NO_ALPHA = "lost money", "kept no alpha"  # in validation
+_FLAWS = (None, _LOSS, _NO_ALPHA)
 
 
-def pick_champion(experiments: Sequence[Experiment]) -> Experiment | None:
+def pick_champion(experiments: Sequence[E]) -> E | None:
     """The best score among those that made money and kept their alpha in validation, if any did."""
-    ranked = best_first(experiments)
-    lasting = [e for e in ranked if e.validation_edge and e.validation_edge.alpha > 0]
-    profitable = [e for e in lasting if e.backtest_result and e.backtest_result.total_return > 0]
-    return next(iter(profitable or lasting or ranked), None)
+    return next(iter(champion_first(experiments)), None)
+
+
+def champion_first(experiments: Sequence[E]) -> list[E]:
+    """In the order in which they would be chosen."""
+    return sorted(best_first(experiments), key=lambda e: _FLAWS.index(flaw_of(e)))
+
+
+def flaw_of(experiment: StoredExperiment) -> str | None:
+    """Why one with a lower score would be chosen before it."""
+    if not isinstance(experiment, Experiment):
+        return None
+    edge, result = experiment.validation_edge, experiment.backtest_result
+    if not (edge and edge.alpha > 0):
+        return _NO_ALPHA
+    return None if result and result.total_return > 0 else _LOSS
 
 
 def smallest_edge(trials: Trials, years: float) -> float:

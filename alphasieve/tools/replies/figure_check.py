@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Self
 
 _NUMBER = re.compile(
     r"(?<![A-Za-z0-9_.])(?P<sign>(?<![%)])[-−–+])?(?P<digits>\d{1,3}(?:,\d{3})+(?!\d)|\d+|(?=\.\d))"
@@ -84,6 +85,13 @@ class FigureCheck:
     """All that the assessor was told."""
     measures: Mapping[str, Sequence[float]]
     """The true values of each kind of result, by the keys of `_MEASURES`."""
+
+    @classmethod
+    def against(cls, results: str, shown: str) -> Self:
+        """For results that are at hand as text, with each figure beside its name."""
+        figures = list(_figures(results))
+        measures = {name: [f.value for f in figures if name in f.measures] for name in _MEASURES}
+        return cls(shown, measures)
 
     def faults(self, texts: Iterable[str], *, proposals: bool = False) -> Iterator[str]:
         """A figure beside a result's name must be that result, and any other must have been shown.

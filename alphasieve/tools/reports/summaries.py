@@ -1,18 +1,21 @@
 """Results as Markdown that also reads well as plain text."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from alphasieve.schemas.backtest import Metrics
-from alphasieve.schemas.campaign import Campaign, CampaignResult
+from alphasieve.schemas.campaign import Campaign, CampaignResult, Conclusion
+from alphasieve.schemas.dataset import DatasetSummary
 from alphasieve.schemas.evidence import Evidence, Holdout
 from alphasieve.schemas.experiment import Experiment, StoredExperiment
 from alphasieve.schemas.memory import best_first
 from alphasieve.schemas.operation import Operation
 from alphasieve.schemas.scenario import Scenario
 from alphasieve.tools.backtest.notes import fill_notes
+from alphasieve.tools.data.fundamentals import EXPIRY_DAYS
 from alphasieve.tools.evidence.assessment import LUCK_LEVEL
+from alphasieve.tools.evidence.champion import champion_first, flaw_of
 from alphasieve.tools.evidence.trials import t_needed
 from alphasieve.tools.reports.verdicts import latest_test_text
 from alphasieve.tools.text import (
@@ -65,11 +68,11 @@ def experiment_summary(experiment: StoredExperiment, tests: Sequence[Campaign]) 
         "Gates": "bypassed" if experiment.context.gates_bypassed else None,
     }
     notes = [*assessment.observations, *(f"To test next: {h}" for h in assessment.hypotheses)]
-    return _paragraphs(
+    return paragraphs(
         f"## {text(experiment.strategy_name)}: {assessment.verdict}",
-        _bullets(facts),
+        bullets(facts),
         f"Assessment by {text(assessment.source)}:",
-        "\n".join(f"- {text(note)}" for note in notes),
+        listed(notes),
         f"Stored as experiment {experiment.id}. {text(latest_test_text(tests))}",
     )
 
@@ -85,7 +88,7 @@ def leaderboard(campaign: Campaign, experiments: Sequence[StoredExperiment], cyc
         )
     elif ranked := best_first(experiments):
         progress += f"; best so far: {_standing(ranked[0])}"
-    return _paragraphs(progress, _leaders(experiments))
+    return paragraphs(progress, _leaders(experiments))
 
 
 def campaign_summary(result: CampaignResult[Any, Any, Any, Any]) -> str:
@@ -106,18 +109,18 @@ def campaign_summary(result: CampaignResult[Any, Any, Any, Any]) -> str:
     parts = [
         f"## Verdict: {str(result.verdict).replace('_', ' ')}{simulated}",
         text(str(result.explanation)),
-        _bullets(facts),
+        bullets(facts),
     ]
     if champion:
         case = _case(result.evidence) if isinstance(result.evidence, Evidence) else {}
         parts += [
             f"### {text(champion.strategy_name)}",
-            _bullets(_description(champion) | case | _fills(champion, result.holdout)),
+            bullets(_description(champion) | case | _fills(champion, result.holdout)),
         ]
     if len(result.experiments) > 1 and champion:
         parts += ["### Leaderboard", _leaders(experiments)]
     more = f" See the strategy with: alphasieve experiments show {champion.id}" if champion else ""
-    return _paragraphs(*parts, f"Stored as campaign {result.id}.{more}")
+    return paragraphs(*parts, f"Stored as campaign {result.id}.{more}")
 
 
 def _fills(champion: StoredExperiment, holdout: object) -> dict[str, str]:
@@ -143,12 +146,51 @@ def unfinished_summary(
         "Cause": operation.error,
     }
     resume = f"Go on with: alphasieve {operation.task} --resume {campaign.id}"
-    return _paragraphs(
+    return paragraphs(
         f"## No verdict: campaign {campaign.id} is {operation.state}",
-        _bullets(facts),
+        bullets(facts),
         _leaders(experiments),
         "" if operation.state == "running" else resume,
     )
+
+
+def opening_summary(champion: StoredExperiment, conclusion: Conclusion, message: str) -> str:
+    """For a campaign that may not open the holdout until it is told to."""
+    case = _case(conclusion.evidence) if isinstance(conclusion.evidence, Evidence) else {}
+    return paragraphs(
+        f"## No verdict yet: {text(champion.strategy_name)} is ready for the holdout",
+        bullets(_description(champion) | case),
+        "The next step spends an opening. That cannot be undone, and each later test is stricter:",
+        f"> {text(message)}",
+    )
+
+
+def dataset_facts(summary: DatasetSummary, market_option: str) -> Facts:
+    """How some data was read. `market_option` names the option that states a market."""
+    version = f"version {summary.version}, " if summary.version else ""
+    basis = f"inferred; {market_option} states another" if summary.market_inferred else "stated"
+    facts: Facts = {
+        "Dataset": f"{summary.name} ({version}content {summary.fingerprint})",
+        "Simulated": "these are not real prices" if summary.simulated else "",
+        "Market": f"{summary.market}, {summary.timezone} ({basis})",
+        "Symbols": listing([s for s in summary.symbols if s not in summary.references], 12),
+        "Closes only": listing(summary.closes_only, 12),
+        "References": listing(summary.references, 12),
+        "Bars": f"{summary.rows:,} ({', '.join(summary.timeframes)})" if summary.rows else "none",
+    }
+    for label, bar in (("First", summary.first), ("Last", summary.last)):
+        if bar:
+            numbers = bar.model_dump(exclude={"symbol", "time"}, exclude_none=True)
+            values = "  ".join(f"{name} {value:.12g}" for name, value in numbers.items())
+            facts[label] = f"{bar.time}  {bar.symbol}  {values}"
+    for frequency, days in [("bar", 0), *EXPIRY_DAYS.items()]:
+        names = [name for name, info in summary.fields.items() if info.frequency == frequency]
+        label, expiry = (frequency.title(), f" (good for {days} days)") if days else ("Fields", "")
+        facts[label] = listing(names) + expiry if names else ""
+    facts["Profiles"] = f"{summary.profiles:,}" if summary.profiles else ""
+    facts["Groups"] = listing(summary.groups)
+    facts["Headlines"] = f"{summary.headlines:,}" if summary.headlines else ""
+    return facts
 
 
 def _description(experiment: StoredExperiment) -> Facts:
@@ -201,13 +243,18 @@ def _case(evidence: Evidence) -> Facts:
 def _leaders(experiments: Sequence[StoredExperiment]) -> str:
     return "\n".join(
         f"{place}. {text(e.strategy_name)} (cycle {e.cycle}): {_standing(e)}"
-        for place, e in enumerate(best_first(experiments)[:_LEADERS], start=1)
+        + (f" ({flaw})" if (flaw := flaw_of(e)) else "")
+        for place, e in enumerate(champion_first(experiments)[:_LEADERS], start=1)
     )
 
 
-def _bullets(facts: Mapping[str, str | None]) -> str:
+def bullets(facts: Mapping[str, str | None]) -> str:
     return "\n".join(f"- {name}: {text(value)}" for name, value in facts.items() if value)
 
 
-def _paragraphs(*parts: str) -> str:
+def listed(items: Iterable[str]) -> str:
+    return "\n".join(f"- {text(item)}" for item in items)
+
+
+def paragraphs(*parts: str) -> str:
     return "\n\n".join(part for part in parts if part)

@@ -1,7 +1,6 @@
 import pytest
 from google.adk.artifacts import InMemoryArtifactService
 
-from alphasieve.pipelines.chat import interpret
 from tests.markets import walk
 from tests.studies import CROSSOVER, converse, prices, stored
 
@@ -78,7 +77,3 @@ async def test_a_strategys_name_cannot_put_a_link_or_a_tag_in_the_chat(tmp_path)
     lines, error, _ = await converse(tmp_path, {"strategy": strategy})
     assert error is None
     assert dict(lines)["strategy_file"] == r"![x] (a.png) \\< img src=b>"
-
-
-def test_a_same_day_idea_is_a_brief_and_no_follow_up():
-    assert interpret("Same-day reversal", None, None).brief == "Same-day reversal"

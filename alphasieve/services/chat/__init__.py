@@ -1,0 +1,1 @@
+"""The chat, without ADK: from a message and what came before it to a reply."""
