@@ -6,7 +6,9 @@ resource "google_firestore_database" "store" {
   name        = "(default)"
   location_id = var.region
   type        = "FIRESTORE_NATIVE"
-  depends_on  = [google_project_service.apis]
+
+  # A new database releases default rules if there are none, and Terraform cannot replace those.
+  depends_on = [google_firebaserules_release.closed]
 
   # The ledger of trials and the seals cannot be rebuilt, and verdicts mean nothing without them.
   delete_protection_state           = "DELETE_PROTECTION_ENABLED"
@@ -59,7 +61,7 @@ resource "google_firestore_field" "override" {
 }
 
 resource "google_firebaserules_ruleset" "closed" {
-  depends_on = [google_firestore_database.store]
+  depends_on = [google_project_service.apis]
 
   source {
     files {

@@ -14,6 +14,7 @@ from alphasieve.firestore.documents import StoreUnavailableError
 from alphasieve.schemas.errors import StoreError, UsageError
 
 _NAME = re.compile(r"[a-z0-9][a-z0-9._-]{1,220}[a-z0-9]")
+_SLOWEST_BYTES_A_SECOND = 125_000  # 1 Mbit/s
 
 
 class Bucket:
@@ -30,12 +31,8 @@ class Bucket:
                 "A bucket needs Google's storage client: pip install 'alphasieve[cloud]'"
             ) from error
         self._transient = (exceptions.RetryError, storage.exceptions.DataCorruption)
-        patience = documents.PATIENCE_SECONDS
-        retry = storage.retry.DEFAULT_RETRY.with_delay(initial=0.05, maximum=1)
-        self._retries: dict[str, Any] = {
-            "retry": retry.with_timeout(patience),
-            "timeout": patience / 2,
-        }
+        self._retry = storage.retry.DEFAULT_RETRY.with_delay(initial=0.05, maximum=1)
+        self._retries = self._waiting(0)
         with self._explained():
             self._client = storage.Client(project=os.environ.get("GOOGLE_CLOUD_PROJECT") or None)
         self._bucket = self._client.bucket(self.name)
@@ -90,7 +87,13 @@ class Bucket:
 
     def _upload(self, name: str, content: bytes, generation: int | None) -> None:
         blob, kind = self._bucket.blob(name), "application/octet-stream"
-        blob.upload_from_string(content, kind, if_generation_match=generation, **self._retries)
+        waiting = self._waiting(len(content))
+        blob.upload_from_string(content, kind, if_generation_match=generation, **waiting)
+
+    def _waiting(self, sent: int) -> dict[str, Any]:
+        """A timeout limits silence while receiving, but the whole time while sending."""
+        timeout = documents.PATIENCE_SECONDS / 2 + sent / _SLOWEST_BYTES_A_SECOND
+        return {"retry": self._retry.with_timeout(2 * timeout), "timeout": timeout}
 
     @contextmanager
     def _explained(self) -> Iterator[None]:

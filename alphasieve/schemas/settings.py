@@ -38,7 +38,7 @@ class Settings(BaseSettings):
     daily_cap: float | None = Field(default=None, ge=0, allow_inf_nan=False)
     """US dollars in a UTC day, over all the operations in the store."""
     llm_timeout: float = Field(default=180, gt=0, le=86_400)
-    """Seconds to wait for one reply."""
+    """Seconds to wait for a reply of up to 8,192 tokens. A longer one gets more in proportion."""
     llm_retries: int = Field(default=4, ge=0, le=20)
     llm_backoff: float = Field(default=1, ge=0, le=60)
     """Seconds before the first retry. Each further one waits twice as long."""

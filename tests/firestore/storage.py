@@ -5,6 +5,7 @@ import email
 import itertools
 import json
 import threading
+import time
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qsl, unquote, urlsplit
@@ -27,6 +28,7 @@ class Storage(ThreadingHTTPServer):
         self.requests = []
         self.uploads = []
         self.fault = lambda method, name: None
+        self.bytes_a_second = float("inf")
         self.turn = threading.Lock()
         self._counter = itertools.count(1_000)
 
@@ -44,7 +46,9 @@ class _Handler(BaseHTTPRequestHandler):
         query = dict(parse_qsl(url.query))
         bucket, _, name = url.path.partition("/b/")[2].partition("/o")
         name = unquote(name[1:])
-        content = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        size = int(self.headers.get("Content-Length", 0))
+        time.sleep(size / self.server.bytes_a_second)
+        content = self.rfile.read(size)
         if "upload_id" in query:
             name, query = self.server.uploads[int(query["upload_id"])]
         elif query.get("uploadType") == "resumable":

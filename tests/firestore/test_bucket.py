@@ -76,6 +76,14 @@ def test_faults_that_pass_are_told_from_refusals(bucket, fault, kind, monkeypatc
     assert e.type is kind
 
 
+def test_a_large_upload_is_given_time_on_a_slow_line(bucket, monkeypatch):
+    monkeypatch.setattr("alphasieve.firestore.documents.PATIENCE_SECONDS", 0.4)
+    bucket.bytes_a_second, content = 2_500_000, bytes(2_000_000)
+    with closing(Bucket("gs://research")) as opened:
+        opened.write("large", content)
+    assert (bucket.objects["large"], bucket.requests.count(("POST", "large"))) == (content, 1)
+
+
 def test_a_wrong_bucket_is_named(machines):
     with pytest.raises(StoreError, match=r"gs://other cannot be used.*exists"):
         open_data("mine", machines[0].model_copy(update={"bucket": "other"}))

@@ -34,6 +34,8 @@ class Status:
     code: int
     message: str = "try later"
     headers: dict = field(default_factory=dict)
+    details: dict = field(default_factory=dict)
+    """More members of the body's `error`."""
 
 
 @dataclass
@@ -109,8 +111,9 @@ class _Handler(BaseHTTPRequestHandler):
         body = json.loads(self.rfile.read(int(self.headers["content-length"])))
         reply = self.server.respond(self.path, self.headers, body)
         if isinstance(reply, Status):
-            error = json.dumps(self.server.vendor.error(reply.code, reply.message))
-            self._send(reply.code, Raw(error), reply.headers)
+            error = self.server.vendor.error(reply.code, reply.message)
+            error["error"] |= reply.details
+            self._send(reply.code, Raw(json.dumps(error)), reply.headers)
         elif isinstance(reply, Raw):
             self._send(200, reply, {})
         elif not reply.drop:

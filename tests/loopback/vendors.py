@@ -151,6 +151,7 @@ class OpenAi:
     def read(self, path, body):
         if path != "/v1/chat/completions":
             raise RefusedError("not found", 404)
+        require(None not in body.values(), "Value is not nullable")
         require(body.get("tools") or not body.get("tool_choice"), "tool_choice needs tools")
         reasons = re.match(r"o\d|gpt-[56]", body["model"])
         require(not (reasons and "max_tokens" in body), "use max_completion_tokens instead")

@@ -12,6 +12,8 @@ from alphasieve.schemas.remedies import Option, Remedy
 from alphasieve.schemas.settings import Settings
 from alphasieve.schemas.usage import Spend, Usage
 
+USUAL_TOKENS = 8_192
+"""The first limit on a reply, thinking included. A budget must cover it, so it starts low."""
 _GRACE_SECONDS = 10  # past the time-out: a call still open by then has lost its process
 
 
@@ -70,6 +72,10 @@ class SpendingAccount:
             remedy = Remedy("Raise ALPHASIEVE_DAILY_CAP, or wait for the next UTC day.")
             yield "day", self.settings.daily_cap, "daily cap", remedy
 
+    def seconds_for(self, tokens: int) -> float:
+        """How long a call may stay open. A reply is not streamed, so a long one needs more."""
+        return self.settings.llm_timeout * max(1, tokens / USUAL_TOKENS)
+
     def _fits(self, spend: Spend, scope: str, limit: float, name: str, remedy: Remedy) -> bool:
         # Open calls are read first: one that settles meanwhile counts twice, and is never missed.
         others = [
@@ -78,7 +84,8 @@ class SpendingAccount:
             if other.id != spend.id and getattr(other, scope) == getattr(spend, scope)
         ]
         spent = self.store.spending.total("usage.cost_usd", {scope: getattr(spend, scope)})
-        oldest = spend.at - timedelta(seconds=self.settings.llm_timeout + _GRACE_SECONDS)
+        longest = self.seconds_for(self.settings.llm_max_tokens)
+        oldest = spend.at - timedelta(seconds=longest + _GRACE_SECONDS)
         gone = spent + sum(other.held_usd for other in others if other.at < oldest)
         if gone + spend.held_usd > limit:
             raise BudgetError(

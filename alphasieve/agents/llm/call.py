@@ -44,7 +44,7 @@ class ModelCall:
         spend = await self._hold(account)
         usage, billed = None, True
         try:
-            response = await self._send(ctx, account.settings.llm_timeout)
+            response = await self._send(ctx, account.seconds_for(self.max_tokens))
             usage = _usage(response, self.model.price)
         except CallError as error:
             billed = error.maybe_billed

@@ -11,6 +11,8 @@ from alphasieve.schemas.remedies import Remedy
 _PASSING = {408, 409, 429}
 _ABOUT_KEY = re.compile(r"api[ _-]?key", re.IGNORECASE)
 _ABOUT_SCHEMA = re.compile(r"schema|grammar|response_format|output_config", re.IGNORECASE)
+# OpenAI's code for no credit, and Gemini's quotas that last a day or allow nothing.
+_SPENT_QUOTA = re.compile(r"insufficient_quota|quotaId\W+[\w-]*PerDay|\blimit: 0\b")
 _SHORTEST_SECRET = 8
 _QUOTED_CHARACTERS = 400
 
@@ -44,9 +46,10 @@ def http_error(model: Model, status: int, body: Any, headers: Mapping[str, str])
     # Gemini answers a wrong key with 400.
     if status in (401, 403) or (status == 400 and _ABOUT_KEY.search(words)):
         return CallError(f"{said} Check the key in {model.key_variable}.")
+    if status == 429 and _SPENT_QUOTA.search(str(body)):
+        return CallError(f"{said} The account's quota is spent. Raise it, or wait until it renews.")
     if status in _PASSING or status >= 500:
-        wait = re.fullmatch(r"\d+(\.\d+)?", headers.get("retry-after", ""))
-        return CallError(said, next_step="retry", retry_after=float(wait[0]) if wait else 0)
+        return CallError(said, next_step="retry", retry_after=_asked_wait(body, headers))
     if status == 404:
         return CallError(f"{said} Check the model's name, and {model.provider.url_variable}.")
     return CallError(said, next_step="drop_schema" if _ABOUT_SCHEMA.search(words) else "stop")
@@ -61,6 +64,13 @@ def unreachable(model: Model, cause: BaseException) -> CallError:
         next_step="retry",
         maybe_billed=kind not in ("ConnectError", "ConnectTimeout", "UnsupportedProtocol"),
     )
+
+
+def _asked_wait(body: Any, headers: Mapping[str, str]) -> float:
+    """Gemini names the wait among the error's details, and the others in a header."""
+    in_header = re.fullmatch(r"(\d+(?:\.\d+)?)", headers.get("retry-after", ""))
+    wait = in_header or re.search(r"retryDelay\W+(\d+(?:\.\d+)?)s", str(body))
+    return float(wait[1]) if wait else 0
 
 
 def _words(body: Any, model: Model) -> str:

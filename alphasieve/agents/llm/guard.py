@@ -12,7 +12,7 @@ from google.genai.types import FinishReason
 from pydantic import BaseModel, ValidationError
 
 from alphasieve.agents.adk import Events, event
-from alphasieve.agents.llm.budget import SpendingAccount
+from alphasieve.agents.llm.budget import USUAL_TOKENS, SpendingAccount
 from alphasieve.agents.llm.call import ModelCall
 from alphasieve.agents.llm.failures import CallError, LlmOutageError
 from alphasieve.agents.models import Model
@@ -30,7 +30,6 @@ T = TypeVar("T")
 
 SENT_BACK = "Sent back"
 
-_FIRST_TOKENS = 8_192  # thinking included; a budget must cover them, so more only when needed
 _LONGEST_WAIT = 60  # seconds
 _MOST_PROBLEMS = 12
 _PROBLEM_CHARACTERS = 600
@@ -72,7 +71,7 @@ class GuardedStep(Generic[T]):
             model,
             question.prompt,
             schema_of(question.reply) if question.reply else None,
-            min(_FIRST_TOKENS, self._settings.llm_max_tokens),
+            min(USUAL_TOKENS, self._settings.llm_max_tokens),
         )
         self._calls = self._retries = self._repairs = 0
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from alphasieve.schemas.venue import Venue
+from alphasieve.tools.arrays import Bools, Floats
 from alphasieve.tools.data.bars import Bars
 from alphasieve.tools.data.sessions import sessions_of
 
@@ -24,6 +25,16 @@ class StockSplit(NamedTuple):
     """The number of new shares for each old one."""
 
 
+def are_splits(steps: Floats) -> Bools:
+    """Which steps in the ratio of adjusted to traded prices are too large for a dividend."""
+    return np.asarray(np.maximum(steps, 1 / steps) >= _LEAST_SPLIT)
+
+
+def later_splits(ratios: Floats) -> Floats:
+    """How many shares one share of each bar has become, given each bar's split, or 1 for none."""
+    return np.cumprod(ratios[::-1])[::-1] / ratios
+
+
 def splits_in(stored: Sequence[Bars], venue: Venue) -> list[StockSplit]:
     """Find each symbol's splits, in the finest bars that have `adj_close` or `factor` for it."""
     splits: list[StockSplit] = []
@@ -37,7 +48,7 @@ def splits_in(stored: Sequence[Bars], venue: Venue) -> list[StockSplit]:
             continue
         rows = np.flatnonzero(scale > 0)
         owners, steps = bars.owners[rows], scale[rows[1:]] / scale[rows[:-1]]
-        is_split = (owners[1:] == owners[:-1]) & (np.maximum(steps, 1 / steps) >= _LEAST_SPLIT)
+        is_split = (owners[1:] == owners[:-1]) & are_splits(steps)
         times = bars.times[rows[1:][is_split]]
         days = sessions_of(times, venue) if bars.timeframe.is_intraday and len(times) else times
         splits += [

@@ -30,6 +30,11 @@ async def test_claude_is_told_what_to_cache_and_charges_more_to_write_it(claude)
     assert spent().cost_usd == pytest.approx(0.0025)
 
 
+async def test_a_cached_token_costs_sonnet_a_twentieth(claude):
+    await ask(claude, Reply(json.dumps(CALM), fresh=0, cached=10_000, output=0))
+    assert spent().cost_usd == pytest.approx(0.001)
+
+
 async def test_a_model_with_no_price_has_no_cost(openai):
     await ask(openai, CALM)
     assert (spent().input_tokens, spent().cost_usd) == (1_000, None)

@@ -77,6 +77,39 @@ async def test_a_long_retry_after_is_reported_and_not_waited_for(claude):
         await ask(claude, Status(429, headers={"retry-after": 3600}))
 
 
+def over_quota(quota):
+    """Gemini's refusal, which names a short wait even when the quota lasts a day."""
+    failure = {"@type": "google.rpc.QuotaFailure", "violations": [{"quotaId": quota}]}
+    wait = {"@type": "google.rpc.RetryInfo", "retryDelay": "75s"}
+    return Status(429, "You exceeded your current quota", details={"details": [failure, wait]})
+
+
+async def test_gemini_names_its_wait_in_the_body(monkeypatch):
+    with serving("gemini", monkeypatch) as server, pytest.raises(LlmOutageError, match="in 75 s"):
+        await ask(server, over_quota("GenerateRequestsPerMinutePerProjectPerModel-FreeTier"))
+
+
+@pytest.mark.parametrize(
+    ("vendor", "refusal"),
+    [
+        ("gemini", over_quota("GenerateRequestsPerDayPerProjectPerModel-FreeTier")),
+        ("openai", Status(429, "You exceeded your quota", details={"code": "insufficient_quota"})),
+    ],
+)
+async def test_a_spent_quota_is_final(vendor, refusal, monkeypatch):
+    with serving(vendor, monkeypatch) as server, pytest.raises(LlmError, match="is spent") as e:
+        await ask(server, refusal)
+    assert (isinstance(e.value, LlmOutageError), len(server.requests)) == (False, 1)
+
+
+async def test_a_longer_reply_is_given_longer_to_arrive(claude, monkeypatch):
+    monkeypatch.setenv("ALPHASIEVE_LLM_TIMEOUT", "1")
+    monkeypatch.setenv("ALPHASIEVE_LLM_MAX_TOKENS", "12288")
+    monkeypatch.setenv("ALPHASIEVE_LLM_RETRIES", "0")
+    with pytest.raises(LlmOutageError, match=r"no reply in 1\.5 seconds"):
+        await ask(claude, Reply("{", "truncated"), Hang())
+
+
 async def test_a_time_out_is_retried_and_then_named(server, monkeypatch):
     monkeypatch.setenv("ALPHASIEVE_LLM_TIMEOUT", "0.05")
     monkeypatch.setenv("ALPHASIEVE_LLM_RETRIES", "1")

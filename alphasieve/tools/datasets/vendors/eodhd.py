@@ -3,6 +3,7 @@
 import logging
 import os
 import re
+from dataclasses import replace
 from datetime import UTC, date, datetime, time, timedelta
 from itertools import count
 from typing import Any, TypeVar
@@ -18,6 +19,7 @@ from alphasieve.schemas.timeframe import Timeframe
 from alphasieve.tools.arrays import Floats, Times
 from alphasieve.tools.data.reading import DataTable
 from alphasieve.tools.data.reading.table import bars_table
+from alphasieve.tools.data.splits import are_splits, later_splits
 from alphasieve.tools.datasets.vendors.retries import OutageError, RefusalError, with_retries
 
 T = TypeVar("T")
@@ -56,6 +58,13 @@ class _Candle(BaseModel):
 class _DailyBar(_Candle):
     date: date
     adjusted_close: float | None
+    warning: str | None = None
+
+
+class _Notice(BaseModel):
+    """A limit of the user's plan. It comes with HTTP 200, on a bar or as a row of its own."""
+
+    warning: str
 
 
 class _IntradayBar(_Candle):
@@ -85,11 +94,14 @@ class Eodhd:
         return re.sub(r"\.(US|INDX|FOREX|CC)$", "", symbol)
 
     def bars(self, symbol: str, timeframe: Timeframe, since: date | None) -> DataTable:
-        """Prices as they traded, with a close that is adjusted for splits and dividends."""
+        """Prices and volumes as traded, with a close that is adjusted for splits and dividends."""
         if timeframe.is_intraday:
             since = since or datetime.now(UTC).date() - timedelta(days=_INTRADAY_DAYS)
         span = {"from": since.isoformat()} if since else {}
-        days = self._get(f"eod/{_ticker(symbol)}", span, list[_DailyBar])
+        rows = self._get(f"eod/{_ticker(symbol)}", span, list[_DailyBar | _Notice])
+        days = [row for row in rows if isinstance(row, _DailyBar)]
+        notices = {row.warning.replace(self._key, "[key]") for row in rows if row.warning}
+        warnings = tuple(f'EODHD may have left bars out. It says: "{n}"' for n in sorted(notices))
         if since and timeframe.is_intraday:
             intervals = self._intervals(symbol, timeframe, since)
             times = np.array([interval.timestamp for interval in intervals], "datetime64[s]")
@@ -99,9 +111,11 @@ class Eodhd:
         else:
             times, columns = np.array([day.date for day in days], "datetime64[s]"), _columns(days)
             columns["adj_close"] = np.array([day.adjusted_close for day in days], np.float64)
+            columns["volume"] = _traded_volume(columns)
         if not len(times):
-            raise VendorError(f"EODHD has no {timeframe} bars for {symbol}.")
-        return bars_table("EODHD", self.stored_symbol(symbol), timeframe, times, columns)
+            raise VendorError(" ".join([f"EODHD has no {timeframe} bars for {symbol}.", *warnings]))
+        table = bars_table("EODHD", self.stored_symbol(symbol), timeframe, times, columns)
+        return replace(table, warnings=warnings)
 
     def profile(self, symbol: str) -> DataTable:
         sections = self._get(
@@ -186,6 +200,18 @@ def _columns(candles: list[_DailyBar] | list[_IntradayBar]) -> dict[str, Floats]
         name: np.array([getattr(candle, name) for candle in candles], np.float64)
         for name in _Candle.model_fields
     }
+
+
+def _traded_volume(days: dict[str, Floats]) -> Floats:
+    """Undo the later splits, which a daily volume includes although its prices do not.
+
+    They are read from the adjusted close, because asking for them would double the calls.
+    """
+    priced = (days["close"] > 0) & (days["adj_close"] > 0)
+    scale = days["adj_close"][priced] / days["close"][priced]
+    steps = np.ones(len(priced))
+    steps[np.flatnonzero(priced)[1:]] = scale[1:] / scale[:-1]
+    return days["volume"] / later_splits(np.where(are_splits(steps), steps, 1))
 
 
 def _adjustments(days: list[_DailyBar], times: Times, exchange: str) -> Floats:

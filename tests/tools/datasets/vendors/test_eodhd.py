@@ -28,6 +28,7 @@ class Api:
         self.minutes = None
         self.articles = []
         self.statuses = []
+        self.notices = []
 
     def __call__(self, path, query):
         if query["api_token"] != KEY or query["fmt"] != "json":
@@ -37,7 +38,8 @@ class Api:
         match path.split("/")[1:]:
             case ["eod", "AAA.US" | "SHOP.TO"]:
                 days = self.days[self.days["time"] >= query.get("from", "1970")]
-                return 200, self.records(days.assign(date=days["time"].dt.strftime("%Y-%m-%d")))
+                dated = days.assign(date=days["time"].dt.strftime("%Y-%m-%d"))
+                return 200, self.records(dated) + self.notices
             case ["intraday", "AAA.US"]:
                 assert int(query["to"]) - int(query["from"]) <= 120 * 86_400
                 stamps = self.minutes["time"].to_numpy("datetime64[s]").astype(int)
@@ -85,6 +87,28 @@ def test_a_split_between_fetches_leaves_no_jump_in_daily_or_minute_bars(api, hom
         np.testing.assert_array_equal(panel.times, table["time"])
         np.testing.assert_allclose(panel.field("close")[:, 0], table["close"] / 3)
         assert panel.field("raw_close")[0, 0] == table["close"][0]
+
+
+def test_daily_volumes_are_the_traded_ones(cli, api, home):
+    api.days["volume"] = 9_000.0
+    api.days.loc[:29, PRICES] *= 3
+    api.days.loc[:9, "adjusted_close"] *= 0.98
+    assert not cli(*EODHD, "--symbols", "AAA").code
+    volume = open_market("mine", home).panel(DAILY, ["AAA"]).field("volume")[:, 0]
+    np.testing.assert_allclose(volume, [3_000] * 30 + [9_000] * 10)
+
+
+@pytest.mark.parametrize("place", ["bar", "row", "alone"])
+def test_a_history_that_the_plan_cuts_short_is_reported(cli, api, place):
+    warning = "Data is limited by one year as you have free subscription"
+    if place == "bar":
+        api.days["warning"] = pd.Series([None] * 39 + [warning], dtype=object)
+    else:
+        api.notices, api.days = [{"warning": warning}], api.days[: 40 if place == "row" else 0]
+    outcome = cli(*EODHD, "--symbols", "AAA")
+    assert (outcome.code, warning in " ".join((outcome.out + outcome.err).split())) == (
+        place == "alone", True,
+    )  # fmt: skip
 
 
 def test_a_long_intraday_range_is_asked_for_in_pieces_that_meet(cli, api, loopback):

@@ -21,6 +21,8 @@ class Charts:
     def __init__(self):
         self.bars = {}
         self.busy = 0
+        self.splits = {}
+        self.zone = "America/New_York"
 
     def __call__(self, path, query):
         if "/chart/" not in path:
@@ -32,6 +34,10 @@ class Charts:
         if symbol not in self.bars:
             error = {"code": "Not Found", "description": "No data found, symbol may be delisted"}
             return 404, {"chart": {"result": None, "error": error}}
+        age = pd.Timestamp.now("UTC").timestamp() - int(query.get("period1", 0))
+        if query["interval"] == "5m" and age > 60 * 86_400:
+            error = {"code": "Unprocessable Entity", "description": "Not within the last 60 days."}
+            return 422, {"chart": {"result": None, "error": error}}
         table = self.bars[symbol]
         stamps = table["time"].to_numpy("datetime64[s]").astype(int)
         if query["interval"] == "1d":
@@ -48,7 +54,7 @@ class Charts:
             "currency": "USD",
             "symbol": symbol,
             "instrumentType": "EQUITY",
-            "exchangeTimezoneName": "America/New_York",
+            "exchangeTimezoneName": self.zone,
             "priceHint": 2,
             "validRanges": ["1d", "max"],
             "tradingPeriods": {
@@ -62,6 +68,9 @@ class Charts:
             "adjclose": [{"adjclose": table.get("adj_close", table["close"]).tolist()}],
         }
         result = {"meta": meta, "timestamp": stamps[wanted].tolist(), "indicators": indicators}
+        if splits := {int(stamps[row]): ratio for row, ratio in self.splits.items()}:
+            events = {t: {"date": t, "numerator": r, "denominator": 1} for t, r in splits.items()}
+            result["events"] = {"splits": events}
         return 200, {"chart": {"result": [result], "error": None}}
 
 
@@ -127,6 +136,29 @@ def test_a_split_or_dividend_between_fetches_leaves_no_jump(cli, yahoo, home, sp
     assert "rescaled the past of AAA," in second["warnings"][0]
     closes = open_market("mine", home).panel(DAILY, ["AAA", "BBB"]).field("close")
     np.testing.assert_allclose(closes, np.c_[after["adj_close"], other["close"]], rtol=1e-12)
+
+
+@pytest.mark.parametrize("timeframe", ["1d", "1h"])
+def test_raw_prices_and_volumes_are_the_traded_ones(cli, yahoo, home, timeframe):
+    adjusted = history("AAA")
+    if timeframe == "1h":
+        days = pd.bdate_range(end=pd.Timestamp.now().normalize() - pd.Timedelta(days=3), periods=30)
+        adjusted["time"] = days.repeat(2) + pd.to_timedelta([15, 16] * 30, "h")
+    adjusted["volume"] = 8_000
+    yahoo.bars, yahoo.splits = {"AAA": adjusted}, {20: 4, 40: 2}
+    assert not cli("data", "fetch", "mine", "--symbols", "AAA", "--timeframe", timeframe).code
+    panel = open_market("mine", home).panel(Timeframe.parse(timeframe), ["AAA"])
+    later = np.repeat([8, 2, 1], 20)
+    np.testing.assert_allclose(panel.field("close")[:, 0], adjusted["close"])
+    np.testing.assert_allclose(panel.field("raw_open")[:, 0], adjusted["open"] * later)
+    np.testing.assert_allclose(panel.field("volume")[:, 0], 8_000 / later)
+
+
+def test_the_first_day_is_within_reach_on_every_clock(cli, yahoo):
+    now = pd.Timestamp.now("UTC").tz_localize(None).floor("D")
+    yahoo.zone = "Pacific/Kiritimati"
+    yahoo.bars = {"NZD-USD": walk(["NZD-USD"], 8, start=now - pd.Timedelta(days=2), freq="5min")}
+    assert not cli("data", "fetch", "mine", "--symbols", "NZD-USD", "--timeframe", "5m").code
 
 
 def test_bars_beyond_the_vendors_reach_are_scaled_with_the_rest(cli, yahoo, home):
