@@ -14,6 +14,7 @@ from .api.journal import get_campaign as get_campaign
 from .api.journal import list_campaigns as list_campaigns
 from .api.journal import list_hypotheses as list_hypotheses
 from .api.journal import write_reports as write_reports
+from .api.orders import orders as orders
 from .api.research import build_watchlist as build_watchlist
 from .api.research import compete as compete
 from .api.research import run_campaign as run_campaign
@@ -52,6 +53,8 @@ from .schemas.fields import FieldMetadata as FieldMetadata
 from .schemas.journal import CampaignEntry as CampaignEntry
 from .schemas.journal import Site as Site
 from .schemas.operation import ResearchResult as ResearchResult
+from .schemas.orders import OrderList as OrderList
+from .schemas.orders import ShareOrder as ShareOrder
 from .schemas.scenario import GateConfig as GateConfig
 from .schemas.strategy import StrategyConfig as StrategyConfig
 from .schemas.transfer import Pruning as Pruning

@@ -114,6 +114,20 @@ def test_the_python_page(capsys):
     assert "nothing_found" in capsys.readouterr().out
 
 
+@pytest.mark.filterwarnings("ignore::UserWarning")
+def test_the_recipe_for_predictions(run, capsys):
+    [program] = blocks(ROOT / "docs/audits.md", "python")
+    exec(program, {})
+    assert "trades" in capsys.readouterr().out
+    assert "score" in run(["data", "add", "scored.csv", "--name", "scored"])
+
+
+def test_the_readme_shows_what_its_audit_prints(run):
+    printed = comparable(run(["audit", "examples/variants.csv"]))
+    shown = blocks(ROOT / "README.md", "text")[0].splitlines()
+    assert [line for line in shown if comparable(line) not in printed] == []
+
+
 @each_page
 def test_links(page):
     text = re.sub(r"```.*?```|`[^`]*`", "", page.read_text(), flags=re.DOTALL)

@@ -1,6 +1,6 @@
 """Judging a backtest that was made elsewhere."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
@@ -12,6 +12,7 @@ from alphasieve.schemas.requests import checked
 if TYPE_CHECKING:
     from datetime import date
 
+    from alphasieve.api.backtests import Data
     from alphasieve.tools.data.reading.single_table import TableSource
 
 
@@ -31,6 +32,12 @@ def audit(
     excess: bool = False,
     date_order: Literal["dmy", "mdy", "ymd"] | None = None,
     decimal: Literal[".", ","] | None = None,
+    data: "Data | None" = None,
+    fee_bps: float | None = None,
+    slippage_bps: float | None = None,
+    costs: Mapping[str, float] | None = None,
+    capital: float | None = None,
+    include_holdout: bool = False,
     out: str | Path | None = None,
 ) -> Audit:
     """Judge whether a backtest from any tool shows an edge, or luck.
@@ -51,6 +58,13 @@ def audit(
         excess: Subtract no risk-free rate from the returns, as for a long-short book.
         date_order: For dates such as 01/02/2024.
         decimal: The decimal mark.
+        data: What `load_data` returns or takes. The source then holds the share of equity in each
+            symbol, as decided at each close, and is traded on these prices and checked.
+        fee_bps: For positions, as for `backtest`. So are the next four.
+        slippage_bps: The slippage for each side of a trade, in basis points.
+        costs: Any of the market's costs to replace, by name.
+        capital: The size of the account.
+        include_holdout: Also use the sealed bars. Later verdicts on this data say so.
         out: Also write an HTML page to this file.
 
     Raises:
@@ -61,18 +75,20 @@ def audit(
         >>> result.verdict, result.trials
         ('not_credible', 50)
     """
-    from alphasieve.services.audits import audit_returns
+    from alphasieve.services.audits import audit_of
 
     dates = {"since": since, "until": until, "split": split}
     given = {
         "trials": trials, "unit": unit, "benchmark_unit": benchmark_unit, "excess": excess,
         "factors_unit": factors_unit, "date_order": date_order, "decimal": decimal,
+        "fee_bps": fee_bps, "slippage_bps": slippage_bps, "costs": costs, "capital": capital,
+        "include_holdout": include_holdout,
         "column": [column] if isinstance(column, str) else list(map(str, column)),
         **{name: str(at).removesuffix(" 00:00:00") for name, at in dates.items() if at is not None},
     }  # fmt: skip
     files = [] if factors is None else factors if isinstance(factors, list | tuple) else [factors]
     options = checked(AuditOptions, given, "audit")
-    audited = audit_returns(source, benchmark, files, options, for_python)
+    audited = audit_of(source, benchmark, files, data, options, for_python)
     if out:
         write_file(Path(out), audited.html())
     return audited.result

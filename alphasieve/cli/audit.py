@@ -6,7 +6,8 @@ from typing import Annotated, Literal
 import typer
 
 from alphasieve.atomic_write import write_file
-from alphasieve.cli.options import Json
+from alphasieve.cli.backtests import IncludeHoldout
+from alphasieve.cli.options import Capital, Cost, FeeBps, Json, SlippageBps, read_costs
 from alphasieve.cli.output import note, print_json, print_table, say
 
 app = typer.Typer()
@@ -61,6 +62,14 @@ def audit(
         Literal["dmy", "mdy", "ymd"] | None, typer.Option(help="For dates such as 01/02/2024.")
     ] = None,
     decimal: Annotated[Literal[".", ","] | None, typer.Option(help="The decimal mark.")] = None,
+    data: Annotated[
+        str | None, typer.Option(help="Prices to trade on. The file then holds positions.")
+    ] = None,
+    fee_bps: FeeBps = None,
+    slippage_bps: SlippageBps = None,
+    cost: Cost = None,
+    capital: Capital = None,
+    include_holdout: IncludeHoldout = False,
     out: Annotated[
         Path | None, typer.Option(metavar="FILE", dir_okay=False, help="Also write an HTML page.")
     ] = None,
@@ -69,15 +78,19 @@ def audit(
     """Judge a backtest from any tool: is it an edge, or luck?"""
     from alphasieve.schemas.audit import AuditOptions
     from alphasieve.schemas.remedies import for_terminal
-    from alphasieve.services.audits import audit_returns
+    from alphasieve.schemas.requests import checked
+    from alphasieve.services.audits import audit_of
     from alphasieve.tools.reports.audits import COLUMNS, reading_text, rows_of
 
-    options = AuditOptions(
-        trials=trials, since=since, until=until, split=split, column=column or (), unit=unit,
-        benchmark_unit=benchmark_unit, factors_unit=factors_unit, excess=excess,
-        date_order=date_order, decimal=decimal,
-    )  # fmt: skip
-    audited = audit_returns(file, benchmark, factors or (), options, for_terminal)
+    given = {
+        "trials": trials, "since": since, "until": until, "split": split, "column": column or (),
+        "unit": unit, "benchmark_unit": benchmark_unit, "factors_unit": factors_unit,
+        "excess": excess, "date_order": date_order, "decimal": decimal, "fee_bps": fee_bps,
+        "slippage_bps": slippage_bps, "costs": read_costs(cost), "capital": capital,
+        "include_holdout": include_holdout,
+    }  # fmt: skip
+    options = checked(AuditOptions, given, "audit")
+    audited = audit_of(file, benchmark, factors or (), data, options, for_terminal)
     result = audited.result
     for line in result.notes:
         note(line)

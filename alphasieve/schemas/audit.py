@@ -4,6 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
+from alphasieve.schemas.backtest import Costs, Metrics
 from alphasieve.schemas.record import Record
 
 Unit = Literal["fraction", "percent", "value", "cumulative"]
@@ -12,7 +13,7 @@ Unit = Literal["fraction", "percent", "value", "cumulative"]
 class AuditOptions(Record):
     """What the user says about a backtest. `alphasieve.audit` describes each field."""
 
-    trials: int | None = Field(default=None, ge=1)
+    trials: int | None = Field(default=None, ge=1, le=10**15)
     since: str | None = None
     until: str | None = None
     split: str | None = None
@@ -23,6 +24,11 @@ class AuditOptions(Record):
     excess: bool = False
     date_order: Literal["dmy", "mdy", "ymd"] | None = None
     decimal: Literal[".", ","] | None = None
+    fee_bps: float | None = None
+    slippage_bps: float | None = None
+    costs: dict[str, float] | None = None
+    capital: float | None = None
+    include_holdout: bool = False
 
 
 class Stretch(Record):
@@ -48,7 +54,6 @@ class AuditedSeries(Record):
     """One series of an audit. Its figures are `None` if it is too short or too flat to judge.
 
     Attributes:
-        effective_periods: How many unrelated returns would tell as much as its own do.
         sharpe: Annual, and net of the risk-free rate if the factors have one.
         alpha: The annual return that the benchmark and the factors do not explain.
         t_statistic: That of the alpha, allowing for autocorrelation and negative skew.
@@ -67,7 +72,6 @@ class AuditedSeries(Record):
 
     name: str
     periods: int
-    effective_periods: int = 0
     start: str | None = None
     end: str | None = None
     periods_per_year: float | None = None
@@ -78,6 +82,7 @@ class AuditedSeries(Record):
     alpha: float | None = None
     alpha_sharpe: float | None = None
     t_statistic: float | None = None
+    degrees_of_freedom: float = 0.0
     loadings: dict[str, float] = Field(default_factory=dict)
     r_squared: float | None = None
     p_value: float | None = None
@@ -98,7 +103,8 @@ class Audit(Record):
     """What `audit` returns.
 
     Attributes:
-        verdict: `credible` if the best series stands out from luck, or else `not_credible`.
+        verdict: `credible` if the best series stands out from luck and no check has failed, or
+            else `not_credible`.
         explanation: The verdict and its reasons, in sentences.
         best: The name of the series that luck explains least.
         trials: Those that were declared, or the number of series if that is more.
@@ -108,6 +114,9 @@ class Audit(Record):
             median in the other half. Choosing among noise gives 0.5.
         series: Each series, in the order of the file.
         notes: What was assumed, left out or doubted.
+        checks: For positions, whether they could have been traded.
+        costs: For positions, what trading them was charged.
+        metrics: For positions, the figures of the simulation.
 
     Example:
         >>> result = alphasieve.audit("examples/variants.csv")
@@ -116,7 +125,7 @@ class Audit(Record):
     """
 
     source: str
-    unit: Unit | None
+    unit: Unit | None = None
     """`None` for a table of positions."""
     frequency: str
     verdict: Literal["credible", "not_credible"]
@@ -130,6 +139,8 @@ class Audit(Record):
     risk_free_subtracted: bool
     series: tuple[AuditedSeries, ...]
     notes: tuple[str, ...]
+    costs: Costs | None = None
+    metrics: Metrics | None = None
 
     def best_first(self) -> list[AuditedSeries]:
         """The series that could be judged, from the one that luck explains least."""

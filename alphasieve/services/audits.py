@@ -1,24 +1,29 @@
-"""Auditing a backtest that was made elsewhere. Nothing is stored."""
+"""Auditing a backtest that was made elsewhere, from its returns or from its positions."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import numpy as np
-
 from alphasieve.schemas.audit import Audit, AuditOptions, Unit
-from alphasieve.schemas.errors import DataError
-from alphasieve.schemas.remedies import Notice, Option, Wording, worded
-from alphasieve.tools.audit import luck
-from alphasieve.tools.audit.factors import Joined, joined
-from alphasieve.tools.audit.history import History, figures_of
-from alphasieve.tools.audit.periods import first_moment
+from alphasieve.schemas.errors import UsageError
+from alphasieve.schemas.remedies import Option, Remedy, Wording
+from alphasieve.schemas.settings import read_settings
+from alphasieve.services.datasets import open_data
+from alphasieve.services.manual_runs import manual_run
+from alphasieve.tools.audit import positions
+from alphasieve.tools.audit.factors import BENCHMARK
+from alphasieve.tools.audit.history import History
+from alphasieve.tools.audit.periods import within
 from alphasieve.tools.audit.units import as_returns
+from alphasieve.tools.audit.verdict import judge
+from alphasieve.tools.backtest import costs_for
+from alphasieve.tools.data.market import Market
 from alphasieve.tools.data.reading import ReadOptions
 from alphasieve.tools.data.reading.series import SeriesTable, read_series
 from alphasieve.tools.data.reading.single_table import TableSource
-from alphasieve.tools.evidence.alpha import MIN_DAYS
+from alphasieve.tools.datasets.sources import Source
 from alphasieve.tools.reports.audits import explanation_of
-from alphasieve.tools.text import counted, listing
+
+_OF_TRADING = ("fee_bps", "slippage_bps", "costs", "capital", "include_holdout")
 
 
 @dataclass(frozen=True)
@@ -32,107 +37,67 @@ class Audited:
         return audit_html(self.result, self.histories)
 
 
-def audit_returns(
+def audit_of(
     source: TableSource,
     benchmark: "TableSource | None",
     factors: Sequence[TableSource],
+    data: "Source | None",
     options: AuditOptions,
     wording: Wording,
 ) -> Audited:
-    table = read_series(source, _reading(options), options.column)
-    table, unit = as_returns(table, options.unit, "unit")
-    return _audit(table, unit, _benchmark(benchmark, options), factors, options, wording)
+    """With `data` the source holds positions, and without it returns or values."""
+    reading = ReadOptions(date_order=options.date_order, decimal=options.decimal)
 
+    def returns_in(file: TableSource, unit: Unit | None, option: str) -> SeriesTable:
+        return as_returns(read_series(file, reading), unit, option)[0]
 
-def _audit(
-    table: SeriesTable,
-    unit: Unit | None,
-    benchmark: SeriesTable | None,
-    factor_files: Sequence[TableSource],
-    options: AuditOptions,
-    wording: Wording,
-) -> Audited:
-    factors = [
-        _returns(file, options.factors_unit, "factors_unit", options) for file in factor_files
-    ]
-    together = joined(_within(table, options), benchmark, factors, options.excess)
-    histories = together.histories
-    if not any(history.edge for history in histories):
-        raise DataError(
-            f"{table.source} has no series to judge. That takes {MIN_DAYS} returns that differ "
-            "from each other and from the benchmark's, and one more for each further factor. The "
-            f"longest has {max(len(history.times) for history in histories):,}."
-        )
-    trials = max(options.trials or 0, len(histories))
-    independent = luck.independent_count(histories, trials)
-    split = first_moment(options.split, "split") if options.split else None
-    series = [luck.weighed(figures_of(history, split), independent) for history in histories]
-    tables = [table, *filter(None, [benchmark]), *factors]
-    notes = [*(note for each in tables for note in each.warnings), *_notes(together, options)]
-    best = min(series, key=lambda each: each.rank)
-    result = Audit(
-        source=table.source,
-        unit=unit,
-        frequency=together.frequency,
-        verdict="credible" if best.credible else "not_credible",
-        best=best.name,
-        trials=trials,
-        trials_declared=options.trials is not None,
-        independent_trials=independent,
-        t_needed=luck.credible_t(best.effective_periods, independent),
-        overfitting_probability=luck.overfitting(histories),
-        risk_free_subtracted=together.risk_free_subtracted,
-        series=series,
-        notes=[worded(note, wording) for note in notes],
-    )
+    table = read_series(source, reading, options.column)
+    rival = None
+    if benchmark is not None:
+        rival = returns_in(benchmark, options.benchmark_unit, "benchmark_unit")
+    known = [returns_in(file, options.factors_unit, "factors_unit") for file in factors]
+    if data is None:
+        _require_no_trading(options)
+        table, unit = as_returns(table, options.unit, "unit")
+        result, histories = judge(table, rival, known, options, wording)
+        result = result.but(unit=unit)
+    else:
+        market = open_data(data, read_settings(), wording=wording)
+        result, histories = _audit_positions(table, rival, known, market, options, wording)
     return Audited(result.but(explanation=explanation_of(result, wording)), histories)
 
 
-def _reading(options: AuditOptions) -> ReadOptions:
-    return ReadOptions(date_order=options.date_order, decimal=options.decimal)
-
-
-def _benchmark(source: "TableSource | None", options: AuditOptions) -> SeriesTable | None:
-    if source is None:
-        return None
-    return _returns(source, options.benchmark_unit, "benchmark_unit", options)
-
-
-def _returns(
-    source: TableSource, unit: Unit | None, option: str, options: AuditOptions
-) -> SeriesTable:
-    return as_returns(read_series(source, _reading(options)), unit, option)[0]
-
-
-def _within(table: SeriesTable, options: AuditOptions) -> SeriesTable:
-    kept = np.ones(len(table.times), np.bool_)
-    if options.since:
-        kept &= table.times >= first_moment(options.since, "since")
-    if options.until:
-        kept &= table.times < first_moment(options.until, "until", later=1)
-    if not kept.any():
-        first, last = table.times[[0, -1]].astype("datetime64[D]")
-        raise DataError(
-            f"{table.source} runs from {first} to {last}, and has no return between the dates "
-            "that were given."
+def _require_no_trading(options: AuditOptions) -> None:
+    if options.model_dump(include=set(_OF_TRADING), exclude_defaults=True):
+        raise UsageError(
+            "Costs, a capital and the holdout concern positions, and not returns.",
+            Remedy("If the file holds positions, name their prices with ", Option("data"), "."),
         )
-    return table.where(kept)
 
 
-def _notes(together: Joined, options: AuditOptions) -> list[str]:
-    notes, histories = list(together.notes), together.histories
-    if unjudged := [history.name for history in histories if not history.edge]:
-        notes.append(f"Too short or too flat to judge: {listing(unjudged, 5)}.")
-    if options.trials and options.trials < len(histories):
-        notes.append(
-            f"{counted(options.trials, 'trial')} declared, but each of the {len(histories):,} "
-            "series counts as one."
-        )
-    if not histories[0].factors:
-        notes.append(
-            Notice(
-                "There is no benchmark, so all of the return counts as alpha, even what came from "
-                "the market. Give ", Option("benchmark"), " or ", Option("factors"), ".",
-            )
-        )  # fmt: skip
-    return notes
+def _audit_positions(
+    table: SeriesTable,
+    benchmark: SeriesTable | None,
+    factors: Sequence[SeriesTable],
+    market: Market,
+    options: AuditOptions,
+    wording: Wording,
+) -> tuple[Audit, list[History]]:
+    table = positions.as_weights(within(table, options), options.unit, market)
+    costs = costs_for(
+        market.venue, options.fee_bps, options.slippage_bps, options.costs, options.capital
+    )
+    notes = [*table.warnings, *market.warnings]
+    notes += ["These prices are simulated."] * market.simulated
+    with manual_run(market, "audit", options.include_holdout, notes.append, wording) as manual:
+        weights, left_out = positions.on_bars(table, manual.market)
+        seen = manual.market.until(positions.end_of(table, market))
+        run = weights.backtest(seen, costs)
+        manual.count_weights(weights, costs)
+        days, own, held = run.daily()
+        notes += [*left_out, *run.notes()]
+        returns = SeriesTable(table.source, days, ("positions",), own[:, None], warnings=(*notes,))
+        if benchmark is None and not factors:
+            benchmark = SeriesTable(market.name, days, (BENCHMARK,), held[:, None])
+        result, histories = judge(returns, benchmark, factors, options, wording)
+    return result.but(costs=costs, metrics=run.metrics), histories

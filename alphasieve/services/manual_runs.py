@@ -15,6 +15,7 @@ from alphasieve.schemas.timeframe import Timeframe
 from alphasieve.services.stored_factors import with_factors, written_out
 from alphasieve.tools.arrays import Floats
 from alphasieve.tools.backtest import Backtest, Sweep, run_backtest, run_sweep
+from alphasieve.tools.backtest.weight_table import WeightTable
 from alphasieve.tools.data.market import Market
 from alphasieve.tools.data.panel import Panel
 from alphasieve.tools.evidence.split import span
@@ -41,6 +42,13 @@ class ManualRun:
         result = run_backtest(strategy, self.market, costs, supplied=self._supplied(strategy, seed))
         self._count(strategy, costs, seed, Trials(count=1, independent=1))
         return result
+
+    def count_weights(self, table: WeightTable, costs: Costs) -> None:
+        """A table of positions that was traded on this data is a trial, as a backtest is."""
+        seal, market = self.ledger(), self.market.fingerprint
+        key = manual_trial_key(seal, self.command, market, table.fingerprint, costs, None)
+        trials = Trials(count=1, independent=1)
+        self.store.record_trials(key, seal, self.command, table.name, trials)
 
     def sweep(
         self, source: Source, costs: Costs, seed: int, progress: Progress = unwatched

@@ -125,6 +125,7 @@ def test_cumulative_returns_are_not_taken_for_returns(audit):
         (noise(DAYS), ("--since", "2030"), "runs from 2015-01-01 to 2017-12-27"),
         (noise(DAYS), ("--until", "last year"), "--until as in 2015"),
         (noise(DAYS), ("--column", "v9"), "'v0'"),
+        (noise(DAYS), ("--fee-bps", 5), "name their prices with --data"),
         (noise(DAYS).reset_index(drop=True), (), "no column of dates"),
         (pd.concat([noise(DAYS), noise(DAYS[:1], seed=5)]), (), "another row for the same time"),
         ("EntryTime,ReturnPct\n2020-01-02,0.1\n2020-02-03,-0.1\n", (), "lists trades"),
@@ -309,3 +310,9 @@ def test_frenchs_own_files(shared):
     assert (result.unit, soda.start) == ("percent", "1963-07-31")
     assert list(soda.loadings) == ["Mkt-RF", "SMB", "HML", "Mom"]
     assert 0.7 < soda.loadings["Mkt-RF"] < 1
+
+
+def test_a_row_of_units_is_no_header(audit):
+    header, *rows = noise(MONTHS, 2).rename_axis("date").to_csv().splitlines()
+    result = audit("\n".join([header, "-,-,-", *rows])).json
+    assert [series["name"] for series in result["series"]] == ["v0", "v1"]

@@ -37,7 +37,7 @@ def joined(
     """All tables hold returns. `is_excess` says that the series are net of the risk-free rate."""
     others = [*([_one_benchmark(benchmark)] if benchmark else []), *factors]
     shared, *beside = aligned([series, *others]) if others else [series]
-    notes = _notes_on_joining(series, shared, others)
+    notes = _notes_on_holes(series) + _notes_on_joining(series, shared, others)
     columns, risk_free = _factor_columns(beside)
     if risk_free is not None and BENCHMARK in columns:
         columns[BENCHMARK] = columns[BENCHMARK] - risk_free
@@ -111,6 +111,15 @@ def _require_frequency(histories: Sequence[History], days: float, source: str) -
                 f"In {source}, column {history.name!r} is {own.name} and others have more figures, "
                 "so it cannot be set beside the same factors. Audit it on its own."
             )
+
+
+def _notes_on_holes(series: SeriesTable) -> list[str]:
+    known = ~np.isnan(series.values)
+    is_live = np.maximum.accumulate(known) & np.maximum.accumulate(known[::-1])[::-1]
+    names = [series.names[at] for at in np.flatnonzero((is_live & ~known).any(axis=0))]
+    if not names:
+        return []
+    return [f"Periods with a blank were left out of {listing(names, 5)}, and not counted as 0."]
 
 
 def _notes_on_joining(

@@ -14,6 +14,7 @@ from alphasieve.tools.evidence.alpha import (
     MIN_DAYS,
     Regression,
     autocorrelation,
+    degrees_of_freedom,
     edge_in,
     normal_score,
     regress_on_factors,
@@ -23,7 +24,7 @@ from alphasieve.tools.evidence.alpha import (
 
 _SMOOTHED = 0.2  # the autocorrelation from which returns count as smoothed, if it is significant
 _Z_99 = 2.33
-_FEWEST_EFFECTIVE = 4
+_LEAST_FREEDOM = 3.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,10 +72,11 @@ class History:
         return edge_in(self.fit, self.per_year, self.fit.prewhitened_error())
 
     @property
-    def effective_periods(self) -> int:
-        """How many unrelated returns would tell as much. With few, a high t is less rare."""
+    def freedom(self) -> float:
+        """Returns that follow each other tell less, so a high t statistic is less rare for them."""
         carried = max(autocorrelation(self.fit.influence), 0)
-        return max(round(len(self.times) * (1 - carried) / (1 + carried)), _FEWEST_EFFECTIVE)
+        share = (1 - carried) / (1 + carried)
+        return max(share * degrees_of_freedom(len(self.times)), _LEAST_FREEDOM)
 
     @property
     def sharpe(self) -> float:
@@ -92,7 +94,6 @@ def figures_of(history: History, split: np.datetime64 | None) -> AuditedSeries:
     return AuditedSeries(
         name=history.name,
         periods=periods,
-        effective_periods=history.effective_periods,
         start=_label(history.times[0]),
         end=_label(history.times[-1]),
         periods_per_year=history.per_year,
@@ -103,11 +104,12 @@ def figures_of(history: History, split: np.datetime64 | None) -> AuditedSeries:
         alpha=edge.alpha,
         alpha_sharpe=edge.alpha_sharpe,
         t_statistic=edge.t_statistic,
+        degrees_of_freedom=history.freedom,
         loadings=dict(zip(history.moving_factors, history.fit.slopes, strict=True)),
         r_squared=1 - history.fit.residuals.var() / history.excess.var()
         if history.factors
         else None,
-        p_value=upper_tail(normal_score(edge.t_statistic, history.effective_periods)),
+        p_value=upper_tail(normal_score(edge.t_statistic, history.freedom)),
         autocorrelation=carried,
         unsmoothed_sharpe=_unsmoothed_sharpe(history) if is_smoothed else None,
         decay=_decay(history, history.times[periods // 2] if split is None else split),

@@ -39,20 +39,20 @@ def independent_count(histories: Sequence[History], trials: int) -> float:
 def weighed(series: AuditedSeries, independent: float) -> AuditedSeries:
     if series.p_value is None or series.t_statistic is None:
         return series
-    luck = luck_at(series.t_statistic, series.effective_periods, independent)
+    luck = luck_at(series.t_statistic, series.degrees_of_freedom, independent)
     least = min(max(series.p_value, LUCK_LEVEL / MOST_BEARABLE / 2), 0.5)
     bearable = min(int(math.log1p(-LUCK_LEVEL) / math.log1p(-least)), MOST_BEARABLE)
     return series.but(luck_probability=luck, credible=luck <= LUCK_LEVEL, bearable_trials=bearable)
 
 
-def luck_at(t: float, periods: int, independent: float) -> float:
-    """The chance that the best trial reaches `t` on so many periods."""
-    return luck_probability(normal_score(t, periods), independent)
+def luck_at(t: float, freedom: float, independent: float) -> float:
+    """The chance that the best trial reaches `t`, with so many degrees of freedom."""
+    return luck_probability(normal_score(t, freedom), independent)
 
 
-def credible_t(periods: int, independent: float) -> float:
+def credible_t(freedom: float, independent: float) -> float:
     """The lowest t statistic that is credible."""
-    return t_at_score(t_needed(independent, LUCK_LEVEL), periods)
+    return t_at_score(t_needed(independent, LUCK_LEVEL), freedom)
 
 
 def overfitting(histories: Sequence[History]) -> float | None:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from alphasieve.schemas.audit import AuditOptions
 from alphasieve.schemas.errors import DataError, UsageError
 from alphasieve.schemas.remedies import Option, Remedy
 from alphasieve.tools.arrays import Times
@@ -68,6 +69,22 @@ def first_moment(text: str, option: str, later: int = 0) -> np.datetime64:
         )
     step = np.array(later, period.dtype.str.replace("M8", "m8"))
     return np.datetime64(period + step[()], "s")
+
+
+def within(table: SeriesTable, options: AuditOptions) -> SeriesTable:
+    """The rows from `since` to `until`, both included."""
+    kept = np.ones(len(table.times), np.bool_)
+    if options.since:
+        kept &= table.times >= first_moment(options.since, "since")
+    if options.until:
+        kept &= table.times < first_moment(options.until, "until", later=1)
+    if not kept.any():
+        first, last = table.times[[0, -1]].astype("datetime64[D]")
+        raise DataError(
+            f"{table.source} runs from {first} to {last}, and has no row between the dates that "
+            "were given."
+        )
+    return table.where(kept)
 
 
 def aligned(tables: Sequence[SeriesTable]) -> list[SeriesTable]:

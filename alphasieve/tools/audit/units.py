@@ -51,6 +51,8 @@ def as_returns(table: SeriesTable, unit: Unit | None, option: str) -> tuple[Seri
             warning = f"{table.source} looks like the value of an account, and was read as returns."
             table = replace(table, warnings=(*table.warnings, warning))
     has_figure = np.asarray(~np.isnan(values).all(axis=1))
+    if not has_figure.any():
+        raise DataError(f"{table.source} has too few figures to give a return.")
     return replace(table, values=values).where(has_figure), unit
 
 

@@ -92,6 +92,14 @@ def opens_at_limits(panel: Panel) -> Ints:
     return np.hstack(found)
 
 
+def is_on_tick(symbol: str, market: MarketKind, price: float) -> bool:
+    """Whether a symbol could trade at a price. It is true where the ticks are not known."""
+    if (board := _board_of(symbol, market)) is None:
+        return True
+    tick = float(board.tick_at(np.array(price * (1 - _PRECISION))))
+    return abs(price - round(price / tick) * tick) <= _PRECISION * price
+
+
 def _board_of(symbol: str, market: MarketKind) -> _Board | None:
     boards = _BOARDS.get(market, {}).values()
     return next((board for board in boards if re.fullmatch(board.codes, code_of(symbol))), None)

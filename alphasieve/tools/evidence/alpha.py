@@ -108,22 +108,21 @@ def edge_in(fit: Regression, periods_per_year: float, least_error: float = 0.0) 
 
 def p_value(edge: Edge) -> float:
     """The chance of so high a t statistic with no edge."""
-    return upper_tail(normal_score(edge.t_statistic, edge.days))
+    return upper_tail(normal_score(edge.t_statistic, degrees_of_freedom(edge.days)))
 
 
-def normal_score(t: float, days: int) -> float:
-    """The standard normal value that is as rare as a t statistic on so many days.
+def degrees_of_freedom(days: int) -> float:
+    """Those of a standard error that was estimated through a Bartlett window."""
+    return 1.5 * days / (_lags(days) + 1)
 
-    The reference is Student's t with the degrees of freedom of a Bartlett window, through a
-    normalising transformation.
-    """
-    freedom = _freedom(days)
+
+def normal_score(t: float, freedom: float) -> float:
+    """The standard normal value that is as rare as a value of Student's t, approximately."""
     return math.copysign(math.sqrt((freedom - 0.5) * math.log1p(t**2 / freedom)), t)
 
 
-def t_at_score(score: float, days: int) -> float:
+def t_at_score(score: float, freedom: float) -> float:
     """The reverse of `normal_score`, for a score above zero."""
-    freedom = _freedom(days)
     return math.sqrt(freedom * math.expm1(score**2 / (freedom - 0.5)))
 
 
@@ -145,10 +144,6 @@ def detectable_sharpe(years: float, level: float, power: float = 0.8) -> float:
 
 def _lags(days: int) -> int:
     return int(4 * (days / 100) ** (2 / 9))
-
-
-def _freedom(days: int) -> float:
-    return 1.5 * days / (_lags(days) + 1)
 
 
 def _unskewed(t: float, influence: Floats) -> float:

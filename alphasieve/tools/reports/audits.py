@@ -6,7 +6,7 @@ from alphasieve.schemas.audit import Audit, AuditedSeries
 from alphasieve.schemas.remedies import Option, Wording
 from alphasieve.tools.audit.luck import MOST_BEARABLE
 from alphasieve.tools.evidence.assessment import LUCK_LEVEL
-from alphasieve.tools.text import chance, counted, listing, percent, ratio
+from alphasieve.tools.text import chance, counted, percent, ratio
 
 COLUMNS = ("Series", "Sharpe", "Alpha a year", "t statistic", "Chance of luck", "Credible")
 _TOO_GOOD = 4  # an annual Sharpe ratio that few real strategies keep after costs
@@ -49,6 +49,7 @@ def explanation_of(audit: Audit, wording: Wording) -> str:
         _loadings(best),
         _smoothing(best),
         _decay(best),
+        f"It paid {audit.costs.describe()}." if audit.costs else "",
     ]
     if (best.sharpe or 0) > _TOO_GOOD:
         paragraphs.append(
@@ -99,7 +100,7 @@ def _variants(audit: Audit) -> str:
         f"independent ones. Of the {len(audit.series):,} series, "
     )
     if len(survivors) > 1:
-        text += f"{len(survivors):,} survive that: {listing(survivors, 5)}."
+        text += f"{len(survivors):,} survive that."
     else:
         text += "only the best survives that." if survivors else "none survives that."
     if audit.overfitting_probability is None:

@@ -8,6 +8,7 @@ from typing import Literal
 
 from alphasieve.schemas.experiment import StoredExperiment
 from alphasieve.schemas.factors import FactorReport
+from alphasieve.schemas.orders import ShareOrder
 from alphasieve.tools.text import correlation, counted, percent, ratio, settings_text
 
 Table = tuple[list[str], list[list[str]]]
@@ -68,6 +69,11 @@ def slice_table(report: FactorReport, kind: Literal["years", "groups"]) -> Table
     columns = [counted(result.horizon, "bar") for result in report.horizons]
     rows = [[name, *(correlation(column.get(name)) for column in found)] for name in names]
     return [kind.removesuffix("s").title(), *columns], rows
+
+
+def orders_csv(orders: Sequence[ShareOrder]) -> str:
+    columns = ("symbol", "side", "quantity", "price", "value", "type")
+    return csv_text([order.model_dump(include=set(columns)) for order in orders], columns)
 
 
 def csv_text(rows: Sequence[Mapping[str, object]], columns: Sequence[str] = ()) -> str:

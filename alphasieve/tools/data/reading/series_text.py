@@ -99,6 +99,8 @@ def _headers(above: Rows, width: int) -> list[str]:
     index_name = rows.pop()[0] if len(rows) > 1 and not any(rows[-1][1:]) else None
     if not rows or not any(rows[-1][1:]):
         return []
+    if index_name is None and len(rows) > 1 and _is_header(rows[-2]) and not _is_header(rows[-1]):
+        rows.pop()  # a row of units
     levels = [rows.pop()]
     has_levels = index_name is not None or folded(levels[0][0]) not in {"", *TIME_HEADERS}
     while rows and rows[-1][1] and (has_levels or _repeat(joined_headers(levels))):
@@ -106,6 +108,10 @@ def _headers(above: Rows, width: int) -> list[str]:
         levels.insert(0, list(accumulate(rows.pop(), _unless_blank)))
     first = levels[0][0] if len(levels) == 1 else ""
     return [index_name or first, *joined_headers(levels)]
+
+
+def _is_header(row: Sequence[str]) -> bool:
+    return folded(row[0]) in TIME_HEADERS and all(row[1:]) and not any(map(is_time, row[1:]))
 
 
 def _unless_blank(left: str, cell: str) -> str:

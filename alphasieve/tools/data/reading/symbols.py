@@ -2,6 +2,8 @@
 
 import re
 import unicodedata
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -33,6 +35,7 @@ _SCHEMES = (
 )
 # `'0050` keeps its zeros in a spreadsheet, and pandas writes 1101.0 if the column has a gap.
 _CODE = re.compile(r"^'?(\d+)(?:\.0)?$")
+_EXCHANGE = re.compile(r"(?i)^(SH|SZ|BJ)\.?(?=\d)|(?<=\d)\.(TWO?|SS|SH|SZ|BJ|0)$|\.US$")
 _COPY = r"(?: ?\(\d+\))?$"  # what a browser adds to a second download
 
 
@@ -72,6 +75,22 @@ def read_symbols(raw: RawTable) -> Symbols:
             f"the given symbol {given} was not used, since the rows name {len(names)} symbols."
         )
     return Symbols([given] if given and len(names) == 1 else names, codes)
+
+
+def spelled_as(names: Sequence[str], symbols: Sequence[str]) -> list[str]:
+    """Names as the data spells them: 0050 for `50` or `0050.TW`, and BRK-B for `brk.b`.
+
+    A name that fits no symbol, or more than one, stays as it is.
+    """
+    alike = defaultdict(list)
+    for symbol in symbols:
+        alike[_bare(symbol)].append(symbol)
+    found = [alike[_bare(name)] for name in names]
+    return [own[0] if len(own) == 1 else name for name, own in zip(names, found, strict=True)]
+
+
+def _bare(symbol: str) -> str:
+    return re.sub(r"[\W_]", "", _EXCHANGE.sub("", symbol)).lstrip("0").upper()
 
 
 def _from_name(raw: RawTable) -> str:

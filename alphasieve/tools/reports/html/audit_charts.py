@@ -46,7 +46,7 @@ def luck_chart(audit: Audit) -> Chart:
         found,
         ("Best" if len(ranked) > 1 else "This series", found[0]),
         audit.t_needed,
-        lambda t: luck_at(t, ranked[0].effective_periods, audit.independent_trials),
+        lambda t: luck_at(t, ranked[0].degrees_of_freedom, audit.independent_trials),
         "t statistic of alpha",
         "The series against the best that luck gives",
     )

@@ -1,0 +1,1 @@
+"""Turning the weights that strategies want into whole lots at traded prices."""
