@@ -27,6 +27,7 @@ from .schemas.backtest import Costs as Costs
 from .schemas.backtest import LivePeriod as LivePeriod
 from .schemas.backtest import Metrics as Metrics
 from .schemas.backtest import Trade as Trade
+from .schemas.brief import BriefReading as BriefReading
 from .schemas.campaign import CampaignResult as CampaignResult
 from .schemas.errors import AlphasieveError as AlphasieveError
 from .schemas.errors import BacktestError as BacktestError

@@ -1,45 +1,69 @@
 """The designers that need no language model."""
 
+from alphasieve.schemas.brief import BriefReading
+from typing import Any
+from alphasieve.firestore.research_store import ResearchStore
+from alphasieve.schemas.memory import Trace
+from alphasieve.tools.scenarios.engine import Engine
 from alphasieve.agents.state import DESIGN, TRACE, BranchState, Delta
 from alphasieve.agents.step import Step, StepContext
 from alphasieve.schemas.design import Design, Idea
-from alphasieve.schemas.errors import ExhaustedError
-from alphasieve.schemas.remedies import Command, Remedy
+from alphasieve.schemas.errors import BriefError, ExhaustedError
+from alphasieve.schemas.remedies import Command, Option, Remedy
 
 
-def has_been_run(context: StepContext, pending: tuple[Design, ...], fingerprint: str) -> bool:
+def has_been_run(store: ResearchStore, trace: Trace[Any], fingerprint: str) -> bool:
     """Whether a strategy that does the same has been run in this scenario, or is about to be."""
-    if any(design.meaning == fingerprint for design in pending):
+    if any(design.meaning == fingerprint for design in trace.pending):
         return True
-    same = {"context.scenario": context.engine.scenario.key, "meaning": fingerprint}
-    return bool(context.store.experiments.find(same, limit=1))
+    same = {"context.scenario": trace.scenario.key, "meaning": fingerprint}
+    return bool(store.experiments.find(same, limit=1))
+
+
+def require_whole(reading: BriefReading | None) -> None:
+    """Refuse a brief of which anything is ignored."""
+    if reading and reading.ignored:
+        raise BriefError(
+            " ".join([f"Nothing was run. {reading.dropped}", *reading.notes]),
+            Remedy("Say it in other words, or leave out ", Option("strict"), "."),
+            reading,
+        )
 
 
 def design_line(design: Design) -> str:
     return " ".join(f"{design.strategy.name}: {design.idea.hypothesis}".split())
 
 
+def next_design(
+    engine: Engine[Any, Any], store: ResearchStore, trace: Trace[Any], seed: int, cycle: int = 1
+) -> Design:
+    stated = engine.first_proposal() if cycle == 1 else None
+    for strategy, idea, parent_id in [stated] if stated else engine.propose(trace, seed):
+        fingerprint = engine.prepare(strategy).fingerprint
+        if stated or not has_been_run(store, trace, fingerprint):
+            return Design(
+                source="search",
+                strategy=strategy,
+                meaning=fingerprint,
+                idea=idea,
+                parent_id=parent_id,
+                brief_reading=engine.reading,
+            )
+    raise ExhaustedError(
+        "The search designer has run every strategy that it can make for this brief on this data.",
+        Remedy("See them with ", Command("experiments list"), ", or widen the brief."),
+    )
+
+
 class SearchDesigner(Step):
     name: str = "search_designer"
 
     def work(self, state: BranchState) -> tuple[str, Delta]:
-        context, trace = self.context, state[TRACE]
-        for strategy, idea, parent_id in context.engine.propose(trace, context.request.seed):
-            fingerprint = context.engine.prepare(strategy).fingerprint
-            if not has_been_run(context, trace.pending, fingerprint):
-                design = Design(
-                    source="search",
-                    strategy=strategy,
-                    meaning=fingerprint,
-                    idea=idea,
-                    parent_id=parent_id,
-                )
-                return design_line(design), state.write(DESIGN, design)
-        raise ExhaustedError(
-            "The search designer has run every strategy that it can make for this brief on this "
-            "data.",
-            Remedy("See them with ", Command("experiments list"), ", or widen the brief."),
+        context = self.context
+        design = next_design(
+            context.engine, context.store, state[TRACE], context.request.seed, context.cycle
         )
+        return design_line(design), state.write(DESIGN, design)
 
 
 class GivenDesign(Step):

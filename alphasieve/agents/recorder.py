@@ -45,6 +45,7 @@ class Recorder(Step):
                 "meaning": design.meaning,
                 "source": design.source,
                 "idea": design.idea,
+                "brief_reading": design.brief_reading,
                 "context": self._provenance(design),
                 "status": rejection.status if rejection else "completed",
                 "gate_rejection_reason": rejection.reason if rejection else None,
@@ -61,7 +62,7 @@ class Recorder(Step):
         request, engine = self.context.request, self.context.engine
         scenario = engine.scenario
         return {
-            "brief": request.brief,
+            "brief": request.whole_brief,
             "dataset": scenario.dataset,
             "dataset_hash": scenario.dataset_hash,
             "simulated": scenario.simulated,

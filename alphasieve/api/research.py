@@ -39,11 +39,13 @@ async def start_research(
     engine_env: str | None = None,
     engine_timeout: float = 600,
     resume: str | None = None,
+    strict: bool = False,
+    dry_run: bool = False,
 ) -> "ResearchResult":
     """Design, train, backtest and assess one strategy. The holdout is not used.
 
     Args:
-        brief: What to look for, in plain words.
+        brief: A rule to test or an idea to explore, in plain words.
         model: Who designs: `search`, which needs no key, or a language model such as `sonnet`.
             Default: `ALPHASIEVE_MODEL`, or `search`.
         bypass_gates: Let the strategy pass the gates, whatever its results.
@@ -64,6 +66,8 @@ async def start_research(
         engine_env: The path of the Python environment that has Qlib.
         engine_timeout: The limit on one run of Qlib, in seconds.
         resume: The id of a stopped operation to go on with.
+        strict: Fail, before any trial, if anything in the brief would be ignored.
+        dry_run: Return the `strategy` and the `brief_reading`, and store and spend nothing.
 
     Returns:
         The result. A run that fails has the status `failed` and an `error`, and does not raise.
@@ -105,6 +109,7 @@ async def run_campaign(
     engine_env: str | None = None,
     engine_timeout: float = 600,
     resume: str | None = None,
+    strict: bool = False,
 ) -> "CampaignResult":
     """Search for an edge over many cycles, and say whether the best one is real.
 

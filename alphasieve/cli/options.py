@@ -47,6 +47,9 @@ Seed = Annotated[
 ]
 
 Brief = Annotated[str | None, typer.Argument(help="What to look for, in plain words.")]
+Strict = Annotated[
+    bool, typer.Option("--strict", help="Refuse a brief of which anything would be ignored.")
+]
 Model = Annotated[
     str | None,
     typer.Option(

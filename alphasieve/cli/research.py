@@ -1,5 +1,6 @@
 """The commands that run through the coordinator, and `calibrate`, which measures it."""
 
+from alphasieve.schemas.errors import BriefError
 import sys
 from collections import Counter
 from collections.abc import Iterator
@@ -32,6 +33,7 @@ from alphasieve.cli.options import (
     Scheduler,
     Seed,
     SlippageBps,
+    Strict,
     ValidationStart,
     Workers,
     read_costs,
@@ -68,9 +70,14 @@ def research(
     engine_env: EngineEnv = None,
     engine_timeout: EngineTimeout = 600,
     resume: Resume = None,
+    strict: Strict = False,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Show the strategy, and store and spend nothing.")
+    ] = False,
     json: Json = False,
 ) -> None:
     """Design, train, backtest and assess one strategy."""
+    _ask_first("research", locals())
     _show(run_task("research", locals()), json)
 
 
@@ -99,9 +106,11 @@ def campaign(
     engine_env: EngineEnv = None,
     engine_timeout: EngineTimeout = 600,
     resume: Resume = None,
+    strict: Strict = False,
     json: Json = False,
 ) -> None:
     """Search for an edge over many cycles, and say whether the best one is real."""
+    _ask_first("campaign", locals())
     _show(run_task("campaign", locals()), json)
 
 
@@ -215,6 +224,20 @@ def calibrate(
         f"\nConfirmed with no edge: {percent(result.false_confirmation_rate)}. "
         f"Missed a planted edge: {percent(result.miss_rate)}."
     )
+
+
+def _ask_first(task: str, options: dict[str, Any]) -> None:
+    """If a person is at the terminal and a wish would be dropped, go on only after a yes."""
+    is_settled = any(options.get(name) for name in ("json", "strict", "dry_run", "resume"))
+    if is_settled or not (options["brief"] and sys.stdin.isatty() and sys.stdout.isatty()):
+        return
+    from alphasieve.pipelines.runner import read_first
+
+    reading = read_first(task, {name: value for name, value in options.items() if name != "json"})
+    if reading.ignored:
+        note("\n".join([f"This would not be what you asked. {reading.dropped}", *reading.notes]))
+        if not typer.confirm("Go on without that?", err=True):
+            raise BriefError("Nothing was run.")
 
 
 def run_task(task: str, options: dict[str, Any]) -> "Ending":

@@ -68,8 +68,10 @@ class MarketKeeper:
 
     @cached_property
     def engine(self) -> TradingEngine:
-        research = self._sealed.research_market()
-        return self._engine_type(self.scenario, research, self._request.design_brief)
+        research, request = self._sealed.research_market(), self._request
+        if not request.is_designed:
+            return self._engine_type(self.scenario, research)
+        return self._engine_type(self.scenario, research, request.brief, request.amendments)
 
     def introduction(self) -> str:
         scenario, label, market = self.scenario, self._sealed.label, self._sealed.market
@@ -84,6 +86,7 @@ class MarketKeeper:
         if self.engine.brief and self._request.model == SEARCH:
             used = ", ".join(self.engine.space.brief.words) or "none, so the search is unrestricted"
             lines.append(f"Words of the brief that the search designer uses: {used}.")
+            lines += filter(None, [self.engine.reading.warning])
         return "\n".join(lines)
 
     def fix_split(self) -> None:

@@ -1,5 +1,6 @@
 """The root agent. Every research cycle, campaign, confirmation and watchlist comes through it."""
 
+from alphasieve.pipelines.dry_run import dry_run
 import asyncio
 from contextlib import aclosing
 
@@ -16,7 +17,7 @@ from alphasieve.pipelines.task import Answer, Task
 from alphasieve.pipelines.watchlist import WatchlistTask
 from alphasieve.schemas.errors import explain
 from alphasieve.schemas.remedies import for_chat
-from alphasieve.schemas.requests import CampaignRequest
+from alphasieve.schemas.requests import CampaignRequest, ResearchRequest
 from alphasieve.services.operations import Run
 
 
@@ -55,6 +56,9 @@ class CoordinatorAgent(BaseAgent):
 
     async def _carry_out(self, ctx: InvocationContext, run: Run) -> Events:
         """Run the request's task as a recorded operation, and return its answer."""
+        if isinstance(run.request, ResearchRequest) and run.request.dry_run:
+            yield returning(ctx, await asyncio.to_thread(dry_run, run))
+            return
         is_campaign = isinstance(run.request, CampaignRequest)  # a competition is one too
         task = self.find_sub_agent("campaign" if is_campaign else run.request.task)
         assert isinstance(task, Task)  # noqa: S101

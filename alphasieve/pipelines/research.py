@@ -51,6 +51,8 @@ class ResearchTask(OneCycleTask):
         result = ResearchResult(
             status="completed" if experiment.status == "completed" else "gate_rejected",
             experiment=experiment if isinstance(experiment, Experiment) else None,
+            strategy=experiment.strategy if isinstance(experiment, Experiment) else None,
+            brief_reading=experiment.brief_reading or research.steps.engine.reading,
             operation_id=run.operation.id,
             duration_seconds=run.seconds,
         )

@@ -1,5 +1,7 @@
 """Running one request through ADK's runner, for the command line, Python and the server."""
 
+from alphasieve.schemas.brief import BriefReading
+from alphasieve.pipelines.dry_run import reading_of
 import asyncio
 import time
 from collections.abc import Callable, Mapping
@@ -17,7 +19,7 @@ from alphasieve.firestore.store import open_store
 from alphasieve.pipelines.coordinator import build_app
 from alphasieve.pipelines.task import Answer
 from alphasieve.schemas.campaign import CampaignResult, CompetitionResult
-from alphasieve.schemas.errors import StoreError, explain
+from alphasieve.schemas.errors import BriefError, StoreError, explain
 from alphasieve.schemas.operation import ResearchResult
 from alphasieve.schemas.remedies import Wording, for_terminal
 from alphasieve.schemas.settings import read_settings
@@ -62,22 +64,33 @@ async def run_request(
                 answer = await carry_out(run, watch)
             except Exception as error:
                 # A campaign that failed still lists the experiments that it stored.
-                key = run.operation.id
-                if not isinstance(error, StoreError) and (campaign := store.campaigns.get(key)):
+                own = run.operation.id
+                if not isinstance(error, StoreError) and (campaign := store.campaigns.get(own)):
                     partial = campaign_result(store, campaign)
                 raise
             return Ending(answer.result, answer.summary)
     except Exception as error:  # noqa: BLE001
-        failure = {
+        failure: dict[str, Any] = {
             "status": "failed",
             "error": explain(error, wording),
             "duration_seconds": time.perf_counter() - started,
         }
+        if isinstance(error, BriefError):
+            failure["brief_reading"] = error.reading
         if partial:
             # A competition can reach its verdict, and then fail to write the submission.
             summary = campaign_summary(partial) if partial.verdict else None
             return Ending(partial.but(**failure), summary, error)
-        return Ending(_failed(task, run.operation.id if run else None, failure), None, error)
+        key = run.operation.id if run and not options.get("dry_run") else None
+        return Ending(_failed(task, key, failure), None, error)
+
+
+def read_first(task: str, options: Mapping[str, Any]) -> BriefReading:
+    """How the search designer would follow a request's brief. Nothing is stored."""
+    request, market = parse_request({**options, "task": task})
+    settings = read_settings()
+    with open_store(settings) as store:
+        return reading_of(Run(settings, store, request, market))
 
 
 async def carry_out(run: Run, watch: Watcher | None = None) -> Answer:

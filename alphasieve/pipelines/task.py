@@ -1,5 +1,6 @@
 """What a task returns, and how research is set up. The data is split before any step gets it."""
 
+from alphasieve.agents.designer import require_whole
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any
@@ -56,7 +57,8 @@ class ResearchContext:
         return Campaign(
             id=self.run.operation.id,
             started=now(),
-            brief=self.steps.request.brief,
+            brief=self.steps.request.whole_brief,
+            brief_reading=self.steps.engine.reading,
             scenario=self.keeper.scenario,
             trials_before=self.keeper.trials(),
         )
@@ -66,7 +68,7 @@ def set_up(run: Run, request: ResearchOptions, costs: Costs | None = None) -> Re
     """`costs` stand in for the market's. The request's own `costs` and `capital` amend them."""
     designer = model_named(request.model, run.settings, request.budget)
     assessor = model_named(request.assessor_model or request.model, run.settings, request.budget)
-    keeper = _keeper(run, request, costs)
+    keeper = keeper_for(run, request, costs)
     scenario = keeper.scenario
     if run.operation.scenario not in (None, scenario.key):
         raise DataError(
@@ -74,6 +76,8 @@ def set_up(run: Run, request: ResearchOptions, costs: Costs | None = None) -> Re
             "began, so it cannot be resumed. Start a new run; its stored experiments remain."
         )
     run.note(scenario=scenario.key)
+    if request.strict and designer is None:
+        require_whole(keeper.engine.reading)
     executor = run.resources.enter_context(executor_for(keeper.engine, request.scheduler))
     workers = request.workers or (_JOBS_ON_A_CLUSTER if request.scheduler else cores())
     threads = ThreadPoolExecutor(workers, thread_name_prefix="step")
@@ -95,7 +99,7 @@ def set_up(run: Run, request: ResearchOptions, costs: Costs | None = None) -> Re
     return ResearchContext(run, keeper, steps)
 
 
-def _keeper(run: Run, request: ResearchOptions, costs: Costs | None) -> HoldoutKeeper:
+def keeper_for(run: Run, request: ResearchOptions, costs: Costs | None = None) -> HoldoutKeeper:
     engine = engine_named(request.engine)
     if issubclass(engine, TradingEngine):
         market = run.open_market()

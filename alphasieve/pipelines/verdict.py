@@ -1,5 +1,6 @@
 """From a campaign's experiments to its verdict. No other code opens the holdout for research."""
 
+from alphasieve.schemas.brief import BriefReading
 import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -22,6 +23,13 @@ class Nomination:
     champion: StoredExperiment | None
     rivals: Sequence[StoredExperiment] = ()
     chosen_by_user: bool = False
+
+    @property
+    def reading(self) -> BriefReading | None:
+        """How the champion follows the campaign's brief. A language model's designs differ in it."""
+        designs = [self.champion] if self.champion else self.rivals
+        own = None if self.chosen_by_user else next((e.brief_reading for e in designs), None)
+        return own or self.campaign.brief_reading
 
 
 class VerdictAgent(Agent[Nomination]):
@@ -52,7 +60,10 @@ class VerdictAgent(Agent[Nomination]):
             else:
                 conclusion = conclusion.but(verdict="nothing_found")
             name = champion.strategy_name if champion else None
-            conclusion = conclusion.but(explanation=explain_verdict(conclusion, name, chosen))
+            reading, explanation = nomination.reading, explain_verdict(conclusion, name, chosen)
+            if reading and reading.warning:
+                explanation = f"{reading.warning} {explanation}"
+            conclusion = conclusion.but(explanation=explanation)
         yield returning(ctx, await asyncio.to_thread(self._answer, conclusion))
 
     def _freeze(self) -> Conclusion:
@@ -79,6 +90,6 @@ class VerdictAgent(Agent[Nomination]):
         )
 
     def _save(self, conclusion: Conclusion) -> Campaign:
-        campaign = self.context.campaign.but(conclusion=conclusion)
+        campaign = self.context.campaign.but(conclusion=conclusion, brief_reading=self.context.reading)
         self.context.research.run.store.campaigns.put(campaign)
         return campaign

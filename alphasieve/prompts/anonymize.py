@@ -8,7 +8,7 @@ from typing import Any
 from alphasieve.schemas.keys import digest
 from alphasieve.schemas.memory import Trace
 from alphasieve.schemas.strategy import StrategyConfig
-from alphasieve.tools.brief.phrases import NICKNAMES
+from alphasieve.tools.brief.symbols import NICKNAMES
 from alphasieve.tools.data.market import Market
 from alphasieve.tools.formulas import FUNCTIONS
 from alphasieve.tools.formulas.groups import group_names

@@ -1,5 +1,6 @@
 """Many cycles and one verdict, and how often such verdicts are wrong on simulated markets."""
 
+from alphasieve.schemas.brief import BriefReading
 from typing import Generic, Literal
 
 from pydantic import computed_field
@@ -60,6 +61,7 @@ class Campaign(Keyed):
 
     started: Instant
     brief: str | None
+    brief_reading: BriefReading | None = None
     scenario: StoredScenario
     recalled: tuple[str, ...] = ()
     """The earlier experiments that it started from."""
@@ -89,6 +91,7 @@ class CampaignResult(Record, Generic[_Experiment, _Scenario, _Evidence, _Holdout
         experiments: Those that the campaign stored, in order.
         failures: The cycles that ended in an error.
         ended_by: The limit that was reached: `cycles`, `time`, `budget` or `ideas`.
+        brief_reading: The phrases of the brief that were followed, and those that were ignored.
         scenario: The data, split, costs and gates.
         usage: The tokens and money that language models used, if any was called.
 
@@ -114,6 +117,7 @@ class CampaignResult(Record, Generic[_Experiment, _Scenario, _Evidence, _Holdout
     failures: tuple[Failure, ...] = ()
     ended_by: Limit | None = None
     brief: str | None = None
+    brief_reading: BriefReading | None = None
     scenario: _Scenario | None = None
     usage: Usage | None = None
     duration_seconds: float

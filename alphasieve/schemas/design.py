@@ -1,35 +1,12 @@
-"""What a brief asks for, and what a designer answers."""
+"""What a designer answers."""
 
+from alphasieve.schemas.brief import BriefReading
 from typing import Annotated, Literal, NamedTuple
 
 from pydantic import Field, JsonValue, SerializeAsAny
 
 from alphasieve.schemas.record import Instant, OpenRecord, Record, now
 from alphasieve.schemas.strategy import StrategyConfig
-
-Side = Literal["long", "short", "both"]
-
-
-class ParsedBrief(Record):
-    """What code can read in a brief. An empty field means that the brief does not say."""
-
-    symbols: tuple[str, ...] = ()
-    timeframes: tuple[str, ...] = ()
-    """Finest first."""
-    indicators: tuple[str, ...] = ()
-    themes: tuple[str, ...] = ()
-    fields: tuple[str, ...] = ()
-    unwanted: tuple[str, ...] = ()
-    """Indicators and themes that the brief rules out."""
-    model: bool | None = None
-    model_kind: str | None = None
-    side: Side | None = None
-    simple: bool = False
-    stop_loss: float | None = None
-    take_profit: float | None = None
-    words: tuple[str, ...] = ()
-    """The words of the brief that these came from."""
-
 
 class Idea(Record):
     """Why a strategy was tried."""
@@ -70,5 +47,6 @@ class Design(Record):
     """The strategy's fingerprint, which is equal for strategies that do the same."""
     idea: Idea
     parent_id: str | None = None
+    brief_reading: BriefReading | None = None
     at: Instant = Field(default_factory=now)
     """Designs are made one by one, so this orders experiments however their steps overlap."""

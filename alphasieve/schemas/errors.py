@@ -1,6 +1,11 @@
 """Every failure that Alphasieve raises on purpose. A message gives the cause and the remedy."""
 
+from typing import TYPE_CHECKING
+
 from alphasieve.schemas.remedies import Remedy, Wording, for_python, for_terminal
+
+if TYPE_CHECKING:
+    from alphasieve.schemas.brief import BriefReading
 
 
 class AlphasieveError(Exception):
@@ -76,6 +81,16 @@ class FieldValidationError(FormulaError):
 
 class DesignError(AlphasieveError):
     """The designer could not produce a strategy for the brief."""
+
+
+class BriefError(DesignError):
+    """A brief cannot be followed as it stands, and nothing else is wanted."""
+
+    def __init__(
+        self, cause: str = "", remedy: Remedy | None = None, reading: "BriefReading | None" = None
+    ) -> None:
+        super().__init__(cause, remedy)
+        self.reading = reading
 
 
 class ExhaustedError(DesignError):

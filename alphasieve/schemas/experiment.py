@@ -1,5 +1,6 @@
 """The record of one research cycle, and the results of its steps."""
 
+from alphasieve.schemas.brief import BriefReading
 from collections.abc import Mapping
 from typing import Any, Literal
 
@@ -156,6 +157,7 @@ class _SharedExperiment(Keyed):
     meaning: str
     source: str
     idea: Idea
+    brief_reading: BriefReading | None = None
     status: Status = "completed"
     gate_rejection_reason: str | None = None
     score: float | None = None
@@ -167,7 +169,7 @@ class _SharedExperiment(Keyed):
 
     @property
     def design(self) -> Design:
-        same = ("source", "strategy", "meaning", "idea", "parent_id")
+        same = ("source", "strategy", "meaning", "idea", "parent_id", "brief_reading")
         return Design(at=self.timestamp, **{name: getattr(self, name) for name in same})
 
 
@@ -183,6 +185,7 @@ class Experiment(_SharedExperiment):
         meaning: The strategy's fingerprint, which is equal for strategies that do the same.
         source: Who designed it: `search`, `user`, or the id of a language model.
         idea: The hypothesis that it tests, and the reason for trying it.
+        brief_reading: The phrases of the brief that it follows, and those that it ignores.
         context: The brief, data, symbols, split and costs.
         status: `completed`, or the gate that rejected it, with `gate_rejection_reason`.
         training_result: The chosen parameters, and how many trials it took to choose them.

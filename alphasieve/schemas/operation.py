@@ -1,5 +1,7 @@
 """The record of a run, which is kept whether it succeeds or not, and the lease on it."""
 
+from alphasieve.schemas.strategy import StrategyConfig
+from alphasieve.schemas.brief import BriefReading
 from typing import Literal
 
 from pydantic import JsonValue
@@ -31,8 +33,10 @@ class ResearchResult(Record):
     """What one research cycle came to.
 
     Attributes:
-        status: `completed`, `gate_rejected`, or `failed` with an `error` and no experiment.
+        status: `completed`, `gate_rejected`, `dry_run`, or `failed` with an `error`.
         experiment: The stored experiment. One that a gate rejected is stored too.
+        strategy: The one that was tested, or that a dry run would test.
+        brief_reading: The phrases of the brief that were followed, and those that were ignored.
         error: The cause of a failure, and what to do about it.
         operation_id: What `resume` takes. `None` if the store could not record the run.
         duration_seconds: How long it ran.
@@ -42,8 +46,10 @@ class ResearchResult(Record):
         'completed'
     """
 
-    status: Literal["completed", "gate_rejected", "failed"]
+    status: Literal["completed", "gate_rejected", "dry_run", "failed"]
     experiment: Experiment | None = None
+    strategy: StrategyConfig | None = None
+    brief_reading: BriefReading | None = None
     error: str | None = None
     operation_id: str | None
     duration_seconds: float

@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Mapping
 from datetime import date, datetime
-from typing import Any, ClassVar, Literal, Self, TypeVar
+from typing import Annotated, Any, ClassVar, Literal, Self, TypeVar
 
 from pydantic import Field, JsonValue, StrictBool, ValidationError, field_validator, model_validator
 from pydantic_core import ErrorDetails
@@ -19,6 +19,8 @@ from alphasieve.schemas.strategy import StrategyConfig
 from alphasieve.schemas.watchlist_settings import WatchlistSettings, read_watchlist_settings
 
 MAX_BRIEF_CHARACTERS = 10_000
+MAX_AMENDMENTS = 30
+MAX_AMENDMENT_CHARACTERS = 1_000
 MAX_CYCLES = 2_000
 
 
@@ -43,6 +45,12 @@ class ResearchOptions(_SharedOptions):
     """What all requests for research share."""
 
     brief: str | None = Field(default=None, max_length=MAX_BRIEF_CHARACTERS)
+    amendments: tuple[Annotated[str, Field(max_length=MAX_AMENDMENT_CHARACTERS)], ...] = Field(
+        default=(), max_length=MAX_AMENDMENTS
+    )
+    """Later changes to the brief, in order, such as "short only". The later wish wins."""
+    strict: StrictBool = False
+    """Refuse a brief of which anything would be ignored."""
     assessor_model: ModelName | None = None
     """Default: the designer's."""
     blind: bool = False
@@ -73,16 +81,30 @@ class ResearchOptions(_SharedOptions):
         return getattr(self, "strategy", None)
 
     @property
-    def design_brief(self) -> str | None:
-        """The brief that a designer is to follow. Beside a given strategy it is only a label."""
-        is_given = self.given_strategy or getattr(self, "experiment", None)
-        return None if is_given else self.brief
+    def whole_brief(self) -> str | None:
+        """The brief with its amendments, for people and language models to read."""
+        if not self.amendments:
+            return self.brief
+        return ". ".join(part.rstrip(". ") for part in (self.brief, *self.amendments) if part)
+
+    @property
+    def is_designed(self) -> bool:
+        """Whether a designer is to follow the brief. Beside a given strategy it is only a label."""
+        return not (self.given_strategy or getattr(self, "experiment", None))
 
 
 class ResearchRequest(ResearchOptions):
     task: Literal["research"] = "research"
     strategy: StrategyConfig | None = None
     """Run this one, and skip the designer."""
+    dry_run: StrictBool = False
+    """Show the strategy that would be tested, and store and spend nothing."""
+
+    @model_validator(mode="after")
+    def _changes_nothing(self) -> Self:
+        if self.dry_run and (self.resume or self.refresh):
+            raise ValueError("a dry run changes nothing, so it cannot resume or refresh")
+        return self
 
 
 class CampaignRequest(ResearchOptions):

@@ -104,6 +104,9 @@ class Environment(Record):
     """Those stored, finest first. Slower ones can be built from them."""
     fields: tuple[str, ...]
     """Those beyond the prices that hold any information, volume among them."""
+    aliases: tuple[str, ...] = ()
+    """Other names of those fields, such as the standard `pe` for a column `derived_pe`."""
+    groups: tuple[str, ...] = ()
     bars: int
     """The most that one symbol has, at the finest timeframe."""
     training_days: int

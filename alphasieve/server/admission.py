@@ -18,11 +18,12 @@ from alphasieve.tools.text import listing
 # A field that requests gain later is refused until it is listed here. Before listing one, see that
 # it cannot name a path, an address or a model.
 _ANY_TASK = {"task", "data", "model", "budget", "refresh"}
-_STUDY = _ANY_TASK | {"brief", "assessor_model", "blind", "seed", "gates", "bypass_gates"}
-_STUDY |= {"fee_bps", "slippage_bps", "costs", "capital", "validation_start", "holdout_start"}
+_STUDY = _ANY_TASK | {"brief", "amendments", "strict", "assessor_model", "blind", "seed", "gates"}
+_STUDY |= {"bypass_gates", "fee_bps", "slippage_bps", "costs", "capital"}
+_STUDY |= {"validation_start", "holdout_start"}
 _WATCHLIST_SETTINGS = {"settings", "min_gap", "min_volume", "min_price", "top"}
 FIELDS = {
-    "research": _STUDY | {"strategy"},
+    "research": _STUDY | {"strategy", "dry_run"},
     "campaign": _STUDY | {"cycles", "minutes"},
     "watchlist": _ANY_TASK | {"exchanges", "as_of"} | _WATCHLIST_SETTINGS,
 }

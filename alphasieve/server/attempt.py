@@ -1,5 +1,7 @@
 """One attempt at a request, under a lease, and what is recorded of how it ended."""
 
+from alphasieve.pipelines.dry_run import dry_run
+from alphasieve.schemas.requests import ResearchRequest
 import asyncio
 import logging
 import threading
@@ -67,6 +69,9 @@ class Attempt:
             return  # Its worker died before it could say so.
         request = self.admission.admit(self.message)
         run = Run(settings, self.store, request, key=key)
+        if isinstance(run.request, ResearchRequest) and run.request.dry_run:
+            log.info("%s", dry_run(run).summary)
+            return
         self.store.operations.create(run.operation)
         log.info("%s the %s request.", "Resuming" if stored else "Starting", run.request.task)
         # The work has an event loop of its own, so nothing that it waits for holds up the server.

@@ -164,6 +164,7 @@ def campaign_result(store: Store, campaign: Campaign) -> CampaignResult[Any, Any
         failures=campaign.failures,
         ended_by=campaign.ended_by,
         brief=campaign.brief,
+        brief_reading=campaign.brief_reading,
         scenario=campaign.scenario,
         usage=store.usage_of({"operation_id": campaign.id}),
         duration_seconds=campaign.seconds,

@@ -93,7 +93,7 @@ class LlmAssessor(LlmStep):
         hide = disguise.hide
         message = render(
             "results",
-            brief=hide(self.context.request.brief or ""),
+            brief=hide(self.context.request.whole_brief or ""),
             name=hide(design.strategy.name),
             hypothesis=hide(design.idea.hypothesis),
             outline=hide(outline(design.strategy, training.parameters)),

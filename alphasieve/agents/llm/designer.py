@@ -77,7 +77,7 @@ class Briefing:
         self._prices, self.to_pick = fields_on_offer(
             engine.space.environment.fields, self._manifest
         )
-        self._memory = recall(trace, context.request.brief, self._manifest, self._disguise.hide)
+        self._memory = recall(trace, context.request.whole_brief, self._manifest, self._disguise.hide)
 
     def which_fields(self) -> Question[tuple[FieldChoice, list[str]]]:
         situation = self._situation([*self._prices, *self.to_pick], "", "Pick the fields.")
@@ -98,7 +98,7 @@ class Briefing:
         memory = replace(self._memory, hypotheses=statements)
         names = frozenset(field.canonical_name for field in fields)
         review = DesignReview(
-            self._context, self._engine, self._trace.pending, memory, names, source
+            self._context, self._engine, self._trace, memory, names, source
         )
         prompt = Prompt(
             self._instruction(), self._situation(fields, choice.idea, "Design one strategy.")
@@ -141,7 +141,7 @@ class Briefing:
             fields=fields,
             groups=self._manifest.groups,
             memory=self._memory,
-            brief=hide(self._context.request.brief or ""),
+            brief=hide(self._context.request.whole_brief or ""),
             wanted_timeframes=self._timeframes,
             model_wanted=brief.model,
             wanted_symbols="" if many else listed(brief.symbols),

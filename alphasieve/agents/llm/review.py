@@ -1,5 +1,6 @@
 """Checking a model's design against the data, the brief and what has been run."""
 
+from alphasieve.schemas.memory import Trace
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -29,7 +30,7 @@ LISTED_SYMBOLS = 30
 class DesignReview:
     context: StepContext
     engine: TradingEngine
-    pending: tuple[Design, ...]
+    trace: Trace
     memory: Recollection
     fields: frozenset[str]
     """Those that the design may read."""
@@ -47,7 +48,7 @@ class DesignReview:
         strategy = compile_strategy(draft, self.engine.research)
         if problems := [*self._against_brief(strategy), *self._against_data(strategy)]:
             raise UnusableReplyError(*problems)
-        if has_been_run(self.context, self.pending, strategy.fingerprint):
+        if has_been_run(self.context.store, self.trace, strategy.fingerprint):
             raise UnusableReplyError(
                 "A strategy that means the same has already been run. New names are not enough: "
                 "change its rules."

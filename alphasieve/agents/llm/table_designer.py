@@ -56,7 +56,7 @@ class TableDesigner(LlmStep):
                 meaning = engine.prepare(plan).fingerprint
             except StrategyError as error:
                 raise UnusableReplyError(str(error)) from error
-            if has_been_run(context, trace.pending, meaning):
+            if has_been_run(context.store, trace, meaning):
                 raise UnusableReplyError("The same has been run already. Change more than names.")
             parent = labelled.get((reasoning.parent or "").upper())
             idea = idea_of("other", reasoning.hypothesis or f"{plan.name} does well.", reasoning)

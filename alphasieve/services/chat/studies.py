@@ -9,7 +9,7 @@ from alphasieve.schemas.settings import SEARCH
 from alphasieve.services.chat.situation import Reply, Situation
 from alphasieve.services.datasets import open_data
 from alphasieve.services.queries import find_trading_experiment, holdout_tests
-from alphasieve.tools.brief.reader import read_exits
+from alphasieve.tools.brief.reader import read_stops
 from alphasieve.tools.chat.intents import Choice, Intent, Study
 from alphasieve.tools.evidence.alpha import opening_level
 from alphasieve.tools.reports.summaries import paragraphs, text

@@ -1,204 +1,247 @@
-"""Reading symbols, timeframes, indicators and other requests out of a brief in plain words."""
+"""Reading a brief into one typed record, in which every phrase is used or ignored.
 
-import re
-from collections.abc import Iterator, Mapping
+    text - words - phrases - wishes - clauses - ParsedBrief
+
+A phrase is ignored unless some step gives it a topic, so a gap in the grammar is never silent.
+"""
+
+from alphasieve.schemas.venue import VENUES
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import replace
 
-from alphasieve.schemas.design import ParsedBrief
-from alphasieve.schemas.errors import DataError, UsageError
+from alphasieve.schemas.brief import STOPS, Amount, ParsedBrief, Phrase
+from alphasieve.schemas.errors import DataError
 from alphasieve.schemas.remedies import Option, Remedy
 from alphasieve.schemas.scenario import Environment
 from alphasieve.schemas.timeframe import Timeframe
-from alphasieve.tools.brief import phrases
+from alphasieve.tools.brief.amending import amended
+from alphasieve.tools.brief.catalogue import known_strategies
+from alphasieve.tools.brief.clauses import EXITS, Clause, clauses_of
+from alphasieve.tools.brief.draft import Draft
+from alphasieve.tools.brief.ideas import leaves_the_entry_open, read_ideas, settle_mentions
+from alphasieve.tools.brief.meaning import meaning_of
+from alphasieve.tools.brief.meaning.context import Context, UnclearError
+from alphasieve.tools.brief.meaning.settings import MANY_SYMBOLS
+from alphasieve.tools.brief.meaning.wishes import (
+    Factor,
+    Glue,
+    Setting,
+    Symbols,
+    Test,
+    Tweak,
+    Verb,
+    Wish,
+)
+from alphasieve.tools.brief.parser import Node, parse
+from alphasieve.tools.brief.portfolios import ranks, read_portfolio
+from alphasieve.tools.brief.rules import EXIT_OF, Rules
+from alphasieve.tools.brief.symbols import SymbolFinder
+from alphasieve.tools.brief.vocabulary import plain
+from alphasieve.tools.brief.words import words_of
 from alphasieve.tools.text import listing
 
-_PERCENT = r"(\d+(?:\.\d+)?) ?%"
-_STOP = r"stop(?:[ -]?loss)?|sl"
-_TARGET = r"take[ -]?profit|(?:profit )?target|tp"
-_PAIR = rf"(?:{phrases.CURRENCIES})[/_-]?(?:{phrases.CURRENCIES})"
-_WORD = r"\^?[a-z0-9]+(?:[.=&_-][a-z0-9]+)*"
-# A negation reaches over a few filler words and along a list: "don't use RSI or MACD".
-_NEGATED = re.compile(
-    rf"\b(?:{phrases.NEGATION})[ -]"
-    r"(?:(?:use|using|trade|trading|train|want|need|any|an?|the|for) )*"
-    r"(?:(?:\S+, )*\S+ (?:or|nor|and) )?$",
-    re.IGNORECASE,
-)
-# After these, a word in small letters may be a ticker too.
-_INTRODUCED = re.compile(r"\b(?:for|on|trade|trading|of) (?:\S+, )*(?:\S+ (?:and|or) )?$", re.I)
-# "14-hour RSI" is a window, "hold for 4 hours" a duration, and "rebalance weekly" a schedule.
-_BEFORE_NO_TIMEFRAME = re.compile(
-    r"\b(?:hold\w*(?: \w+){0,3}|after|within|last|past|first|rebalanc\w+) $", re.IGNORECASE
-)
-_AFTER_NO_TIMEFRAME = re.compile(
-    r" (?:rebalanc|revenue|return|loss|drawdown|hold|window|high|low)", re.I
-)
+_RANKING_WORDS = {"THEME", "WINNER", "RANK", "WEIGHTING", "NEUTRAL", "REBALANCE", "QUANTILE"}
+_PAUSES = (Glue("COMMA"), Glue("FULL_STOP"))
 
 
-@dataclass
-class _Reader:
-    """Finds phrases and blanks them out, so that no word is read twice."""
-
-    brief: str
-    rest: str
-    tickers: tuple[str, ...]
-    used: dict[int, str] = field(default_factory=dict)
-
-    def find(self, pattern: str) -> Iterator[re.Match[str]]:
-        return re.finditer(rf"(?<![a-z0-9_^])(?:{pattern})(?![a-z0-9_])", self.rest, re.IGNORECASE)
-
-    def take(self, match: re.Match[str]) -> bool:
-        """Mark a phrase as used. False if the brief rules it out."""
-        start, end = match.span()
-        self.rest = self.rest[:start] + "\0" * (end - start) + self.rest[end:]
-        negation = _NEGATED.search(self.before(match))
-        self.used[start] = (negation[0] if negation else "") + self.brief[start:end]
-        return negation is None
-
-    def before(self, match: re.Match[str]) -> str:
-        return self.brief[max(0, match.start() - 120) : match.start()]
-
-    def choose(self, patterns: Mapping[str, str]) -> dict[str, bool]:
-        """For each name whose pattern occurs, whether it is wanted."""
-        return {
-            name: self.take(match)
-            for name, pattern in patterns.items()
-            for match in self.find(pattern)
-            # In "trade MA", MA is Mastercard.
-            if not (match[0] in self.tickers and _INTRODUCED.search(self.before(match)))
-        }
-
-    def fraction(self, what: str) -> float | None:
-        for match in self.find(rf"{_PERCENT} (?:{what})|(?:{what})(?: of| at|:)? {_PERCENT}"):
-            self.take(match)
-            return float(match[1] or match[2]) / 100
-        return None
+def read_brief(
+    brief: str | None, environment: Environment, dataset: str, amendments: Sequence[str] = ()
+) -> ParsedBrief:
+    """Read a brief, and then each later change to it. A symbol that the data lacks is an error."""
+    texts = [text for text in (brief, *amendments) if text and text.strip()]
+    parsed = [
+        parse(words_of(text, environment, SymbolFinder(plain(text), environment))) for text in texts
+    ]
+    context = _context([node for nodes in parsed for node in nodes], environment)
+    bars = [_timeframes(nodes, context) for nodes in parsed]
+    # "20 days" is another number of bars once a later change has asked for other bars.
+    context.timeframe = next((own[0] for own in reversed(bars) if own), context.timeframe)
+    record = ParsedBrief()
+    for text, nodes, timeframes in zip(texts, parsed, bars, strict=True):
+        draft = Draft({"timeframes": tuple(map(str, timeframes))})
+        wishes = _wishes(nodes, context)
+        _assemble(wishes, draft, record, context, dataset)
+        later = ParsedBrief(**draft.values, ranges=context.ranges, phrases=_phrases(text, wishes))
+        record = amended(record, later)
+    return record
 
 
-def read_brief(brief: str | None, environment: Environment, dataset: str) -> ParsedBrief:
-    """Read what a brief asks for. It is an error to name a symbol that the data lacks."""
-    text = " ".join((brief or "").split())
-    reader = _Reader(text, text, environment.symbols)
-    side = next(iter(reader.choose(phrases.SIDES)), None)
-    stop_loss, take_profit = reader.fraction(_STOP), reader.fraction(_TARGET)
-    timeframes = _timeframes(reader)
-    indicators, themes = reader.choose(phrases.INDICATORS), reader.choose(phrases.THEMES)
-    fields = reader.choose({name: _spelled(name) for name in environment.fields})
-    kinds = reader.choose(phrases.MODEL_KINDS)
-    model = [*kinds.values(), *reader.choose({"model": phrases.MODEL}).values()]
-    simple = any(reader.choose({"simple": phrases.SIMPLE}).values())
-    return ParsedBrief(
-        symbols=_symbols(reader, environment, dataset),
-        timeframes=timeframes,
-        indicators=_wanted(indicators),
-        themes=_wanted(themes),
-        fields=_wanted(fields),
-        unwanted=tuple(name for name, wanted in (indicators | themes).items() if not wanted),
-        model=any(model) if model else None,
-        model_kind=next(iter(_wanted(kinds)), None),
-        side=side,
-        simple=simple,
-        stop_loss=stop_loss,
-        take_profit=take_profit,
-        words=tuple(dict.fromkeys(reader.used[start] for start in sorted(reader.used))),
+def read_stops(change: str) -> dict[str, Amount | None]:
+    """The stops and target that a change sets or removes. It is empty if the change says more."""
+    blank = Environment(
+        venue=VENUES["generic"], symbols=(), references=(), timeframes=("1d",), fields=(), bars=0,
+        training_days=0, validation_days=0,
+    )  # fmt: skip
+    try:
+        record = read_brief(change, blank, "")
+    except DataError:
+        return {}
+    topics = {topic for phrase in record.phrases for topic in phrase.topics or ["ignored"]}
+    is_plain = topics <= set(STOPS) and not record.ranges
+    return {topic: getattr(record, topic) for topic in sorted(topics)} if is_plain else {}
+
+
+def _context(nodes: Sequence[Node], environment: Environment) -> Context:
+    words = [word for node in nodes for word in node.words]
+    rules = {node.rule for node in nodes}
+    named = [known_strategies()[word.meaning] for word in words if word.kind == "KNOWN"]
+    has_many = len(environment.symbols) >= MANY_SYMBOLS
+    is_ranked = bool(
+        rules & {"pick", "counted_factor"}
+        or any(word.kind in _RANKING_WORDS for word in words)
+        or any(known.config.logic.rebalance for known in named)
+        or (has_many and ("factor" in rules or any(word.kind == "MOMENTUM" for word in words)))
     )
+    finest = "1d" if environment.portfolios_only else environment.timeframes[0]
+    context = Context(environment, Timeframe.parse(finest), is_ranked)
+    context.symbols = tuple(dict.fromkeys(word.meaning for word in words if word.kind == "SYMBOL"))
+    for node in nodes:
+        with suppress(UnclearError):
+            if node.rule in ("tweak", "spread_level") and isinstance(tweak := meaning_of(node, context), Tweak):
+                context.tweaks.insert(0, tweak)
+    return context
 
 
-def read_exits(text: str) -> tuple[dict[str, float], str]:
-    """Return the stop and the target that a text gives, and the rest of the text."""
-    reader = _Reader(text, text, ())
-    exits = {"stop_loss": reader.fraction(_STOP), "take_profit": reader.fraction(_TARGET)}
-    return {name: size for name, size in exits.items() if size is not None}, reader.rest
-
-
-def _wanted(choices: Mapping[str, bool]) -> tuple[str, ...]:
-    return tuple(name for name, wanted in choices.items() if wanted)
-
-
-def _spelled(name: str) -> str:
-    return re.escape(name).replace("_", "[ _]")
-
-
-def _timeframes(reader: _Reader) -> tuple[str, ...]:
+def _timeframes(nodes: Sequence[Node], context: Context) -> list[Timeframe]:
     found = set()
-    for match in reader.find(phrases.TIMEFRAME):
-        if _BEFORE_NO_TIMEFRAME.search(reader.before(match)) or _AFTER_NO_TIMEFRAME.match(
-            reader.brief, match.end()
-        ):
-            continue
-        # MetaTrader puts the unit first: M5, H1.
-        written = re.sub(r"^([a-z])(\d+)$", r"\2\1", match[0].lower())
-        # "48 hours" is a span of time, not a bar.
-        with suppress(UsageError):
-            timeframe = Timeframe.parse(written)
-            if reader.take(match):
-                found.add(timeframe)
-    return tuple(map(str, sorted(found)))
+    for node in nodes:
+        with suppress(UnclearError):
+            said = node.rule in ("timeframe", "period") and meaning_of(node, context)
+            if isinstance(said, Setting) and said.topic == "timeframes":
+                found.add(said.value)
+    return sorted(found)
 
 
-def _symbols(reader: _Reader, environment: Environment, dataset: str) -> tuple[str, ...]:
-    known = {_key(symbol): symbol for symbol in (*environment.references, *environment.symbols)}
-    # "RY" for RY.TO, and "EURUSD" for EURUSD=X.
-    known = {_key(re.split("[.=]", symbol)[0]): symbol for symbol in known.values()} | known
-    named: dict[str, bool] = {}
-    for nickname, symbols in phrases.NICKNAMES.items():
-        if symbol := next((s for s in symbols if s in environment.symbols), None):
-            named |= reader.choose({symbol: nickname})
-    missing = []
-    for match in reader.find(f"{_PAIR}(?![.=]\\w)|{_WORD}"):
-        symbol = known.get(_key(match[0]))
-        if symbol and _stands_for(symbol, match, reader, environment):
-            named[symbol] = reader.take(match)
-        elif not symbol and _is_ticker(match, reader, environment) and reader.take(match):
-            missing.append(match[0])
-    if missing:
+def _wishes(nodes: Sequence[Node], context: Context) -> list[Wish]:
+    wishes: list[Wish] = []
+    for node in nodes:
+        words = node.words
+        context.notes = [word.note for word in words if word.note]
+        said: object = Glue(words[0].kind) if node.rule == "glue" else None
+        try:
+            said = said if node.rule in ("glue", "leftover") else meaning_of(node, context)
+            # In "sentiment above 30", what is above 30 is the word that was not understood.
+            if isinstance(said, Test) and said.is_elliptic and wishes and wishes[-1].said is None:
+                raise UnclearError
+        except UnclearError as error:
+            said, context.notes = None, [str(error)] if str(error) else []
+        for own in said if isinstance(said, list) else [said]:
+            wishes.append(Wish(words[0].start, words[-1].end, own, list(context.notes)))
+    return wishes
+
+
+def _assemble(
+    wishes: Sequence[Wish], draft: Draft, earlier: ParsedBrief, context: Context, dataset: str
+) -> None:
+    _read_settings(wishes, draft, context)
+    is_ranked = ranks(wishes, draft, context) or (
+        bool(earlier.factors) and any(isinstance(wish.said, Factor) for wish in wishes)
+    )
+    if is_ranked:
+        with suppress(UnclearError):
+            read_portfolio(wishes, draft, context)
+    else:
+        settle_mentions(wishes, amends_a_rule=earlier.states_a_rule)
+    clauses = clauses_of(wishes)
+    is_open = not (is_ranked or earlier.states_a_rule) and leaves_the_entry_open(wishes, clauses)
+    is_screen = not (is_ranked or is_open or earlier.states_a_rule) and _is_screen(draft, clauses)
+    is_portfolio = is_ranked or is_screen or earlier.wants_portfolio
+    _read_symbols(wishes, draft, context.environment, dataset, by_subject=not (is_portfolio or earlier.phrases))
+    entries = [topic for topic in EXIT_OF if getattr(earlier, topic)]
+    traded = draft.values.get("symbols") or earlier.symbols or context.environment.symbols
+    is_narrowed = bool(earlier.phrases) and not entries and not any(own.verb and own.terms for own in clauses) and not any(own.is_named for own in clauses)
+    Rules(draft, clauses, traded, is_portfolio or is_open or is_narrowed, entries).read()
+    if is_screen:
+        draft.values["weight"] = draft.values.get("weight") or "1"
+    for wish in wishes:
+        said = wish.said.alone if isinstance(wish.said, Factor) and not is_ranked else wish.said
+        if wish.topics and isinstance(said, Test | Factor):
+            for topic, value in said.defaults.items():
+                if not (topic == "side" and any(own.opens for own in clauses)):
+                    draft.suggest(topic, value)
+    read_ideas(wishes, clauses, draft, amends_a_rule=earlier.states_a_rule)
+    for wish in wishes:
+        if isinstance(wish.said, Tweak) and wish.said in context.tweaked:
+            wish.topics.add("ranges")
+
+
+def _read_settings(wishes: Sequence[Wish], draft: Draft, context: Context) -> None:
+    for wish in wishes:
+        said = wish.said
+        if isinstance(said, Setting) and said.topic == "timeframes":
+            wish.topics.add("timeframes")
+        elif isinstance(said, Setting) and not said.needs_exit:
+            draft.decide(said.topic, said.value, wish)
+
+
+def _is_screen(draft: Draft, clauses: Sequence[Clause]) -> bool:
+    """Whether it holds all the symbols that pass some conditions, and looks again on a schedule."""
+    tests = [test for clause in clauses for test in clause.tests]
+    is_scheduled = draft.values.get("rebalance") not in (None, "daily", "bar") or draft.has("weight")
+    is_equal = "weight" in draft.values and not tests
+    is_held = any(isinstance(own.verb.said, Verb) and own.verb.said.is_for_good for own in clauses if own.verb)
+    is_scheduled = (is_scheduled and bool(tests or is_held)) or (is_held and not tests and draft.has("volatility_target"))
+    has_exit = any(clause.action in (*EXITS, "short") and not clause.is_negated for clause in clauses)
+    return (is_scheduled or is_equal) and not has_exit and not any(test.is_event for test in tests)
+
+
+def _read_symbols(
+    wishes: Sequence[Wish], draft: Draft, data: Environment, dataset: str, *, by_subject: bool
+) -> None:
+    """With `by_subject`, "buy when SPX falls" trades SPX, unless another symbol is named."""
+    named = [(wish, wish.said) for wish in wishes if isinstance(wish.said, Symbols)]
+    read = [(w, w.said.symbols) for w in wishes if isinstance(w.said, Test) and w.said.symbols]
+    wanted = [name for _, own in named if own.is_wanted for name in own.names]
+    subjects = [name for _, names in read for name in names]
+    if missing := [n for n in (*wanted, *subjects) if n not in (*data.symbols, *data.references)]:
         raise DataError(
-            f"The brief names {listing(missing)}, which {dataset} does not have before its "
-            f"holdout. It has {listing(environment.symbols)}.",
+            f"The brief names {listing(list(dict.fromkeys(missing)))}, which {dataset} does not "
+            f"have before its holdout. It has {listing(data.symbols)}.",
             Remedy(
                 "Name one of those, or pass other data with ",
                 Option("data"),
                 ". If a word in capitals is not a symbol, write it in small letters.",
             ),
         )
-    if all(symbol in environment.references for symbol in named):
-        return ()
-    chosen = _wanted(named) or [symbol for symbol in environment.symbols if symbol not in named]
-    return tuple(sorted(set(chosen) - set(environment.references)))
+    wanted += [name for _, names in read if len(names) > 1 for name in names]
+    if by_subject and not wanted and len(set(subjects) - set(data.references)) == 1:
+        wanted = subjects
+    unwanted = {name for _, own in named if not own.is_wanted for name in own.names}
+    chosen = [name for name in wanted if name in data.symbols] or (data.symbols if unwanted else ())
+    draft.values["symbols"] = tuple(sorted(set(chosen) - unwanted))
+    draft.values["excluded"] = tuple(sorted(unwanted))
+    for wish, own in named:
+        if own.is_wanted and set(own.names) <= set(data.references):
+            wish.ignore(f"{listing(own.names)} can be read in a condition, and cannot be traded.")
+        else:
+            wish.topics.add("symbols" if own.is_wanted else "excluded")
 
 
-def _key(symbol: str) -> str:
-    return re.sub(r"[/_^-]", "", symbol.upper())
+def _phrases(text: str, wishes: Sequence[Wish]) -> list[Phrase]:
+    phrases = []
+    for run in _runs(wishes):
+        written = " ".join(text[run[0].start : max(wish.end for wish in run)].split())
+        topics = sorted(set().union(*(wish.topics for wish in run)))
+        notes = tuple(dict.fromkeys(note for wish in run for note in wish.notes))
+        phrases.append(Phrase(text=written, topics=topics, notes=notes))
+    return phrases
 
 
-def _stands_for(symbol: str, match: re.Match[str], reader: _Reader, among: Environment) -> bool:
-    """Whether a word means a symbol. Some tickers are words too, such as A, ALL and LOW."""
-    word = match[0]
-    introduced = bool(_INTRODUCED.search(reader.before(match)))
-    if word.upper() in phrases.NOT_TICKERS or len(word) == 1:
-        next_word = reader.brief[match.end() :].split(" ")[1:2]
-        ends_phrase = reader.brief[match.end() :][:1] != " " or next_word[0] in ("and", "or")
-        return word == symbol and (introduced or ends_phrase)
-    if word.isdigit():
-        return introduced or not _is_year(word)
-    return word == word.upper() or introduced or len(among.symbols) <= 20
-
-
-def _is_ticker(match: re.Match[str], reader: _Reader, among: Environment) -> bool:
-    word = match[0]
-    if re.fullmatch(_PAIR, word, re.IGNORECASE):
-        return True
-    if re.fullmatch(r"\d{4,6}", word):
-        return not _is_year(word) and any(symbol[:4].isdigit() for symbol in among.symbols)
-    introduced = bool(_INTRODUCED.search(reader.before(match)))
-    shouting = reader.brief.isupper() and " " in reader.brief
-    return (
-        bool(re.fullmatch(r"\^?[A-Z]{2,10}(?:[.=-][A-Z]{1,3})*|\d{4,6}\.[A-Z]{1,3}", word))
-        and word not in phrases.NOT_TICKERS
-        and (introduced or (len(word) <= 5 and not shouting))
-    )
-
-
-def _is_year(word: str) -> bool:
-    return 1970 <= int(word) <= 2040
+def _runs(wishes: Sequence[Wish]) -> Iterator[list[Wish]]:
+    """Neighbours are one phrase if both are ignored, or if both are parts of one rule."""
+    run: list[Wish] = []
+    for wish in wishes:
+        if isinstance(wish.said, Glue):
+            if wish.said in _PAUSES and run:
+                yield run
+                run = []
+            continue
+        last = run[-1] if run else None
+        is_verb = isinstance(wish.said, Verb) or (last and isinstance(last.said, Verb))
+        if last and not (last.topics == wish.topics and (not wish.topics or is_verb or isinstance(wish.said, Test))):
+            yield run
+            run = []
+        run.append(wish)
+    if run:
+        yield run

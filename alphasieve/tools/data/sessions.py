@@ -92,6 +92,20 @@ def scheduled_sessions(first: np.datetime64, last: np.datetime64, venue: Venue) 
     return days.astype("datetime64[s]")
 
 
+def scheduled_days(first: np.datetime64, last: np.datetime64, venue: Venue) -> Times:
+    """The same as dates, with weekdays standing in where the calendar does not reach.
+
+    A closure that nobody had announced, as after a storm, is in the calendar too.
+    """
+    listed = scheduled_sessions(first, last, venue).astype("datetime64[D]")
+    days: Times = first.astype("datetime64[D]") + np.arange((last - first) // ONE_DAY + 1)
+    if venue.calendar is None:
+        return listed if venue.market != "generic" else days[np.is_busday(days)]
+    calendar = exchange_calendar(venue.calendar)
+    start, end = np.datetime64(calendar.first_session), np.datetime64(calendar.last_session)
+    return np.union1d(listed, days[((days < start) | (days > end)) & np.is_busday(days)])
+
+
 @cache
 def exchange_calendar(code: str) -> Any:
     """The calendar from 1990, or from as early as it is known."""

@@ -1,5 +1,9 @@
 """Results as Markdown that also reads well as plain text."""
 
+from alphasieve.schemas.settings import SEARCH
+from alphasieve.schemas.brief import BriefReading
+from alphasieve.schemas.strategy import StrategyConfig
+from alphasieve.tools.strategy import dump_strategy
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
@@ -69,12 +73,36 @@ def experiment_summary(experiment: StoredExperiment, tests: Sequence[Campaign]) 
     }
     notes = [*assessment.observations, *(f"To test next: {h}" for h in assessment.hypotheses)]
     return paragraphs(
+        _warning(experiment.brief_reading),
         f"## {text(experiment.strategy_name)}: {assessment.verdict}",
         bullets(facts),
+        _notes(experiment.brief_reading),
         f"Assessment by {text(assessment.source)}:",
         listed(notes),
         f"Stored as experiment {experiment.id}. {text(latest_test_text(tests))}",
     )
+
+
+def plan_summary(strategy: StrategyConfig | None, reading: BriefReading) -> str:
+    """What a dry run shows."""
+    lines = dump_strategy(strategy).splitlines() if strategy else []
+    return paragraphs(
+        _warning(reading),
+        f"## Dry run{f': {text(strategy.name)}' if strategy else ''}",
+        bullets({"Words used": "; ".join(reading.used)}),
+        _notes(reading),
+        "\n".join(f"    {line}" for line in lines),
+        "Nothing was stored or spent.",
+    )
+
+
+def _warning(reading: BriefReading | None) -> str:
+    return text(reading.warning) if reading and reading.warning else ""
+
+
+def _notes(reading: BriefReading | None) -> str:
+    notes = listed(reading.notes) if reading else ""
+    return notes and f"How the brief was read:\n\n{notes}"
 
 
 def leaderboard(campaign: Campaign, experiments: Sequence[StoredExperiment], cycles: int) -> str:
@@ -106,10 +134,13 @@ def campaign_summary(result: CampaignResult[Any, Any, Any, Any]) -> str:
         "Costs": scenario.costs.describe() if isinstance(scenario, Scenario) else None,
         "Language models": usage_text(result.usage) if result.usage else None,
     }
+    warning = (result.brief_reading and result.brief_reading.warning) or ""
     parts = [
+        text(warning),
         f"## Verdict: {str(result.verdict).replace('_', ' ')}{simulated}",
-        text(str(result.explanation)),
+        text(str(result.explanation).removeprefix(warning)),
         bullets(facts),
+        _notes(result.brief_reading),
     ]
     if champion:
         case = _case(result.evidence) if isinstance(result.evidence, Evidence) else {}
@@ -210,7 +241,17 @@ def _description(experiment: StoredExperiment) -> Facts:
         f"{context.dataset}{' (simulated)' if context.simulated else ''}: "
         f"{listing(context.symbols)} on {' and '.join(context.timeframes)} bars"
     )
-    return facts | {"Data": data, "Idea": experiment.strategy.description or idea.hypothesis}
+    facts |= {"Data": data, "Idea": experiment.strategy.description or idea.hypothesis}
+    if experiment.source not in (SEARCH, "user"):
+        facts["Rationale"] = idea.rationale
+    if experiment.source != "user" and idea.recipe is None:
+        facts["Rule"] = _rule(experiment.strategy)
+    return facts
+
+
+def _rule(strategy: StrategyConfig) -> str:
+    sections = (strategy.logic, strategy.portfolio, strategy.constraints)
+    return "; ".join(f"{key}: {value}" for own in sections for key, value in own if value is not None)
 
 
 def _standing(experiment: StoredExperiment) -> str:

@@ -3,6 +3,7 @@
 An engine only computes. The gates, the words and the seal are the same for all engines.
 """
 
+from alphasieve.schemas.brief import BriefReading
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
@@ -66,6 +67,9 @@ class Engine(ABC, Generic[S, Data]):
     On a Dask cluster each worker gets a copy of it, so the workers must be able to import it.
     """
 
+    reading: BriefReading | None = None
+    """How its own designs follow the brief, if it reads briefs."""
+
     def __init__(self, scenario: S, research: Data, brief: str | None = None) -> None:
         self.scenario, self.research, self.brief = scenario, research, brief
 
@@ -84,6 +88,10 @@ class Engine(ABC, Generic[S, Data]):
     @abstractmethod
     def test(self, strategy: Any, trained: Trained, sealed: Any) -> Any:
         """Try it, frozen, on data that only an opening of the seal can supply."""
+
+    def first_proposal(self) -> Proposal | None:
+        """The design that the brief itself states. It runs first, even if it has run before."""
+        return None
 
     def prepare(self, strategy: Any) -> Prepared:
         """Check a design, or raise a `StrategyError` that says how to mend it."""

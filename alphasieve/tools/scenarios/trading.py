@@ -1,12 +1,15 @@
 """Trading strategies, on our own backtester."""
 
-from collections.abc import Iterator
+from alphasieve.schemas.brief import BriefReading
+from alphasieve.tools.brief.writing import constrained, settle
+from alphasieve.tools.search.stated import stated_proposal, varied_proposals
+from collections.abc import Iterator, Sequence
 from datetime import datetime
 from functools import lru_cache, partial
 
 from alphasieve.schemas.backtest import Costs, Metrics
 from alphasieve.schemas.design import Design, Proposal
-from alphasieve.schemas.errors import TrainingDataError
+from alphasieve.schemas.errors import StrategyError, TrainingDataError
 from alphasieve.schemas.evidence import Stress
 from alphasieve.schemas.experiment import Evaluation, TrainingResult
 from alphasieve.schemas.memory import Trace
@@ -37,14 +40,40 @@ _LISTED_SYMBOLS = 8
 
 
 class TradingEngine(Engine[Scenario, Market]):
-    def __init__(self, scenario: Scenario, research: Market, brief: str | None = None) -> None:
+    reading: BriefReading
+
+    def __init__(
+        self,
+        scenario: Scenario,
+        research: Market,
+        brief: str | None = None,
+        amendments: Sequence[str] = (),
+    ) -> None:
         """Raises at once if the brief names symbols that the data does not have."""
         super().__init__(scenario, research, brief)
         environment = self._environment()
-        self.space = SearchSpace(environment, read_brief(brief, environment, research.name))
+        settled = settle(read_brief(brief, environment, research.name, amendments), environment)
+        self.space = SearchSpace(environment, settled.brief)
+        self.stated, self.reading = settled.strategy, settled.reading
+
+    def first_proposal(self) -> Proposal | None:
+        return stated_proposal(self.stated, self.space) if self.stated else None
 
     def propose(self, trace: Trace, seed: int) -> Iterator[Proposal]:
-        return search_proposals(trace, self.space, seed)
+        if self.stated:
+            yield from filter(self._runs, varied_proposals(self.stated, trace, self.space))
+            return
+        for proposal in search_proposals(trace, self.space, seed):
+            assert isinstance(proposal.strategy, StrategyConfig)  # noqa: S101
+            strategy = constrained(proposal.strategy, self.space.brief, self.space.environment)
+            yield proposal._replace(strategy=strategy)
+
+    def _runs(self, proposal: Proposal) -> bool:
+        """A range around one of the brief's numbers may hold a value that is not valid."""
+        try:
+            return isinstance(proposal.strategy, StrategyConfig) and bool(self.prepare(proposal.strategy))
+        except StrategyError:
+            return False
 
     def next_hypotheses(self, design: Design, parameters: dict[str, int | float]) -> list[str]:
         return next_questions(design, parameters, self.space)

@@ -1,5 +1,6 @@
 """Summing up the research data for a designer: its symbols, fields, length and volatility."""
 
+from alphasieve.tools.strategy import manifest_of
 import numpy as np
 
 from alphasieve.schemas.scenario import Environment
@@ -27,16 +28,24 @@ def environment_of(research: Market, split: Split) -> Environment:
         if np.fmax.reduce(values) > np.fmin.reduce(values)
     }
     known = {symbol for bars in research.stored for symbol in bars.symbols}
+    fields = tuple(
+        name
+        for name in research.fields
+        if name not in _PRICE_FIELDS and (name in varying or name not in columns)
+    )
+    manifest = manifest_of(research)
     return Environment(
         venue=research.venue,
         symbols=research.symbols,
         references=tuple(sorted(research.references & known)),
         timeframes=tuple(map(str, research.timeframes)),
-        fields=tuple(
+        fields=fields,
+        aliases=tuple(
             name
-            for name in research.fields
-            if name not in _PRICE_FIELDS and (name in varying or name not in columns)
+            for name, field in manifest.names().items()
+            if name not in fields and (field in fields or field not in research.fields)
         ),
+        groups=manifest.group_names(),
         bars=max(int(np.diff(bars.starts).max()) for bars in traded),
         bar_volatility=_bar_volatility(research.until(split.validation_start)),
         training_days=training_days,

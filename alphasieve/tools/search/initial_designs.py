@@ -178,7 +178,7 @@ def _portfolios(space: SearchSpace, clauses: list[Clause]) -> Iterator[Recipe]:
     count, brief = len(space.symbols), space.brief
     if count < _MIN_RANKED or len(space.timeframes) > 1 or brief.side == "short":
         return
-    if brief.stop_loss or brief.take_profit:
+    if (brief.stop_loss or brief.take_profit) and "cross_section" not in brief.themes:
         return
     timeframe = "1d" if "1d" in space.slower_timeframes else space.timeframes[0]
     step = max(1, count // 10)

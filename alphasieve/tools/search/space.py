@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from functools import cached_property
 
-from alphasieve.schemas.design import ParsedBrief, Side
+from alphasieve.schemas.brief import ParsedBrief, Side
 from alphasieve.schemas.errors import DataError
 from alphasieve.schemas.remedies import Option, Remedy
 from alphasieve.schemas.scenario import Environment
@@ -119,6 +119,10 @@ def fits(recipe: Recipe, space: SearchSpace) -> bool:
     """Whether the data and the brief allow a recipe."""
     first = recipe.clauses[0]
     if space.environment.portfolios_only and not (recipe.rebalance and recipe.side == "long"):
+        return False
+    if space.brief.wants_portfolio and not recipe.rebalance:
+        return False
+    if space.brief.wants_signals and recipe.rebalance:
         return False
     side = None if recipe.learner else only_side(first)
     if side and (len(recipe.timeframes) > 1 or space.brief.side not in (None, side)):

@@ -15,7 +15,7 @@ import numpy as np
 from alphasieve.schemas.errors import UsageError
 from alphasieve.tools.arrays import Floats, Ints, Times
 from alphasieve.tools.data.panel import Panel
-from alphasieve.tools.data.sessions import local_times
+from alphasieve.tools.data.sessions import ONE_DAY, local_times, scheduled_days
 from alphasieve.tools.formulas.function import (
     Function,
     Quoted,
@@ -86,6 +86,34 @@ def _days_from_month(days: Times, ahead: int) -> Ints:
     return np.asarray(days - (days.astype("datetime64[M]") + ahead)).view(np.int64)
 
 
+def _session_part(
+    name: str, summary: str, part: Callable[[Times, Times], Ints], **facts: Any
+) -> Function:
+    """`part` gets each bar's day, and the scheduled days. These come from no price."""
+
+    def compute(panel: Panel) -> Ints:
+        days = panel.sessions.astype("datetime64[D]")
+        if not len(days):
+            return np.zeros(0, np.int64)
+        first, last = days[0] - 32 * ONE_DAY, days[-1] + 64 * ONE_DAY
+        return part(days, scheduled_days(first, last, panel.venue))
+
+    return _timed(name, (), summary, compute, **facts)
+
+
+def _through(days: Times, scheduled: Times) -> Ints:
+    """How many of the scheduled days fall on or before each day."""
+    return np.searchsorted(scheduled, days, side="right")
+
+
+def _before_month(days: Times, scheduled: Times, ahead: int) -> Ints:
+    return np.searchsorted(scheduled, (days.astype("datetime64[M]") + ahead).astype(days.dtype))
+
+
+def _weekday(days: Times) -> Ints:
+    return (days.view(np.int64) + 3) % 7 + 1  # day 0 was a Thursday
+
+
 _ZONE = Quoted("zone", "America/New_York", _zone, default=_MARKET)
 
 CALENDAR = [
@@ -122,8 +150,8 @@ CALENDAR = [
     _date_part(
         "day_of_week",
         "Of the bar's trading day: 1 is Monday, 7 is Sunday.",
-        lambda days: (days.view(np.int64) + 3) % 7 + 1,
-        bounds=(1, 7),  # day 0 was a Thursday
+        _weekday,
+        bounds=(1, 7),
     ),
     _date_part(
         "day_of_month", "1 to 31.", lambda days: _days_from_month(days, 0) + 1, bounds=(1, 31)
@@ -132,6 +160,30 @@ CALENDAR = [
         "days_to_month_end",
         "Calendar days left in the month: 0 on its last day.",
         lambda days: -_days_from_month(days, 1) - 1,
+    ),
+    _session_part(
+        "trading_day_of_month",
+        "1 on the month's first trading day, by the exchange's calendar.",
+        lambda days, listed: _through(days, listed) - _before_month(days, listed, 0),
+        bounds=(0, 31),
+    ),
+    _session_part(
+        "trading_days_to_month_end",
+        "Trading days left in the month, by the exchange's calendar: 0 on its last one.",
+        lambda days, listed: _before_month(days, listed, 1) - _through(days, listed),
+        bounds=(0, 31),
+    ),
+    _session_part(
+        "next_session_weekday",
+        "`day_of_week()` of the next trading day, which is when a daily bar's order fills.",
+        lambda days, listed: _weekday(listed[_through(days, listed)]),
+        bounds=(1, 7),
+    ),
+    _session_part(
+        "next_session_month",
+        "`month()` of the next trading day.",
+        lambda days, listed: _months(listed[_through(days, listed)]) % 12 + 1,
+        bounds=(1, 12),
     ),
     _date_part("month", "1 to 12.", lambda days: _months(days) % 12 + 1, bounds=(1, 12)),
     _date_part("quarter", "1 to 4.", lambda days: _months(days) % 12 // 3 + 1, bounds=(1, 4)),

@@ -1,0 +1,121 @@
+"""Ideas that a brief only names. Beside a stated rule they are its label, or else are ignored."""
+
+from collections.abc import Sequence
+
+from alphasieve.tools.brief.clauses import EXITS, Clause
+from alphasieve.tools.brief.draft import Draft
+from alphasieve.tools.brief.meaning.names import SEARCHED
+from alphasieve.tools.brief.meaning.wishes import Factor, Glue, Idea, Test, Verb, Wish
+
+# What shows in a formula that it uses an idea.
+_TRACES = {
+    "stochastic": ("stoch",), "bollinger": ("bb_", "zscore(", "std("), "williams": ("willr",),
+    "donchian": ("highest(", "lowest("), "adx": ("adx(", "_di("), "ibs": ("close - low",),
+    "sma": ("sma(", "ema("), "bias": ("/ sma(",), "signal": ("macd", "stoch"),
+    "volume": ("volume", "obv(", "mfi("), "volatility": ("std(", "atr(", "bb_", "squeezed"),
+    "breakout": ("highest(", "lowest(", "bb_", "atr(", "lag(high", "lag(low", "crosses_"),
+    "calendar": ("day_of", "month", "weekday", "time_"),
+}  # fmt: skip
+
+
+def settle_mentions(wishes: Sequence[Wish], *, amends_a_rule: bool) -> None:
+    """Decide what "RSI(2)", "200-day average" and "RSI oversold" are, where nothing is ranked."""
+    tests = [wish.said for wish in wishes if isinstance(wish.said, Test)]
+    formulas = " ".join(f"{test.condition.formula} {test.condition.ending}" for test in tests)
+    has_verb = any(isinstance(wish.said, Verb) for wish in wishes)
+    has_rule = any(has_verb or amends_a_rule or not test.ideas for test in tests)
+    has_entry = has_rule and not _only_exits(wishes)
+    for wish in wishes:
+        said = wish.said
+        if isinstance(said, Test) and not has_rule:
+            wish.said, wish.notes = said.ideas, []
+        elif isinstance(said, Factor) and has_entry:
+            is_label = not said.sign and (said.formula or _TRACES.get(said.name, (said.name,))[0]) in formulas
+            wish.said, wish.topics = None, {"label"} if is_label else set()
+        elif isinstance(said, Factor):
+            wish.said = said.alone or None
+            if isinstance(said.alone, Test):
+                wish.notes.append(f"The brief gives no comparison, so the rule is {said.alone.condition.formula}.")
+                has_entry = True
+                formulas += said.alone.condition.formula
+            elif said.alone:
+                wish.notes = [f"The search designer chooses how {said.name} is used."]
+
+
+def _only_exits(wishes: Sequence[Wish]) -> bool:
+    """Whether every condition follows a word such as "exit"."""
+    for wish in wishes:
+        if isinstance(wish.said, Test):
+            return False
+        if isinstance(wish.said, Verb) and wish.said.action in EXITS:
+            break
+    later = wishes[wishes.index(wish) :]
+    return not any(isinstance(w.said, Verb) and w.said.action not in EXITS for w in later)
+
+
+def ideas_of(wish: Wish) -> tuple[Idea, ...]:
+    said = wish.said
+    return (said,) if isinstance(said, Idea) else said if isinstance(said, tuple) else ()
+
+
+def leaves_the_entry_open(wishes: Sequence[Wish], clauses: Sequence[Clause]) -> bool:
+    """Whether the conditions only narrow an idea, as in "buy dips above the 200-day"."""
+    entering = [clause for clause in clauses if clause.action not in EXITS and clause.tests]
+    wanted = [(wish, idea) for wish in wishes for idea in ideas_of(wish) if idea.is_wanted and idea.topic != "simple"]
+    if not entering:
+        return bool(wanted)
+    if any(test.is_event for clause in entering for test in clause.tests):
+        return False
+    first = entering[0].terms[0].wish
+    return any(
+        wish.start < first.start and not _describes(wish, idea, wishes, entering)
+        for wish, idea in wanted
+    )
+
+
+def _describes(wish: Wish, idea: Idea, wishes: Sequence[Wish], clauses: Sequence[Clause]) -> bool:
+    """Whether an idea is only a name for what the conditions say."""
+    tests = [(clause, test) for clause in clauses for test in clause.tests]
+    if idea.topic == "simple":
+        return True
+    if idea.topic == "themes" and idea.name in ("trend", "reversal"):
+        way = 1 if idea.name == "trend" else -1
+        for clause, test in tests:
+            is_short = clause.action == "short" or test.verb == "short"
+            if test.defaults or test.condition.direction * (-1 if is_short else 1) == way:
+                return True
+        # A heading: "Momentum strategy: buy when ...".
+        following = wishes[wishes.index(wish) + 1 :]
+        verb = next((own.verb for own in clauses if own.verb), None)
+        pause = next((w for w in following if w.said in (Glue("COMMA"), Glue("FULL_STOP"))), None)
+        return bool(verb and pause and pause.start < verb.start)
+    formulas = " ".join(f"{test.condition.formula} {test.condition.ending}" for _, test in tests)
+    return idea.topic != "model" and any(trace in formulas for trace in _TRACES.get(idea.name, (idea.name,)))
+
+
+def read_ideas(wishes: Sequence[Wish], clauses: Sequence[Clause], draft: Draft, *, amends_a_rule: bool) -> None:
+    has_rule = amends_a_rule or draft.has("entry", "short_entry", "factors", "weight")
+    for wish in wishes:
+        for idea in ideas_of(wish):
+            if has_rule and idea.is_wanted:
+                if _describes(wish, idea, wishes, clauses):
+                    wish.topics.add("label")
+                else:
+                    wish.ignore("It does not say how this enters the rule.")
+            elif idea.topic == "model":
+                _read_model(idea, wish, draft)
+            elif idea.topic == "simple":
+                draft.decide("simple", idea.is_wanted, wish)
+            elif not idea.is_wanted:
+                draft.extend("unwanted", idea.name, wish)
+            elif idea.topic != "indicators" or idea.name in SEARCHED:
+                draft.extend(idea.topic, idea.name, wish)
+            else:
+                wish.ignore(f"The search designer has no pattern for {idea.name}. State a rule.")
+
+
+def _read_model(idea: Idea, wish: Wish, draft: Draft) -> None:
+    draft.values["model"] = idea.is_wanted or draft.values.get("model", False)
+    wish.topics.add("model")
+    if idea.is_wanted and idea.name != "any":
+        draft.decide("model_kind", idea.name, wish)

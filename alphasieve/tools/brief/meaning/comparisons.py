@@ -1,0 +1,364 @@
+"""Conditions that compare one measure with another, or with a number."""
+
+from dataclasses import dataclass, replace
+
+from alphasieve.schemas.brief import Condition
+from alphasieve.tools.brief.meaning.context import Context, Parts, UnclearError
+from alphasieve.tools.brief.meaning.measures import (
+    CLOSE,
+    PIP,
+    VOLUME,
+    Subject,
+    bare_average,
+    bracketed,
+    mapped,
+    moving_average,
+)
+from alphasieve.tools.brief.meaning.numbers import Length, arguments
+from alphasieve.tools.brief.meaning.wishes import Idea, Measure, Number, Span, Test
+from alphasieve.tools.brief.catalogue import known_strategies
+
+_FLIPPED = str.maketrans("<>", "><")
+_USUAL_AVERAGES = (5, 10, 20, 21, 30, 50, 60, 100, 150, 200)
+
+
+@dataclass(frozen=True)
+class Relation:
+    direction: int
+    """1 for above and -1 for below. With 0, it is the other way from the last condition."""
+    is_strict: bool = True
+    is_cross: bool = False
+    is_motion: bool = False
+    """It was said with a verb such as "rises"."""
+
+    @classmethod
+    def of(cls, sign: str) -> "Relation":
+        return cls(1 if ">" in sign else -1, is_strict="=" not in sign)
+
+    @property
+    def sign(self) -> str:
+        return "><"[self.direction < 0] + ("" if self.is_strict else "=")
+
+
+@dataclass(frozen=True)
+class Pair:
+    fast: Measure
+    slow: Measure
+
+
+def relation(parts: Parts, context: Context) -> Relation:
+    sign = ">" if parts.has("OVER") else parts.meaning("SIGN")
+    own = Relation.of(sign) if sign else Relation(parts.sign("CROSS") + parts.has("BREAKOUT"))
+    if parts.sign("MOVE") * own.direction < 0:
+        raise UnclearError
+    return replace(
+        own,
+        is_cross=parts.has("CROSS", "BREAKOUT", "OPPOSITE"),
+        is_motion=parts.has("MOVE", "BACK"),
+    )
+
+
+def compared(left: Measure, how: Relation, right: Measure | Number, context: Context) -> Test:
+    """The condition, with its mirror. It becomes what later phrases may refer to."""
+    context.subject, context.operand = left, right
+    if left.scale != "price" and left.scale != "volume":
+        context.oscillator = left
+    if isinstance(right, Number):
+        left, other, mirrored = _level(left, right, context)
+        how = _leaving_a_zone(how, left, right)
+    else:
+        left, right = _in_one_scale(left, right, context)
+        other, mirrored = right.formula, right.mirror or right.formula
+        # A high that leaves out this bar is passed anew on every bar that closes above it.
+        how = replace(how, is_cross=how.is_cross and right.name != "extreme")
+    if not how.direction:
+        side = right.side if isinstance(right, Measure) else 0
+        how = replace(how, direction=side or -context.direction or _toward(left, how, right, context))
+    context.direction = how.direction
+    formula, ending = _formula(left.formula, how, other)
+    condition = Condition(formula=formula, ending=ending, subject=left.name, direction=how.direction)
+    if left.scale != "price" and left.centre is None and not left.mirror:
+        condition = condition.but(mirror=formula, direction=0)  # volume means the same on both sides
+    elif mirrored is not None:
+        flipped = replace(how, direction=-how.direction)
+        mirror, mirror_ending = _formula(left.mirror or left.formula, flipped, mirrored)
+        if left.mirror and left.scale != "price":
+            mirror, mirror_ending = _formula(left.mirror, how, mirrored)
+        condition = condition.but(mirror=mirror, mirror_ending=mirror_ending)
+    if left.scale == "price" and isinstance(right, Measure):
+        condition = condition.but(subject=f"{left.name} {right.name}")
+    return Test(condition, is_event=how.is_cross)
+
+
+def _formula(left: str, how: Relation, right: str) -> tuple[str, str | None]:
+    if not how.is_cross:
+        return f"{left} {how.sign} {right}", None
+    way = "above" if how.direction > 0 else "below"
+    return f"crosses_{way}({left}, {right})", f"{left} {how.sign[0].translate(_FLIPPED)} {right}"
+
+
+def _toward(left: Measure, how: Relation, right: Measure | Number, context: Context) -> int:
+    if isinstance(right, Number) and left.centre is not None and right.low != left.centre:
+        return 1 if right.low > left.centre else -1
+    if not how.is_cross:
+        raise UnclearError("Say whether it is above or below.")
+    context.notes.append("A cross with no direction is taken as one upward.")
+    return 1
+
+
+def _leaving_a_zone(how: Relation, left: Measure, level: Number) -> Relation:
+    """"RSI rises above 30" is an event, since RSI is above 30 nearly all the time."""
+    if how.is_motion and left.zone and left.centre is not None:
+        return replace(how, is_cross=how.is_cross or (level.low - left.centre) * how.direction < 0)
+    return how
+
+
+def _level(left: Measure, level: Number, context: Context) -> tuple[Measure, str, str | None]:
+    """The measure and the number in the same unit, and the number for the other side."""
+    scale = 1.0
+    if level.is_percent and left.scale != "fraction":
+        if left.scale != "percent" and not left.zone:
+            raise UnclearError(f"{left.name} is not a percentage.")
+        scale = 100
+    elif left.scale == "fraction" and not level.is_percent and abs(level.high or level.low) >= 1:
+        scale = 0.01
+    if left.name == "williams" and level.low > 0:
+        raise UnclearError("Williams %R lies between -100 and 0.")
+    if left.zone == (20, 80) and 0 < level.low < 1 and not level.is_percent:
+        scale = 100
+    if left.formula == "close" and not context.subject_symbols:
+        left = replace(left, formula="raw_close")  # an adjusted price's level depends on the future
+    written = context.written(level, "level", scale)
+    if left.centre is None:
+        return left, str(written), None
+    if isinstance(written, str):
+        return left, written, f"{2 * left.centre:g} - {written}"
+    return left, str(written), f"{2 * left.centre - written:.10g}"
+
+
+def _in_one_scale(left: Measure, right: Measure, context: Context) -> tuple[Measure, Measure]:
+    if left.name == "vol" and (right.of or right.scale == "volume"):
+        left = VOLUME
+        context.notes[:] = ['"vol" is read as volume.']
+    is_own = left.scale != "price" or (right.name == "close" and left.name != "close")
+    if right.of and (is_own or right.name == "signal"):
+        right = right.of(left)
+    if (left.scale in ("price", "volume") or right.scale == "price") and left.scale != right.scale:
+        raise UnclearError(f"{left.name} cannot be compared with {right.name}.")
+    return left, right
+
+
+def subject_of(parts: Parts, right: Measure | Number | None, context: Context) -> Measure:
+    """What a condition measures. If it does not say, that follows from its other side."""
+    said = parts.first(Subject)
+    if said and said.measure.name != "it":
+        context.subject_symbols = said.symbols
+        if not said.measure.formula:
+            raise UnclearError
+        return said.measure
+    last = context.subject
+    if isinstance(right, Number):
+        if last and (last.scale != "price" or context.subject_symbols or not context.oscillator):
+            return last
+        if context.oscillator:
+            return context.oscillator
+        raise UnclearError("It does not say what is compared with the number.")
+    if right is None or right.name == "signal":
+        if last is None:
+            raise UnclearError
+        return last
+    is_same = isinstance(context.operand, Measure) and context.operand.formula == right.formula
+    if last and is_same:
+        return last
+    context.subject_symbols = ()
+    return VOLUME if right.scale == "volume" else CLOSE
+
+
+def about(parts: Parts, test: Test, context: Context) -> Test:
+    """A test, with the symbols that it is read on."""
+    return replace(test, symbols=context.subject_symbols, is_elliptic=not parts.first(Subject))
+
+
+def _operand(parts: Parts, how: Relation, context: Context) -> Measure | Number:
+    right = parts.first(Measure) or parts.one(Number)
+    said = parts.first(Subject)
+    if not isinstance(right, Number) or right.is_percent:
+        return right
+    # "The 50 crosses the 200" and "EMA 9 > 21" compare two averages.
+    left = said.measure if said else None if context.oscillator else context.subject
+    is_average = left is not None and left.of is not None and left.scale == "price"
+    is_price = left is None or (left.name in ("close", "it") and not context.oscillator)
+    is_usual = right.has_article and right.low in _USUAL_AVERAGES
+    if is_average or ((is_price or (left and left.name == "close")) and is_usual):
+        return bare_average(Parts((Span(right, "bar"),)), context)
+    return right
+
+
+def comparison(parts: Parts, context: Context) -> Test:
+    how = parts.first(Relation) or Relation.of(parts.meaning("LATE_SIGN") or ">=")
+    if parts.has("FROM"):  # "crosses it from below"
+        how = replace(how, direction=-Relation.of(parts.meaning("SIGN")).direction, is_cross=True)
+    right = _operand(parts, how, context)
+    return about(parts, compared(subject_of(parts, right, context), how, right, context), context)
+
+
+def bare_comparison(parts: Parts, context: Context) -> Test:
+    """"Sell when it crosses below": the other side is that of the last comparison."""
+    said, how, left = parts.first(Subject), parts.one(Relation), subject_of(parts, None, context)
+    if said and left.signal and how.is_cross:
+        line = Measure(left.signal, "signal", "points")
+        return about(parts, compared(left, how, line, context), context)
+    right = context.operand
+    if right is None and context.average and left.name in ("close", "it"):
+        right = context.average
+    is_other = context.subject and left.formula != context.subject.formula
+    if right is None or (is_other and not (left.name == "close" and isinstance(right, Measure))):
+        raise UnclearError("It does not say what the measure is compared with.")
+    return about(parts, compared(left, how, right, context), context)
+
+
+def touch(parts: Parts, context: Context) -> Test:
+    right = parts.first(Measure) or parts.one(Number)
+    if isinstance(right, Measure) and right.name in ("close", "open", "it") and parts.has("AT"):
+        raise UnclearError("Orders fill at the next open.")
+    if isinstance(right, Number) and right.is_percent and not parts.first(Subject):
+        raise UnclearError("Say whether it is a stop or a target.")
+    how = Relation(parts.sign("MOVE", "TOUCH") - parts.has("DIP"), is_strict=False)
+    if isinstance(right, Measure) and right.reached and not parts.first(Subject):
+        return record_of(right, context)
+    left = subject_of(parts, right, context)
+    if isinstance(right, Measure) and not parts.has("AT"):
+        context.notes.append("A level counts as touched when a bar closes at it or beyond.")
+    return about(parts, compared(left, how, right, context), context)
+
+
+def record_of(extreme: Measure, context: Context) -> Test:
+    """The condition that a new high or low is made."""
+    assert extreme.reached  # noqa: S101
+    context.subject, context.operand, context.direction = CLOSE, extreme, extreme.side
+    formula, mirror = extreme.reached
+    own = Condition(formula=formula, mirror=mirror, subject="close extreme", direction=extreme.side)
+    return Test(own, is_event=True)
+
+
+def between(parts: Parts, context: Context) -> Test:
+    low, high = sorted(parts.all(Number), key=lambda number: number.low)
+    left = subject_of(parts, low, context)
+    above = compared(left, Relation(1, is_strict=False), low, context).condition
+    below = compared(left, Relation(-1, is_strict=False), high, context).condition
+    both = Condition(
+        formula=f"{above.formula} and {below.formula}",
+        mirror=above.mirror and f"{below.mirror} and {above.mirror}",
+        subject=left.name,
+    )
+    return about(parts, Test(both), context)
+
+
+def _shifted(level: Measure, far: Length, direction: int, context: Context) -> Measure:
+    size = context.written(far.size, "level")
+
+    def shift(formula: str, direction: int) -> str:
+        sign = "+-"[direction < 0]
+        if far.unit == "percent":
+            return f"{bracketed(formula)} * (1 {sign} {size})"
+        if far.unit == "pip":
+            return f"{formula} {sign} {size} * {PIP}"
+        if far.unit == "atr":
+            return f"{formula} {sign} {size} * {context.over(far.window, 'atr({})'.format)}"
+        if "sma(close" not in formula:
+            raise UnclearError("Deviations are counted from a simple average.")
+        return f"{formula} {sign} {size} * {formula.replace('sma(close', 'std(close')}"
+
+    moved = mapped(level, lambda formula: shift(formula, direction))
+    return replace(moved, mirror=shift(level.mirror or level.formula, -direction), name="shifted")
+
+
+def distance(parts: Parts, context: Context) -> Test:
+    level, signs = parts.one(Measure), [word.meaning for word in parts.words("SIGN")]
+    left = subject_of(parts, level, context)
+    left, level = _in_one_scale(left, level, context)
+    if parts.has("FROM"):
+        direction = parts.sign("MOVE") - parts.has("DIP") or -level.side
+        bound = signs[0] if signs else ">="
+    else:
+        level_is_last = isinstance(parts.items[-1], Measure)
+        direction = Relation.of(signs.pop(-1 if level_is_last else 0)).direction
+        bound = signs[0] if signs else ">="
+    if not direction or "<" in bound + parts.meaning("LATE_SIGN"):
+        raise UnclearError
+    moved = _shifted(level, parts.one(Length), direction, context)
+    test = compared(left, Relation(direction, is_strict=bound == ">"), moved, context)
+    return about(parts, test, context)
+
+
+def near(parts: Parts, context: Context) -> Test:
+    level, share = parts.one(Measure), context.written(parts.one(Number), "level")
+    left, level = _in_one_scale(subject_of(parts, level, context), level, context)
+    if level.side:
+        far = Length(parts.one(Number), "percent", Span(Number(1), "bar"))
+        edge = _shifted(level, far, -level.side, context)
+        return about(parts, compared(left, Relation(level.side, False), edge, context), context)
+    formula = f"abs({bracketed(left.formula)} / {bracketed(level.formula)} - 1) <= {share}"
+    return about(parts, Test(Condition(formula=formula, mirror=formula)), context)
+
+
+def state(parts: Parts, context: Context) -> Test:
+    """"MACD is positive", "RSI is oversold", "the average is rising" or "KD golden cross"."""
+    left = parts.first(Measure) or subject_of(parts, None, context)
+    if golden := parts.meaning("GOLDEN"):
+        how = Relation(1 if golden == "golden_cross" else -1, is_cross=True)
+        if not left.signal:
+            raise UnclearError("A golden cross needs two lines.")
+        test = compared(left, how, Measure(left.signal, "signal", "points"), context)
+        test = replace(test, verb=None if how.direction > 0 else "short")
+    elif zone := parts.sign("ZONE"):
+        if not left.zone:
+            raise UnclearError(f"{left.name} has no oversold level.")
+        level = Number(left.zone[zone > 0], is_default=True)
+        context.notes.append(f"{('Oversold is below', 'Overbought is above')[zone > 0]} {level.low:g}.")
+        test = compared(left, Relation(zone), level, context)
+        test = replace(test, ideas=(Idea("indicators", left.name), Idea("themes", "reversal")))
+    elif polarity := parts.sign("POLARITY"):
+        if left.scale == "price":
+            raise UnclearError
+        test = compared(left, Relation(polarity), Number(0), context)
+    else:
+        before = mapped(left, lambda formula: f"lag({formula}, 1)")
+        test = compared(left, Relation(parts.sign("MOVE")), before, context)
+    return replace(about(parts, test, context), is_elliptic=False)
+
+
+def pair(parts: Parts, context: Context) -> Pair:
+    if len(given := parts.all(Measure)) == 2:
+        return Pair(*given)
+    listed = arguments(parts, context)
+    if len(listed.numbers) != 2:
+        raise UnclearError("A crossover takes two lengths.")
+    function, unit = parts.meaning("AVERAGE") or "sma", parts.meaning("UNIT") or "bar"
+    ordered = sorted(listed.numbers, key=lambda number: number.low)
+    return Pair(*(moving_average(function, Span(number, unit), context) for number in ordered))
+
+
+def crossing(parts: Parts, context: Context) -> Test:
+    is_death = parts.meaning("GOLDEN") == "death_cross" or parts.sign("CROSS") < 0
+    lines, function = parts.first(Pair), parts.meaning("AVERAGE") or "sma"
+    last, other = context.subject, context.operand
+    if lines and parts.has("AVERAGE") and lines.fast.name != function:
+        lines = Pair(*(mapped(own, lambda f: f.replace("sma(", f"{function}(")) for own in (lines.fast, lines.slow)))
+    if not lines and last and last.signal:
+        lines = Pair(last, Measure(last.signal, "signal", "points"))
+        context.notes.append(f"The cross is that of {last.name} and its signal line.")
+    elif not lines and last and isinstance(other, Measure) and last.of and other.of:
+        lines = Pair(last, other)
+    if not lines:
+        usual = known_strategies()["golden_cross"].config.parameters.values()
+        windows = (Span(Number(float(str(count))), "bar") for count in usual)
+        lines = Pair(*(moving_average(function, window, context) for window in windows))
+    test = compared(lines.fast, Relation(-1 if is_death else 1, is_cross=True), lines.slow, context)
+    defaults = {"name": parts.meaning("GOLDEN") or "average_crossover"}
+    return replace(test, verb="short" if is_death else None, is_named=True, defaults=defaults)
+
+
+RULES = (
+    relation, comparison, bare_comparison, touch, between, distance, near, state, pair, crossing,
+)  # fmt: skip

@@ -1,0 +1,214 @@
+"""Conditions on what prices have just done, and conditions that are made of others."""
+
+from dataclasses import replace
+
+from alphasieve.schemas.brief import Condition
+from alphasieve.tools.brief.conditions import all_of, any_of, negated
+from alphasieve.tools.brief.meaning import comparisons
+from alphasieve.tools.brief.meaning.comparisons import Relation, compared, record_of
+from alphasieve.tools.brief.meaning.context import Context, Parts, UnclearError
+from alphasieve.tools.brief.meaning.measures import (
+    CLOSE,
+    Subject,
+    column_of,
+    extreme_of,
+    past_return,
+)
+from alphasieve.tools.brief.meaning.numbers import window_of
+from alphasieve.tools.brief.meaning.wishes import (
+    Idea,
+    Measure,
+    Number,
+    Reverse,
+    Setting,
+    Span,
+    Test,
+)
+
+_ABOVE, _BELOW = "close > sma(close, 200)", "close < sma(close, 200)"
+_HEAVY, _LIGHT = "volume > 1.5 * sma(volume, 20)", "volume < 0.7 * sma(volume, 20)"
+_INSIDE, _OUTSIDE = (f"high {a} lag(high, 1) and low {b} lag(low, 1)" for a, b in ("<>", "><"))
+_STACKED = [f" {sign} ".join(f"sma(close, {n})" for n in (5, 10, 20, 60)) for sign in "><"]
+_ENGULFING = [
+    f"lag(close {b} open, 1) and open {b}= lag(close, 1) and close {a} lag(open, 1)"
+    for a, b in ("><", "<>")
+]
+# The formula, its mirror, its direction, and the theme that it stands for when named alone.
+_PATTERNS = {
+    "uptrend": (_ABOVE, _BELOW, 1, "trend"),
+    "downtrend": (_BELOW, _ABOVE, -1, "trend"),
+    "heavy_volume": (_HEAVY, _HEAVY, 0, "volume"),
+    "light_volume": (_LIGHT, _LIGHT, 0, "volume"),
+    "inside_bar": (_INSIDE, _INSIDE, 0, None),
+    "outside_bar": (_OUTSIDE, _OUTSIDE, 0, None),
+    "bullish_engulfing": (_ENGULFING[0], _ENGULFING[1], 1, None),
+    "bearish_engulfing": (_ENGULFING[1], _ENGULFING[0], -1, None),
+    "stacked_up": (_STACKED[0], _STACKED[1], 1, None),
+    "stacked_down": (_STACKED[1], _STACKED[0], -1, None),
+}
+
+
+def _subject(parts: Parts) -> Subject:
+    said = parts.first(Subject) or Subject(CLOSE)
+    return replace(said, measure=CLOSE) if said.measure.name == "it" else said
+
+
+def _event(parts: Parts, condition: Condition, context: Context) -> Test:
+    context.direction = condition.direction
+    return Test(condition, symbols=_subject(parts).symbols, is_event=True)
+
+
+def record(parts: Parts, context: Context) -> Test:
+    """A new high or low, or a breakout."""
+    said, bound = _subject(parts), parts.first(Measure)
+    if bound is None:
+        window = window_of(parts)
+        if window is None or parts.meaning("INDICATOR") not in ("", "donchian"):
+            raise UnclearError
+        side = parts.sign("MOST") or parts.sign("CROSS") or 1
+        bound = extreme_of(None, side, window, context)
+    if said.measure.formula not in ("close", "high", "low"):
+        if not bound.of:
+            raise UnclearError
+        bound = bound.of(said.measure)
+    is_named = not parts.first(Measure) and not parts.has("MOST")
+    return replace(record_of(bound, context), symbols=said.symbols, is_named=is_named)
+
+
+def _size_of(parts: Parts, direction: int) -> tuple[Relation, Number]:
+    """How a move in one direction is compared with its size."""
+    size = parts.one(Number)
+    is_over = parts.items[parts.items.index(size) - 1] in parts.words("OVER")  # not "over 5 days"
+    bound = ">" if is_over else parts.meaning("SIGN", "LATE_SIGN") or ">="
+    if "<" in bound:
+        raise UnclearError("It does not say whether a move the other way counts too.")
+    ends = sorted(abs(end) * direction for end in (size.low, size.high) if end is not None)
+    signed = replace(size, low=ends[0], high=ends[1] if size.high else None)
+    return Relation(direction, is_strict=bound == ">"), signed
+
+
+def move(parts: Parts, context: Context) -> Test | Setting:
+    said, direction = _subject(parts), parts.sign("MOVE") or -1
+    how, size = _size_of(parts, direction)
+    window, reference = parts.first(Span), parts.meaning("REFERENCE")
+    topic = "stop_loss" if direction < 0 else "take_profit"
+    if reference:
+        if reference == "peak" and direction > 0:
+            raise UnclearError
+        topic = "trailing_stop" if reference == "peak" else topic
+        return Setting(topic, context.written(parts.one(Number), "level"), needs_exit=True)
+    if window is None and parts.has("UNIT"):
+        window = Span(Number(1), parts.meaning("UNIT"))
+    if said.measure.scale == "points":
+        raise UnclearError
+    change = past_return(window or Span(Number(1), "bar"), context)
+    change = replace(change, formula=change.formula.replace("close", said.measure.formula))
+    if said.measure.name == "open":
+        change = replace(change, formula="open / lag(close, 1) - 1")
+    test = replace(compared(change, how, size, context), symbols=said.symbols, is_event=True)
+    context.subject = context.operand = context.oscillator = None
+    if window or said.symbols or said.measure != CLOSE:
+        return replace(test, is_elliptic=not parts.first(Subject))
+    since_entry = Setting(topic, context.written(parts.one(Number), "level"))
+    return replace(test, as_exit=since_entry, is_elliptic=not parts.first(Subject))
+
+
+def _one_step(parts: Parts) -> tuple[str, str, int]:
+    """The condition that one bar rose or fell, its mirror, and its direction."""
+    direction = parts.sign("MOVE", "CANDLE")
+    own, other = "><"[::direction]
+    if parts.has("CANDLE"):
+        return f"close {own} open", f"close {other} open", direction
+    column = column_of(parts) or _subject(parts).measure
+    x, y = column.formula, column.mirror or column.formula
+    return f"{x} {own} lag({x}, 1)", f"{y} {other} lag({y}, 1)", direction
+
+
+def _in_a_row(condition: str, parts: Parts, context: Context) -> str:
+    if "<" in parts.meaning("LATE_SIGN"):
+        raise UnclearError
+    window = Span(parts.first(Number) or Number(1), parts.meaning("UNIT") or "bar")
+
+    def counted(count: object) -> str:
+        return condition if count == 1 else f"count({condition}, {count}) == {count}"
+
+    return context.over(window, counted, own_bars=True)
+
+
+def streak(parts: Parts, context: Context) -> Test:
+    own, mirror, direction = _one_step(parts)
+    formula, mirror = (_in_a_row(condition, parts, context) for condition in (own, mirror))
+    run = Condition(formula=formula, mirror=mirror, subject="streak", direction=direction)
+    return _event(parts, run, context)
+
+
+def step(parts: Parts, context: Context) -> Test:
+    return streak(parts, context)
+
+
+def gap(parts: Parts, context: Context) -> Test:
+    direction = parts.sign("MOVE")
+    how, size = _size_of(parts, direction) if parts.first(Number) else (Relation(direction), Number(0))
+    jump = Measure("open / lag(close, 1) - 1", "gap", "fraction", centre=0)
+    test = _event(parts, compared(jump, how, size, context).condition, context)
+    context.notes.append("A gap is read at the bar's close, so the order fills at the next open.")
+    return test
+
+
+def pattern(parts: Parts, context: Context) -> Test:
+    formula, mirror, direction, theme = _PATTERNS[parts.meaning("PATTERN")]
+    if "volume" in formula:
+        context.field_named("volume")
+    if (line := _subject(parts).measure) != CLOSE:  # "200-day trend filter"
+        if theme != "trend" or line.scale != "price":
+            raise UnclearError
+        return replace(compared(CLOSE, Relation(direction), line, context), is_filter=True)
+    context.notes.append(f"{parts.meaning('PATTERN').replace('_', ' ').capitalize()} means {formula}.")
+    own = Condition(formula=formula, mirror=mirror, direction=direction)
+    ideas = (Idea("themes", theme),) if theme else ()
+    return Test(own, _subject(parts).symbols, ideas, is_filter=bool(theme))
+
+
+def _plain(test: Test, condition: Condition) -> Test:
+    return Test(condition, test.symbols, is_elliptic=test.is_elliptic)
+
+
+def _tests(parts: Parts) -> list[Test]:
+    if parts.first(Setting):
+        raise UnclearError
+    return parts.all(Test)
+
+
+def group(parts: Parts, context: Context) -> Test:
+    tests = _tests(parts)
+    if (parts.has("AND") and parts.has("OR")) or any(test.symbols for test in tests):
+        raise UnclearError("Put each `or` in brackets of its own.")
+    join = any_of if parts.has("OR") else all_of
+    return Test(join([test.condition for test in tests]))
+
+
+def lasting(parts: Parts, context: Context) -> Test | list[Test | Setting]:
+    """"RSI below 10 for 2 days". After an event, such a length is how long to hold."""
+    [test] = _tests(parts)
+    if (test.is_event or test.ahead) and not parts.has("ROW"):
+        bars = context.bars(Span(parts.one(Number), parts.meaning("UNIT")), "hold")
+        return [test, Setting("max_holding_bars", bars)]
+    own = test.condition
+    formula = _in_a_row(own.formula, parts, context)
+    if not parts.has("ROW"):
+        context.notes.append(f'"For" says how long the condition must have held: {formula}.')
+    mirror = own.mirror and _in_a_row(own.mirror, parts, context)
+    return _plain(test, own.but(formula=formula, mirror=mirror, ending=None, mirror_ending=None))
+
+
+def negation(parts: Parts, context: Context) -> Test:
+    [test] = _tests(parts) or [comparisons.comparison(parts, context)]
+    ahead = test.ahead and f"not ({test.ahead})"
+    return replace(_plain(test, negated(test.condition)), ahead=ahead, is_negated=True)
+
+
+def reverse(parts: Parts, context: Context) -> Reverse:
+    return Reverse(is_mirror=parts.has("OPPOSITE"))
+
+
+RULES = (record, move, streak, step, gap, pattern, group, lasting, negation, reverse)

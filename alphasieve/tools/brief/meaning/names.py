@@ -1,0 +1,189 @@
+"""Phrases that only name something: a known strategy, an idea, a symbol or a market."""
+
+import re
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+from alphasieve.schemas.brief import Amount, Condition
+from alphasieve.tools.brief.catalogue import KnownStrategy, known_strategies
+from alphasieve.tools.brief.meaning.context import TWEAKABLE, Context, Parts, UnclearError
+from alphasieve.tools.brief.meaning.measures import CHANNELS, CLOSE, indicator
+from alphasieve.tools.brief.meaning.numbers import Arguments
+from alphasieve.tools.brief.meaning.ranking import ideas_in
+from alphasieve.tools.brief.meaning.wishes import (
+    Factor,
+    Idea,
+    Measure,
+    Number,
+    Setting,
+    Span,
+    Symbols,
+    Test,
+)
+from alphasieve.tools.brief.words import Word
+
+_THEMES = {
+    "VOLUME": "volume", "VOLATILITY": "volatility", "MOMENTUM": "trend", "BREAKOUT": "breakout",
+    "DIP": "reversal", "ZONE": "reversal", "RANK": "cross_section",
+}  # fmt: skip
+_SEARCHED_AS = {"zscore": "bollinger", "keltner": "atr", "kd": "stochastic", "macd_hist": "macd"}
+SEARCHED = (
+    "rsi", "macd", "ema", "sma", "bollinger", "stochastic", "cci", "adx", "atr", "mfi", "donchian",
+    "roc",
+)  # fmt: skip
+"""The indicators that the search designer has patterns for."""
+# The strategy that an indicator stands for when a brief gives its numbers, and no rule.
+_USUAL_RULE = {
+    "rsi": "rsi_reversal", "macd": "macd_crossover", "bollinger": "bollinger_reversion",
+    "keltner": "keltner_breakout", "donchian": "donchian_breakout",
+    "stochastic": "stochastic_crossover", "kd": "stochastic_crossover",
+}  # fmt: skip
+_NAME = re.compile(r'"[^"]*"|\b[a-z_]\w*\b(?!\()')
+
+
+def _numbers(entry: KnownStrategy, parts: Parts, context: Context) -> dict[str, Amount]:
+    """The value of each parameter: the brief's own, or else the file's."""
+    length, listed = parts.first(Span), parts.first(Arguments)
+    given = [length.count] if length else listed.numbers if listed else parts.all(Number)
+    if len(given) == 1 and given[0].high and not length and 2 in entry.numbers:
+        if given[0].high < given[0].low or "fast" in entry.numbers[2]:  # "55-20" is no range
+            given = [Number(given[0].low), Number(given[0].high)]
+    if given and len(given) not in entry.numbers:
+        raise UnclearError(f"{entry.config.name} does not take these numbers.")
+    stated = dict(zip(entry.numbers.get(len(given), ()), given, strict=True))
+    values = {}
+    for name, default in entry.config.parameters.items():
+        role = name if name in TWEAKABLE else "setting"
+        values[name] = context.written(stated.get(name, Number(float(str(default)), is_default=True)), role)
+        if length and name in stated and length.unit != entry.unit:
+            if entry.unit:
+                raise UnclearError(f"{entry.config.name} counts its window in {entry.unit}s.")
+            values[name] = context.bars(length, "window")
+    return values
+
+
+def _filled(formula: Any, values: Mapping[str, object]) -> Any:
+    if not isinstance(formula, str):
+        return formula
+    return _NAME.sub(lambda name: str(values.get(name[0], name[0])), formula)
+
+
+def _legs(context: Context) -> tuple[str, ...]:
+    data = context.environment
+    legs = [symbol for symbol in context.symbols if symbol in data.symbols] or data.symbols
+    if len(legs) != 2:
+        raise UnclearError("A pairs trade needs two symbols. Name them.")
+    return tuple(legs)
+
+
+def _known(name: str, parts: Parts, context: Context) -> Test | Factor:
+    entry = known_strategies()[name]
+    config, values = entry.config, dict[str, object](_numbers(entry, parts, context))
+    defaults: dict[str, Any] = {"name": name, "side": entry.side if entry.side == "both" else None}
+    if config.symbols:
+        defaults["symbols"] = legs = _legs(context)
+        values |= {f'"{old}"': f'"{new}"' for old, new in zip(config.symbols, legs, strict=True)}
+    defaults["features"] = tuple((own, _filled(text, values)) for own, text in config.features.items())
+    rules = {key: _filled(value, values) for key, value in config.logic if value is not None}
+    defaults |= {key: _filled(value, values) for key, value in (*config.constraints, *config.portfolio)}
+    numbers = ", ".join(f"{own} {values[own]}" for own in config.parameters)
+    context.notes.append(f"{name}{f' ({numbers})' if numbers else ''} is a known strategy.")
+    if "entry" in rules:
+        condition = Condition(
+            formula=rules["entry"], mirror=rules.get("short_entry"), ending=rules.get("exit"),
+            mirror_ending=rules.get("short_exit"), subject=name,
+        )  # fmt: skip
+        return Test(condition, defaults=defaults, is_event=True, is_named=True)
+    if "filter" in rules:
+        rules["filter"] = (Condition(formula=rules["filter"]),)
+    score = rules.pop("rank_by", None)
+    return Factor(score, name, 1, defaults=defaults | rules, needs_portfolio=True)
+
+
+def known(parts: Parts, context: Context) -> Test | Factor:
+    return _known(parts.meaning("KNOWN"), parts, context)
+
+
+def mention(parts: Parts, context: Context) -> Factor:
+    """A measure with its numbers, and no comparison: "6-month return", "RSI(2)"."""
+    name, measure = parts.meaning("INDICATOR"), parts.first(Measure)
+    alone: Test | Factor | tuple[Idea, ...] = ()
+    if name in _USUAL_RULE:
+        alone = _quietly(_USUAL_RULE[name], parts, context)
+    if name in CHANNELS:
+        listed, length = parts.first(Arguments), parts.first(Span)
+        given = listed.numbers if listed else [length.count] if length else parts.all(Number)
+        context.band, context.arguments[name] = name, given
+    elif name:
+        with suppress(UnclearError):  # the numbers of "RSI 30/70" are not the indicator's own
+            measure = context.subject = context.oscillator = indicator(parts, context)
+    if measure and measure.name == "return":
+        formula = measure.formula
+        alone = Test(Condition(formula=f"{formula} > 0", mirror=f"{formula} < 0", direction=1), is_named=True)
+    elif measure and measure.scale == "price":
+        context.subject, context.operand = CLOSE, measure
+        formula = measure.formula
+        alone = Test(Condition(formula=f"close > {formula}", mirror=f"close < {formula}", direction=1), is_named=True)
+    elif measure and not alone:
+        alone = ideas_in(measure, context)
+    assert not isinstance(alone, Factor)  # noqa: S101
+    ranks = measure is not None and measure.scale != "price"
+    return Factor(measure.formula if measure else None, measure.name if measure else name, alone=alone, can_rank=ranks)
+
+
+def _quietly(name: str, parts: Parts, context: Context) -> Test | Factor | tuple[()]:
+    """A known strategy that a phrase may turn out to stand for."""
+    try:
+        return _known(name, parts, replace(context, notes=[]))
+    except UnclearError:
+        return ()
+
+
+def _idea(word: Word, context: Context) -> Idea:
+    if word.kind in _THEMES or word.kind == "IDEA":
+        return Idea("themes", _THEMES.get(word.kind, word.meaning))
+    if word.kind == "FIELD":
+        return Idea("fields", context.field_named(word.meaning))
+    if word.kind in ("MODEL", "SIMPLE"):
+        return Idea(word.kind.lower(), word.meaning)
+    name = word.meaning or "atr"
+    if name in CHANNELS:
+        context.band = name
+    return Idea("indicators", _SEARCHED_AS.get(name, name))
+
+
+def idea(parts: Parts, context: Context) -> Idea:
+    word = parts.one(Word)
+    if word.kind == "INDICATOR" and word.meaning not in (*CHANNELS, "signal"):
+        measure = indicator(parts, replace(context, notes=[]))
+        context.subject = context.oscillator = measure if measure.scale != "price" else None
+    return replace(_idea(word, context), word=word.kind)
+
+
+def unwanted(parts: Parts, context: Context) -> list[Idea]:
+    words = [word for word in parts.all(Word) if word.kind not in ("NOT", "COMMA", "OR", "AND", "CROSS")]
+    return [replace(_idea(word, context), is_wanted=False) for word in words]
+
+
+def traded(parts: Parts, context: Context) -> Symbols:
+    return parts.one(Symbols)
+
+
+def not_traded(parts: Parts, context: Context) -> Symbols:
+    return replace(parts.one(Symbols), is_wanted=False)
+
+
+def hedge(parts: Parts, context: Context) -> Setting:
+    context.notes.append("The hedge ratio comes from a rolling regression of log prices.")
+    return Setting("label", None)
+
+
+def market(parts: Parts, context: Context) -> Setting:
+    if (own := context.environment.venue.market) != parts.meaning("MARKET"):
+        raise UnclearError(f"The data's market is {own}.")
+    return Setting("market", None)
+
+
+RULES = (known, mention, idea, unwanted, traded, not_traded, hedge, market)

@@ -1,0 +1,82 @@
+"""Numbers, ranges and lengths of time."""
+
+from dataclasses import dataclass, replace
+
+from alphasieve.tools.brief.meaning.context import Context, Parts, UnclearError
+from alphasieve.tools.brief.meaning.wishes import Number, Span, Tweak
+
+
+@dataclass(frozen=True)
+class Arguments:
+    numbers: list[Number]
+
+
+@dataclass(frozen=True)
+class Length:
+    """A distance in price: a share of it, pips, or a multiple of the ATR or of the deviation."""
+
+    size: Number
+    unit: str
+    window: Span
+
+
+def number(parts: Parts, context: Context) -> Number:
+    words = parts.words("NUMBER")
+    given = _number([float(word.meaning) for word in words])
+    return replace(given, has_article=words[0].after == "the")
+
+
+def _number(values: list[float]) -> Number:
+    high, step, *_ = (*values[1:], None, None)
+    return Number(values[0], high, step)
+
+
+def percent(parts: Parts, context: Context) -> Number:
+    # In "2-5%", the 2 is a percentage too.
+    words = parts.words("NUMBER", "PERCENT")
+    values = [float(word.meaning) / (100 if word.kind == "NUMBER" else 1) for word in words]
+    return replace(_number(values), is_percent=True)
+
+
+def span(parts: Parts, context: Context) -> Span:
+    return Span(parts.first(Number) or Number(1), parts.meaning("UNIT", "ONE"))
+
+
+def arguments(parts: Parts, context: Context) -> Arguments:
+    listed = [Number(float(word.meaning)) for word in parts.words("NUMBER")]
+    return Arguments(parts.all(Number) or listed)
+
+
+def length(parts: Parts, context: Context) -> Length:
+    size = parts.one(Number)
+    unit = "percent" if size.is_percent else parts.words("ATR", "PIP", "DEVIATION")[0].kind.lower()
+    return Length(size, unit, window_of(parts) or default_window(14))
+
+
+def tweak(parts: Parts, context: Context) -> Tweak:
+    given = parts.first(Span)
+    role = parts.meaning("ROLE") or ("window" if given else None)
+    return Tweak(role, given.count if given else parts.one(Number), given.unit if given else None)
+
+
+def spread_level(parts: Parts, context: Context) -> Tweak:
+    given = parts.first(Number) or Number(0)  # "exit at the mean"
+    return Tweak(parts.meaning("LEG") or "level", replace(given, low=abs(given.low)))
+
+
+def window_of(parts: Parts) -> Span | None:
+    """The one window that a phrase gives, in any of the ways to write it."""
+    if given := parts.first(Span):
+        return given
+    if listed := parts.first(Arguments):
+        if len(listed.numbers) != 1:
+            raise UnclearError("It takes one number.")
+        return Span(listed.numbers[0], "bar")
+    return None
+
+
+def default_window(count: int, unit: str = "bar") -> Span:
+    return Span(Number(count, is_default=True), unit)
+
+
+RULES = (number, percent, span, arguments, length, tweak, spread_level)

@@ -1,0 +1,110 @@
+"""Phrases about a portfolio: what to rank by, how many to take, and how to weight them."""
+
+from dataclasses import replace
+
+from alphasieve.tools.brief.meaning.context import Context, Parts, UnclearError
+from alphasieve.tools.brief.meaning.measures import past_return
+from alphasieve.tools.brief.meaning.numbers import default_window
+from alphasieve.tools.brief.meaning.wishes import (
+    Factor,
+    Idea,
+    Measure,
+    Number,
+    Pick,
+    Setting,
+    Span,
+)
+
+# The fields that can measure each theme, the preferred first. A minus means that low is better.
+THEMES = {
+    "value": "-pb book_to_market book_to_price -pe earnings_yield -ps -ev_ebitda fcf_yield dividend_yield",
+    "quality": "roe_ttm roe roa roic gross_profitability gross_margin operating_margin net_margin",
+    "growth": "revenue_yoy revenue_growth sales_growth eps_growth earnings_growth",
+    "size": "-market_value",
+    "income": "dividend_yield",
+    "safety": "-debt_to_equity -debt_to_assets -debt_to_assets_pct -leverage",
+}  # fmt: skip
+_SEARCHED = {"return": "trend", "volatility": "volatility", "vol": "volatility", "volume": "volume"}
+
+
+def _count(parts: Parts, context: Context) -> int | str:
+    if share := parts.meaning("QUANTILE"):
+        return f"{share}%"
+    amount = parts.one(Number)
+    if not amount.is_percent:
+        count = context.written(amount, "count")
+        return count if isinstance(count, str) else int(count)
+    if amount.high or not 0 < amount.low <= 1:
+        raise UnclearError("Give one share of the symbols, up to 100%, or a range of counts.")
+    return f"{amount.low * 100:.10g}%"
+
+
+def pick(parts: Parts, context: Context) -> Pick:
+    return Pick(_count(parts, context), parts.sign("END", "FORE", "MOST") - parts.has("LATER"))
+
+
+def _theme(name: str, context: Context) -> Factor:
+    theme, data = name.removeprefix("-"), context.environment
+    for candidate in THEMES[theme].split():
+        if (field := candidate.removeprefix("-")) in (*data.fields, *data.aliases):
+            sign = (-1 if candidate != field else 1) * (-1 if name != theme else 1)
+            context.notes.append(f"{theme.capitalize()} is measured by {field}.")
+            return Factor(field, field, sign, theme=theme, needs_portfolio=True)
+    wanted = ", ".join(candidate.removeprefix("-") for candidate in THEMES[theme].split()[:4])
+    raise UnclearError(f"The data has no field for {theme}, such as {wanted}.")
+
+
+def _performers(parts: Parts, sign: int, context: Context) -> Factor:
+    if not parts.first(Span):
+        context.notes.append("Performance is measured over 12 months.")
+    change = past_return(parts.first(Span) or default_window(12, "month"), context)
+    return Factor(change.formula, "return", sign, needs_portfolio=True, is_vague=not parts.first(Span))
+
+
+def ideas_in(measure: Measure, context: Context) -> tuple[Idea, ...]:
+    """What the search can make of a measure that nothing is ranked by."""
+    if measure.name in _SEARCHED:
+        return (Idea("themes", _SEARCHED[measure.name]),)
+    is_field = measure.name in context.environment.fields
+    return (Idea("fields", measure.name),) if is_field else ()
+
+
+def factor(parts: Parts, context: Context) -> Factor:
+    if theme := parts.meaning("THEME"):
+        return _theme(theme, context)
+    if winners := parts.sign("WINNER"):
+        return _performers(parts, winners, context)
+    sign, measure = parts.sign("MOST", "EDGE"), parts.first(Measure)
+    if measure is None:
+        return _performers(parts, sign * (parts.sign("MOVE") or 1), context)
+    if not measure.formula or measure.name in ("it", "high", "low", "open"):
+        raise UnclearError
+    formula = "raw_close" if measure.formula == "close" else measure.formula
+    return Factor(formula, measure.name, sign, alone=ideas_in(measure, context))
+
+
+def counted_factor(parts: Parts, context: Context) -> list[Pick | Factor]:
+    own = parts.first(Factor) or factor(parts, context)
+    return [Pick(_count(parts, context)), replace(own, needs_portfolio=True)]
+
+
+def weighting(parts: Parts, context: Context) -> Setting:
+    kind = parts.meaning("WEIGHTING")
+    if kind == "inverse_volatility":
+        context.notes.append("The weights use the volatility of the last 60 bars.")
+        return Setting("weight", "1 / std(returns(close, 1), 60)")
+    return Setting("weight", None if kind == "equal" else context.field_named(kind))
+
+
+def neutral(parts: Parts, context: Context) -> Setting:
+    if (group := parts.meaning("NEUTRAL")) not in context.environment.groups:
+        raise UnclearError(f"The data does not give each symbol's {group}.")
+    context.notes.append(f"Each symbol's score is measured against the mean of its {group}.")
+    return Setting("neutral_to", group)
+
+
+def buffer(parts: Parts, context: Context) -> Setting:
+    return Setting("keep_within", _count(parts, context))
+
+
+RULES = (pick, factor, counted_factor, weighting, neutral, buffer)

@@ -1,0 +1,173 @@
+"""Phrases that set one thing: a side, a stop, a holding time, a size, a schedule or the bars."""
+
+from dataclasses import replace
+
+from alphasieve.schemas.errors import UsageError
+from alphasieve.schemas.timeframe import Timeframe
+from alphasieve.tools.brief.meaning.context import CALENDAR_DAYS, Context, Parts, UnclearError
+from alphasieve.tools.brief.meaning.measures import PIP, bracketed
+from alphasieve.tools.brief.meaning.numbers import Length
+from alphasieve.tools.brief.meaning.wishes import Measure, Number, Setting, Span, Verb
+
+_SCHEDULES = {
+    "1d": "daily", "1w": "weekly", "1mo": "monthly", "quarterly": "quarterly",
+    "1 bar": "bar", "1 day": "daily", "1 week": "weekly", "5 day": "weekly", "1 month": "monthly",
+    "21 day": "monthly", "1 quarter": "quarterly", "3 month": "quarterly",
+}  # fmt: skip
+_RULED_OUT = {
+    "TIME_STOP": "max_holding_bars", "LEVERAGE": "gross", "NEUTRAL": "neutral_to",
+    "VOLATILITY_TARGET": "volatility_target",
+}  # fmt: skip
+MANY_SYMBOLS = 5
+"""From this many on, words such as "monthly" and "low volatility" speak of a portfolio."""
+
+
+def verb(parts: Parts, context: Context) -> Verb:
+    return Verb(parts.meaning("VERB") or "long", is_negated=parts.has("NOT"))
+
+
+def buy_and_hold(parts: Parts, context: Context) -> Verb | list[Verb | Setting]:
+    if length := parts.first(Span):
+        return [Verb("buy"), Setting("max_holding_bars", context.bars(length, "hold"))]
+    return Verb("buy", is_for_good=True)
+
+
+def _share(number: Number, role: str, most: float, context: Context) -> int | float | str:
+    """A share of the price or of equity. "A stop at -5%" is a stop of 5%."""
+    number = replace(number, low=abs(number.low)) if number.high is None else number
+    if not (number.low > 0 and (number.high or number.low) <= most):
+        raise UnclearError(f"A {role} must be above 0% and at most {most:.0%}.")
+    return context.written(number, role)
+
+
+def stop(parts: Parts, context: Context) -> Setting:
+    kinds = {word.meaning for word in parts.words("STOP")} or {parts.meaning("OUTCOME")}
+    if kinds == {"trailing_stop", "stop_loss"}:
+        kinds = {"trailing_stop"}
+    if len(kinds) > 1:
+        raise UnclearError
+    [topic], far = kinds, parts.one(Length)
+    if parts.meaning("REFERENCE") == "peak" and topic == "stop_loss":
+        topic = "trailing_stop"
+    role = "target" if topic == "take_profit" else "stop"
+    if far.unit == "percent":
+        value = _share(far.size, role, 0.99 if role == "stop" else 1, context)
+    elif far.unit == "atr":
+        value = f"{context.written(far.size, role)} * {context.over(far.window, 'atr({})'.format)} / close"
+    elif far.unit == "pip" and context.environment.venue.market == "fx":
+        value = f"{context.written(far.size, role)} * {PIP} / close"
+    else:
+        raise UnclearError("Give a stop as a percentage, or in ATRs.")
+    return Setting(topic, value, needs_exit=not parts.has("STOP"))
+
+
+def holding(parts: Parts, context: Context) -> Setting:
+    length = parts.one(Span)
+    if ">" not in parts.meaning("SIGN"):
+        bars = context.bars(length, "hold")
+        return Setting("max_holding_bars", bars, needs_exit=not parts.has("HOLD", "TIME_STOP", "FOR", "MAX"))
+    if length.unit not in CALENDAR_DAYS:
+        raise UnclearError("The least holding time is counted in days.")
+    context.notes.append("The least holding time counts calendar days.")
+    days = context.written(length.count, "hold", CALENDAR_DAYS[length.unit])
+    return Setting("min_holding_days", days)
+
+
+def size(parts: Parts, context: Context) -> Setting:
+    if ">" in parts.meaning("SIGN"):
+        raise UnclearError
+    return Setting("max_position_size", _share(parts.one(Number), "size", 1, context))
+
+
+def risk(parts: Parts, context: Context) -> Setting:
+    return Setting("risk_per_trade", _share(parts.one(Number), "risk", 1, context))
+
+
+def volatility_target(parts: Parts, context: Context) -> Setting:
+    if parts.meaning("STOP") not in ("", "take_profit"):
+        raise UnclearError
+    return Setting("volatility_target", _share(parts.one(Number), "volatility", 1, context))
+
+
+def leverage(parts: Parts, context: Context) -> Setting:
+    return Setting("gross", context.written(parts.one(Number), "leverage"))
+
+
+def side(parts: Parts, context: Context) -> Setting:
+    return Setting("side", parts.meaning("SIDE"))
+
+
+def schedule(parts: Parts, context: Context) -> Setting:
+    count = parts.first(Number) or Number(1)
+    often = parts.meaning("PERIOD") or f"{count.low:g} {parts.meaning('UNIT') or 'month'}"
+    if often not in _SCHEDULES or count.high:
+        raise UnclearError("A portfolio is rebalanced daily, weekly, monthly or quarterly.")
+    if parts.sign("MONTH_EDGE") < 0:
+        context.notes.append("It ranks at the month's last close, and trades at the next open.")
+    return Setting("rebalance", _SCHEDULES[often])
+
+
+def timeframe(parts: Parts, context: Context) -> Setting:
+    units = [word.meaning for word in parts.words("UNIT")]
+    count = parts.first(Number) or Number(float(parts.meaning("NUMBER") or 1))
+    written = parts.meaning("TIMEFRAME", "PERIOD")
+    if count.high or units[not written :] not in ([], ["bar"]):
+        raise UnclearError
+    try:
+        return Setting("timeframes", Timeframe.parse(written or f"{count.low:g}{units[0]}"))
+    except UsageError as error:
+        raise UnclearError from error
+
+
+def period(parts: Parts, context: Context) -> Setting:
+    """"Monthly" alone says how often a portfolio trades, or else how long the bars are."""
+    often, has_many = parts.meaning("PERIOD"), len(context.environment.symbols) >= MANY_SYMBOLS
+    is_slow = often == "quarterly" or (often == "1mo" and has_many)
+    if often in _SCHEDULES and (context.is_ranked or is_slow):
+        return Setting("rebalance", _SCHEDULES[often])
+    if parts.has("NUMBER") and parts.meaning("UNIT") in ("week", "month", "bar"):
+        raise UnclearError
+    bars = timeframe(parts, context)
+    context.notes.append(f"The bars are {bars.value} long.") if often == "1mo" else None
+    return bars
+
+
+def order(parts: Parts, context: Context) -> list[Verb | Setting]:
+    topic, level = parts.meaning("ORDER"), parts.one(Measure)
+    if level.scale != "price":
+        raise UnclearError
+    # The price is read a bar before the order works, when yesterday is still today.
+    formula = level.formula
+    if formula.startswith("lag(") and formula.endswith(", 1)"):
+        formula = formula[len("lag(") : -len(", 1)")]
+    if far := parts.first(Length):
+        sign, amount = "+-"["<" in parts.meaning("SIGN")], context.written(far.size, "level")
+        if far.unit not in ("percent", "atr"):
+            raise UnclearError
+        atr = f"{formula} {sign} {amount} * {context.over(far.window, 'atr({})'.format)}"
+        formula = atr if far.unit == "atr" else f"{bracketed(formula)} * (1 {sign} {amount})"
+    action = "short" if topic.startswith("short") else "buy"
+    return [Verb(action, is_for_good=True), Setting(topic, formula)]
+
+
+def fill(parts: Parts, context: Context) -> Setting:
+    if parts.has("CLOSE"):
+        raise UnclearError("A rule is read at the close, and its order fills at the next open.")
+    return Setting("fills", None)
+
+
+def without(parts: Parts, context: Context) -> list[Setting]:
+    if sides := parts.meaning("SIDE"):
+        return [Setting("side", "long" if sides == "both" else "both")]
+    topics = [own.topic for own in parts.all(Setting)]
+    topics += [word.meaning for word in parts.words("STOP")]
+    topics += [topic for kind, topic in _RULED_OUT.items() if parts.has(kind)]
+    if "stop_loss" in topics and not parts.all(Setting):
+        topics.append("trailing_stop")
+    return [Setting(topic, None) for topic in topics]
+
+
+RULES = (
+    verb, buy_and_hold, stop, holding, size, risk, volatility_target, leverage, side, schedule,
+    timeframe, period, order, fill, without,
+)  # fmt: skip

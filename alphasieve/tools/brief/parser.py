@@ -1,0 +1,105 @@
+"""Parsing the words of a brief into phrases, with the grammar in grammar.lark."""
+
+import re
+import threading
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+from itertools import groupby
+from typing import Any
+
+from lark import Lark, Token, Tree
+from lark.lexer import Lexer
+
+from alphasieve.tools.brief.words import Word
+
+# Earley's time grows faster than a sentence does, so both are bounded. Words past a bound are left
+# over, and so are listed as ignored.
+MOST_WORDS = 400
+_LONGEST_SENTENCE = 80
+_BREAKS = ("UNKNOWN", "FULL_STOP")
+_PARSING = threading.Lock()
+
+
+@dataclass(frozen=True)
+class Node:
+    """A rule of the grammar, and what it matched."""
+
+    rule: str
+    children: tuple["Node | Word", ...]
+
+    @property
+    def words(self) -> list[Word]:
+        return [
+            word
+            for child in self.children
+            for word in (child.words if isinstance(child, Node) else [child])
+        ]
+
+
+def parse(words: Sequence[Word]) -> list[Node]:
+    """Phrases, `glue` and `leftover` words, which together hold every word once, in order."""
+    nodes: list[Node] = []
+    allowance = MOST_WORDS
+    for is_break, group in groupby(words, lambda word: word.kind in _BREAKS):
+        run = list(group)
+        if is_break or len(run) > min(allowance, _LONGEST_SENTENCE):
+            nodes += [Node("glue" if w.kind == "FULL_STOP" else "leftover", (w,)) for w in run]
+            continue
+        allowance -= len(run)
+        nodes += [_node(child, run) for child in _tree(run).children]
+    return nodes
+
+
+def _tree(words: Sequence[Word]) -> Tree[Any]:
+    """Lark would try every rule at every word. It is shown only those that these words can match."""
+    parser, present = _parser(), {"OTHER", *(word.kind for word in words)}
+    predictions = defaultdict(list)
+    for rule in parser.rules:
+        if all(part.name in present for part in rule.expansion if part.is_term):
+            predictions[rule.origin].append(rule)
+    with _PARSING:
+        parser.parser.parser.predictions = predictions
+        return parser.parse(words)  # type: ignore[arg-type]
+
+
+def _node(tree: Tree[Token], words: Sequence[Word]) -> Node:
+    children = tuple(
+        _node(child, words) if isinstance(child, Tree) else words[int(child)]
+        for child in tree.children
+    )
+    if tree.data == "phrase" and isinstance(children[0], Node):
+        return children[0]
+    return Node(str(tree.data), children)
+
+
+class _Words(Lexer):
+    """Hands Lark the words that have been found already. A token's text is its position."""
+
+    def __init__(self, configuration: object) -> None:
+        pass
+
+    def lex(self, words: Any) -> Iterator[Token]:  # type: ignore[override]
+        known = _terminals()
+        for position, word in enumerate(words):
+            yield Token(word.kind if word.kind in known else "OTHER", str(position))
+
+
+@cache
+def _grammar() -> str:
+    text = (files(__package__) / "grammar.lark").read_text(encoding="utf-8")
+    return re.sub(r"//.*", "", text)
+
+
+@cache
+def _terminals() -> tuple[str, ...]:
+    return (*sorted(set(re.findall(r"\b[A-Z][A-Z_]+\b", _grammar()))), "OTHER")
+
+
+@cache
+def _parser() -> Lark:
+    names = _terminals()
+    grammar = f"{_grammar()}\nleftover.-20: {' | '.join(names)}\n%declare {' '.join(names)}\n"
+    return Lark(grammar, parser="earley", lexer=_Words, maybe_placeholders=False)

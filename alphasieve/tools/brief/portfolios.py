@@ -1,0 +1,146 @@
+"""Turning the phrases about ranking into one portfolio."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from alphasieve.tools.brief.draft import Draft
+from alphasieve.tools.brief.meaning.context import Context
+from alphasieve.tools.brief.meaning.measures import bracketed, past_return
+from alphasieve.tools.brief.meaning.numbers import default_window
+from alphasieve.tools.brief.meaning.ranking import THEMES
+from alphasieve.tools.brief.meaning.settings import MANY_SYMBOLS
+from alphasieve.tools.brief.meaning.wishes import Factor, Glue, Idea, Pick, Test, Verb, Wish
+
+_NATURAL_SIGNS = {
+    field.removeprefix("-"): -1 if field.startswith("-") else 1
+    for fields in THEMES.values()
+    for field in fields.split()
+}
+
+
+def ranks(wishes: Sequence[Wish], draft: Draft, context: Context) -> bool:
+    """Whether a brief asks for a portfolio, as against entries and exits."""
+    said = [wish.said for wish in wishes]
+    factors = [own for own in said if isinstance(own, Factor) and own.can_rank]
+    if any(isinstance(own, Pick) for own in said) or any(own.needs_portfolio for own in factors):
+        return True
+    is_scheduled = draft.has("rebalance") or Idea("themes", "cross_section", word="RANK") in said
+    if factors and is_scheduled:
+        return True
+    has_tests = any(isinstance(own, Test) for own in said)
+    return len(context.environment.symbols) >= MANY_SYMBOLS and any(
+        (own.sign and own.name in _NATURAL_SIGNS)
+        or (not has_tests and (own.sign or own.name == "return"))
+        for own in factors
+    )
+
+
+def read_portfolio(wishes: Sequence[Wish], draft: Draft, context: Context) -> None:
+    _rank_by_ideas(wishes, context)
+    factors = [(w, w.said) for w in wishes if isinstance(w.said, Factor) and w.said.can_rank]
+    picks = [(wish, wish.said) for wish in wishes if isinstance(wish.said, Pick)]
+    is_short = {wish: _is_shorted(wish, wishes) for wish, _ in (*factors, *picks)}
+    bought = [(wish, own) for wish, own in factors if not (is_short[wish] and own.sign)]
+    long_picks = [(wish, own) for wish, own in picks if not is_short[wish]]
+    short_picks = [(wish, own) for wish, own in picks if is_short[wish]]
+    only_short = any(is_short.values()) and not long_picks and not any(own.sign for _, own in bought)
+    leading = next(iter(short_picks if only_short else long_picks), None)
+    end = leading[1].end if leading else 0
+    chosen = _distinct(factors if only_short or not bought else bought)
+    # "The bottom ten by P/E" takes its direction from the pick, and "the lowest P/E" has its own.
+    turn = -1 if end < 0 and all(own.sign >= 0 for _, own in chosen) else 1
+    for wish, own in chosen:
+        sign = own.sign or (_NATURAL_SIGNS.get(own.name, 1) if len(chosen) > 1 else 1)
+        if not own.sign and own.name != "return":
+            wish.notes.append(f"The {'highest' if sign * turn > 0 else 'lowest'} {own.name} is taken first.")
+        if own.formula:
+            is_reversed = sign * turn * (-1 if only_short else 1) < 0
+            draft.extend("factors", f"-{bracketed(own.formula)}" if is_reversed else own.formula, wish)
+        else:
+            wish.topics.add("weight")
+    _read_short_side([pair for pair in factors if not pair[0].topics], chosen, draft)
+    for position, (wish, pick) in enumerate(long_picks):
+        is_other_end = position and pick.end == -(end or 1)
+        draft.decide("bottom" if is_other_end else "top", pick.count, wish)
+    for wish, pick in short_picks:
+        if only_short or pick.end != (end or 1):
+            draft.decide("bottom", pick.count, wish)
+    if only_short:
+        draft.suggest("side", "short")
+    for wish in wishes:
+        if isinstance(wish.said, Verb) and not wish.said.is_negated:
+            is_sale = wish.said.action in ("short", "sell")
+            is_met = draft.has("bottom") or draft.values.get("side") in ("both", "short")
+            wish.topics |= {"verb"} if (is_met if is_sale else wish.said.action in ("buy", "long")) else set()
+
+
+def _is_same(own: Factor, other: Factor) -> bool:
+    """Whether one factor only describes another: "the cheapest" beside P/E, "winners" beside a return."""
+    fields = THEMES.get(own.theme or "", "").replace("-", "").split()
+    is_described = other.name == "return" if own.is_vague else other.name in fields and not other.theme
+    return own.formula is not None and (own.formula == other.formula or is_described)
+
+
+def _way(own: Factor, other: Factor) -> int:
+    """The sign of one factor, in the terms of the same other one."""
+    return own.sign * _NATURAL_SIGNS.get(own.name, 1) * _NATURAL_SIGNS.get(other.name, 1)
+
+
+def _distinct(factors: Sequence[tuple[Wish, Factor]]) -> list[tuple[Wish, Factor]]:
+    kept: dict[Wish, Factor] = {}
+    for wish, own in sorted(factors, key=lambda pair: bool(pair[1].theme or pair[1].is_vague)):
+        twin = next((earlier for earlier in kept if _is_same(own, kept[earlier])), None)
+        if twin is None:
+            kept[wish] = own
+        elif _way(own, kept[twin]) * kept[twin].sign >= 0:
+            kept[twin] = replace(kept[twin], sign=kept[twin].sign or _way(own, kept[twin]))
+            wish.topics, wish.notes = {"factors"}, []
+    return sorted(kept.items(), key=lambda pair: pair[0].start)
+
+
+def _read_short_side(
+    rest: Sequence[tuple[Wish, Factor]], chosen: Sequence[tuple[Wish, Factor]], draft: Draft
+) -> None:
+    """"Buy the winners and short the losers" names both ends of one ranking."""
+    for wish, own in rest:
+        if any(_is_same(own, other) and _way(own, other) != (other.sign or 1) for _, other in chosen):
+            wish.topics, wish.notes = {"factors"}, []
+            draft.suggest("side", "both")
+        else:
+            wish.ignore("Both sides of a portfolio come from one ranking.")
+
+
+def _is_shorted(wish: Wish, wishes: Sequence[Wish]) -> bool:
+    """By the verb before it, or else by the one after it, between the same two commas."""
+    position = wishes.index(wish)
+    for neighbours in (reversed(wishes[:position]), wishes[position + 1 :]):
+        for other in neighbours:
+            if isinstance(other.said, Verb) and not other.said.is_negated:
+                return other.said.action in ("short", "sell")
+            if other.said in (Glue("COMMA"), Glue("FULL_STOP")):
+                break
+    return False
+
+
+def _rank_by_ideas(wishes: Sequence[Wish], context: Context) -> None:
+    """In a portfolio, "momentum", "volatility" and a field's name are things to rank by."""
+    has_returns = any(isinstance(w.said, Factor) and "returns(" in str(w.said.formula) and "std(" not in str(w.said.formula) for w in wishes)
+    for wish in wishes:
+        said = wish.said
+        if not isinstance(said, Idea) or not said.is_wanted:
+            continue
+        if said.topic == "fields":
+            wish.said = Factor(said.name, said.name)
+        elif said.name == "cross_section" or (said.name in ("trend", "reversal") and has_returns):
+            wish.said, wish.topics = None, {"label"}
+        elif said.name == "reversal":
+            month = past_return(default_window(1, "month"), context)
+            wish.said = Factor(month.formula, "return", -1)
+            wish.notes.append("Reversal is measured over one month.")
+        elif said.name == "trend":
+            year = context.over(default_window(11, "month"), "returns(close, {})".format)
+            skipped = context.bars(default_window(1, "month"), "skipped")
+            is_plain = not year.startswith("timeframe")
+            formula = year.replace("close", f"lag(close, {skipped})") if is_plain else f"lag({year}, {skipped})"
+            wish.said = Factor(formula, "return", 1)
+            wish.notes.append("Momentum is the return of the past 12 months, less the last one.")

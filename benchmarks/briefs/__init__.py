@@ -1,0 +1,1 @@
+"""Briefs as traders type them, each with the strategy that it means."""

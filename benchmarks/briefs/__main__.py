@@ -1,0 +1,21 @@
+"""How many briefs run as they were meant.
+
+    python -m benchmarks.briefs [seen] [unseen]
+
+A brief runs as meant if nothing in it is ignored, and its strategy makes the same trades and has the
+same equity as the labelled one, at both ends of any range. The labels are model-labelled.
+"""
+
+import sys
+from collections import Counter
+
+from benchmarks.briefs.judging import cases, judge
+
+for part in sys.argv[1:] or ("seen", "unseen"):
+    outcomes = Counter()
+    for case in cases(part):
+        outcome, detail = judge(case)
+        outcomes[outcome] += 1
+        if outcome != "as meant":
+            print(f"{outcome}: {case['brief']}\n    {detail}")
+    print(f"{part}: {outcomes.total()} briefs, {dict(outcomes)}")

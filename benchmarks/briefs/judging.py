@@ -1,0 +1,97 @@
+"""Comparing the strategy that a brief gives with the one that it means, by what they trade."""
+
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import yaml
+
+import alphasieve
+from alphasieve.schemas.strategy import Constraints, Logic, Portfolio
+from alphasieve.schemas.venue import VENUES
+from alphasieve.tools.brief.reader import read_brief
+from alphasieve.tools.brief.writing import settle
+from alphasieve.tools.data.market import Market
+from alphasieve.tools.evidence.split import split_time
+from alphasieve.tools.search.environment import environment_of
+from tests.markets import market_of, walk
+
+_SECTIONS = {"logic": Logic, "portfolio": Portfolio, "constraints": Constraints}
+_FIELDS = {"pe": 18, "pb": 2, "roe": 14, "dividend_yield": 3, "revenue_yoy": 8, "market_value": 1e9}
+
+
+def cases(part):
+    return yaml.safe_load((Path(__file__).parent / f"{part}.yaml").read_text(encoding="utf-8"))
+
+
+@cache
+def market(kind) -> Market:
+    if kind == "indices":
+        return alphasieve.load_data("sample")
+    if kind == "fx":
+        pairs = walk(("EURUSD", "GBPUSD", "USDJPY"), 6_000, freq="h", vol=0.002)
+        return market_of(pairs, "1h", "fx")
+    symbols = ["2330", "AAPL", "KO", "MSFT", "PEP", "VIX", *(f"S{n:02}" for n in range(35))]
+    table, random = walk(symbols, 900, vol=0.02), np.random.default_rng(1)
+    for name, usual in _FIELDS.items():
+        table[name] = usual * np.exp(random.normal(0, 0.4, len(table)))
+    fear = 25 + 9 * np.sin(np.arange(900) / 15)
+    for name in ("open", "high", "low", "close"):
+        table.loc[table["symbol"] == "VIX", name] = fear
+    return market_of(table, venue="taiwan", references=["VIX"])
+
+
+def read(brief, kind, amendments=()):
+    data = market(kind)
+    environment = _environment(kind)
+    return settle(read_brief(brief, environment, data.name, amendments), environment)
+
+
+@cache
+def _environment(kind):
+    return environment_of(market(kind), split_time(market(kind)))
+
+
+def judge(case):
+    """`as meant`, `said so` if it differs and says that, or `differs in silence`."""
+    try:
+        settled = read(case["brief"], case["data"])
+        is_same = settled.strategy and _same(settled.strategy, _labelled(case), market(case["data"]))
+    except alphasieve.AlphasieveError as error:
+        return "said so", str(error)
+    reading = settled.brief.reading
+    shown = settled.strategy and settled.strategy.model_dump(exclude_defaults=True)
+    if reading.ignored:
+        return "said so", f"ignored {reading.ignored}, and the rest is {'right' if is_same else shown}"
+    return "as meant" if is_same else "differs in silence", shown
+
+
+def _labelled(case):
+    means = dict(case["means"])
+    if left_out := means.pop("symbols_except", None):
+        means["symbols"] = sorted(set(market(case["data"]).symbols) - set(left_out))
+    sections = {
+        name: {key: means.pop(key) for key in list(means) if key in section.model_fields}
+        for name, section in _SECTIONS.items()
+    }
+    return alphasieve.StrategyConfig(name="meant", **means, **sections)
+
+
+def _same(first, second, data):
+    return all(
+        a.shape == b.shape and np.allclose(a, b, rtol=1e-9)
+        for a, b in zip(_equity(first, data), _equity(second, data), strict=True)
+    )
+
+
+def _equity(strategy, data):
+    for end in (0, 1):
+        pinned = {
+            name: entry.range[end] if getattr(entry, "range", None) else entry
+            for name, entry in strategy.parameters.items()
+        }
+        run = alphasieve.backtest(strategy.but(parameters=pinned), data, 0, 0)
+        if not run.metrics.total_trades:
+            raise AssertionError(f"{strategy.logic} makes no trade, so nothing can be compared.")
+        yield pd.Series(run.equity).to_numpy()
