@@ -1,15 +1,16 @@
 """The designers that need no language model."""
 
-from alphasieve.schemas.brief import BriefReading
 from typing import Any
-from alphasieve.firestore.research_store import ResearchStore
-from alphasieve.schemas.memory import Trace
-from alphasieve.tools.scenarios.engine import Engine
+
 from alphasieve.agents.state import DESIGN, TRACE, BranchState, Delta
-from alphasieve.agents.step import Step, StepContext
+from alphasieve.agents.step import Step
+from alphasieve.firestore.research_store import ResearchStore
+from alphasieve.schemas.brief import BriefReading
 from alphasieve.schemas.design import Design, Idea
 from alphasieve.schemas.errors import BriefError, ExhaustedError
+from alphasieve.schemas.memory import Trace
 from alphasieve.schemas.remedies import Command, Option, Remedy
+from alphasieve.tools.scenarios.engine import Engine
 
 
 def has_been_run(store: ResearchStore, trace: Trace[Any], fingerprint: str) -> bool:

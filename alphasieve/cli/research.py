@@ -1,6 +1,5 @@
 """The commands that run through the coordinator, and `calibrate`, which measures it."""
 
-from alphasieve.schemas.errors import BriefError
 import sys
 from collections import Counter
 from collections.abc import Iterator
@@ -39,6 +38,7 @@ from alphasieve.cli.options import (
     read_costs,
 )
 from alphasieve.cli.output import note, plain, print_json, print_table, progress_bar, say
+from alphasieve.schemas.errors import BriefError
 
 if TYPE_CHECKING:
     from alphasieve.pipelines.runner import Ending, Watcher

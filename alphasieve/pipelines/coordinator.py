@@ -1,6 +1,5 @@
 """The root agent. Every research cycle, campaign, confirmation and watchlist comes through it."""
 
-from alphasieve.pipelines.dry_run import dry_run
 import asyncio
 from contextlib import aclosing
 
@@ -12,6 +11,7 @@ from pydantic import Field, InstanceOf
 from alphasieve.agents.adk import Events, SubRun, children, event, returning
 from alphasieve.pipelines.campaign import CampaignTask
 from alphasieve.pipelines.chat.turn import Chat, catch_up
+from alphasieve.pipelines.dry_run import dry_run
 from alphasieve.pipelines.research import ConfirmTask, ResearchTask
 from alphasieve.pipelines.task import Answer, Task
 from alphasieve.pipelines.watchlist import WatchlistTask

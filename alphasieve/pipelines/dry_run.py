@@ -29,7 +29,9 @@ def dry_run(run: Run) -> Answer:
     if strategy:
         engine.prepare(strategy)
     elif request.model == SEARCH:
-        trace = trace_of(run.store, keeper.scenario, keeper.trials(), recall(run.store, keeper.scenario))
+        trace = trace_of(
+            run.store, keeper.scenario, keeper.trials(), recall(run.store, keeper.scenario)
+        )
         design = next_design(engine, run.store.for_research, trace, request.seed)
         strategy = design.strategy if isinstance(design.strategy, StrategyConfig) else None
     if request.model != SEARCH and not request.given_strategy:

@@ -1,7 +1,5 @@
 """Running one request through ADK's runner, for the command line, Python and the server."""
 
-from alphasieve.schemas.brief import BriefReading
-from alphasieve.pipelines.dry_run import reading_of
 import asyncio
 import time
 from collections.abc import Callable, Mapping
@@ -17,7 +15,9 @@ from google.genai import types
 from alphasieve.agents.adk import text_of
 from alphasieve.firestore.store import open_store
 from alphasieve.pipelines.coordinator import build_app
+from alphasieve.pipelines.dry_run import reading_of
 from alphasieve.pipelines.task import Answer
+from alphasieve.schemas.brief import BriefReading
 from alphasieve.schemas.campaign import CampaignResult, CompetitionResult
 from alphasieve.schemas.errors import BriefError, StoreError, explain
 from alphasieve.schemas.operation import ResearchResult

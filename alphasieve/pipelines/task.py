@@ -1,11 +1,11 @@
 """What a task returns, and how research is set up. The data is split before any step gets it."""
 
-from alphasieve.agents.designer import require_whole
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any
 
 from alphasieve.agents.adk import Agent
+from alphasieve.agents.designer import require_whole
 from alphasieve.agents.models import model_named
 from alphasieve.agents.step import StepContext
 from alphasieve.holdout.keeper import HoldoutKeeper

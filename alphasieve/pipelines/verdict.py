@@ -1,6 +1,5 @@
 """From a campaign's experiments to its verdict. No other code opens the holdout for research."""
 
-from alphasieve.schemas.brief import BriefReading
 import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,6 +8,7 @@ from google.adk.agents.invocation_context import InvocationContext
 
 from alphasieve.agents.adk import Agent, Events, event, returning
 from alphasieve.pipelines.task import Answer, ResearchContext
+from alphasieve.schemas.brief import BriefReading
 from alphasieve.schemas.campaign import Campaign, Conclusion
 from alphasieve.schemas.experiment import StoredExperiment
 from alphasieve.services.queries import campaign_result
@@ -26,7 +26,7 @@ class Nomination:
 
     @property
     def reading(self) -> BriefReading | None:
-        """How the champion follows the campaign's brief. A language model's designs differ in it."""
+        """How the champion follows the brief. A language model's designs differ in that."""
         designs = [self.champion] if self.champion else self.rivals
         own = None if self.chosen_by_user else next((e.brief_reading for e in designs), None)
         return own or self.campaign.brief_reading
@@ -90,6 +90,8 @@ class VerdictAgent(Agent[Nomination]):
         )
 
     def _save(self, conclusion: Conclusion) -> Campaign:
-        campaign = self.context.campaign.but(conclusion=conclusion, brief_reading=self.context.reading)
+        campaign = self.context.campaign.but(
+            conclusion=conclusion, brief_reading=self.context.reading
+        )
         self.context.research.run.store.campaigns.put(campaign)
         return campaign

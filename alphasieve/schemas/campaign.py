@@ -1,11 +1,11 @@
 """Many cycles and one verdict, and how often such verdicts are wrong on simulated markets."""
 
-from alphasieve.schemas.brief import BriefReading
 from typing import Generic, Literal
 
 from pydantic import computed_field
 from typing_extensions import TypeVar
 
+from alphasieve.schemas.brief import BriefReading
 from alphasieve.schemas.design import Design
 from alphasieve.schemas.evidence import (
     EarlierTest,

@@ -1,12 +1,13 @@
 """What a designer answers."""
 
-from alphasieve.schemas.brief import BriefReading
-from typing import Annotated, Literal, NamedTuple
+from typing import Annotated, NamedTuple
 
 from pydantic import Field, JsonValue, SerializeAsAny
 
+from alphasieve.schemas.brief import BriefReading
 from alphasieve.schemas.record import Instant, OpenRecord, Record, now
 from alphasieve.schemas.strategy import StrategyConfig
+
 
 class Idea(Record):
     """Why a strategy was tried."""

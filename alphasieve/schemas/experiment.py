@@ -1,12 +1,12 @@
 """The record of one research cycle, and the results of its steps."""
 
-from alphasieve.schemas.brief import BriefReading
 from collections.abc import Mapping
 from typing import Any, Literal
 
 from pydantic import Field, SerializeAsAny
 
 from alphasieve.schemas.backtest import Costs, Metrics
+from alphasieve.schemas.brief import BriefReading
 from alphasieve.schemas.design import Design, Idea, Plan, Strategy
 from alphasieve.schemas.model import ModelReport
 from alphasieve.schemas.record import Instant, Keyed, OpenRecord, Record

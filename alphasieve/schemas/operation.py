@@ -1,13 +1,13 @@
 """The record of a run, which is kept whether it succeeds or not, and the lease on it."""
 
-from alphasieve.schemas.strategy import StrategyConfig
-from alphasieve.schemas.brief import BriefReading
 from typing import Literal
 
 from pydantic import JsonValue
 
+from alphasieve.schemas.brief import BriefReading
 from alphasieve.schemas.experiment import Experiment
 from alphasieve.schemas.record import Instant, Keyed, Record
+from alphasieve.schemas.strategy import StrategyConfig
 
 
 class Operation(Keyed):

@@ -1,7 +1,5 @@
 """One attempt at a request, under a lease, and what is recorded of how it ended."""
 
-from alphasieve.pipelines.dry_run import dry_run
-from alphasieve.schemas.requests import ResearchRequest
 import asyncio
 import logging
 import threading
@@ -11,6 +9,7 @@ from enum import Enum, auto
 from typing import Literal
 
 from alphasieve.firestore.store import Store
+from alphasieve.pipelines.dry_run import dry_run
 from alphasieve.pipelines.runner import carry_out
 from alphasieve.schemas.errors import (
     AlphasieveError,
@@ -21,6 +20,7 @@ from alphasieve.schemas.errors import (
 )
 from alphasieve.schemas.operation import Operation
 from alphasieve.schemas.record import now
+from alphasieve.schemas.requests import ResearchRequest
 from alphasieve.server.admission import Admission
 from alphasieve.server.leases import Lease
 from alphasieve.server.pubsub import Message

@@ -2,8 +2,8 @@
 
     python -m benchmarks.briefs [seen] [unseen]
 
-A brief runs as meant if nothing in it is ignored, and its strategy makes the same trades and has the
-same equity as the labelled one, at both ends of any range. The labels are model-labelled.
+A brief runs as meant if nothing in it is ignored, and its strategy has the same equity on every
+bar as the labelled one, before costs and at both ends of any range. The briefs are model-labelled.
 """
 
 import sys

@@ -77,7 +77,9 @@ class Briefing:
         self._prices, self.to_pick = fields_on_offer(
             engine.space.environment.fields, self._manifest
         )
-        self._memory = recall(trace, context.request.whole_brief, self._manifest, self._disguise.hide)
+        self._memory = recall(
+            trace, context.request.whole_brief, self._manifest, self._disguise.hide
+        )
 
     def which_fields(self) -> Question[tuple[FieldChoice, list[str]]]:
         situation = self._situation([*self._prices, *self.to_pick], "", "Pick the fields.")
@@ -97,9 +99,7 @@ class Briefing:
         }
         memory = replace(self._memory, hypotheses=statements)
         names = frozenset(field.canonical_name for field in fields)
-        review = DesignReview(
-            self._context, self._engine, self._trace, memory, names, source
-        )
+        review = DesignReview(self._context, self._engine, self._trace, memory, names, source)
         prompt = Prompt(
             self._instruction(), self._situation(fields, choice.idea, "Design one strategy.")
         )

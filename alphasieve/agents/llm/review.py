@@ -1,6 +1,5 @@
 """Checking a model's design against the data, the brief and what has been run."""
 
-from alphasieve.schemas.memory import Trace
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -12,6 +11,7 @@ from alphasieve.agents.step import StepContext
 from alphasieve.prompts.recall import Recollection
 from alphasieve.schemas.design import Design
 from alphasieve.schemas.llm import Family
+from alphasieve.schemas.memory import Trace
 from alphasieve.schemas.validation import Correction
 from alphasieve.tools.formulas import Call, Scope, Term, bind, fields_in, parse, walk, warm_up
 from alphasieve.tools.replies.reading import UnusableReplyError, idea_of, read_draft

@@ -1,6 +1,7 @@
 """Research that is asked for in words: a brief, a follow-up, a strategy file or a confirmation."""
 
 import re
+from typing import Any
 
 from alphasieve.holdout.market_seal import find_seal
 from alphasieve.schemas.chat import Offer
@@ -17,8 +18,6 @@ from alphasieve.tools.reports.verdicts import latest_test_text
 from alphasieve.tools.strategy import load_strategy
 from alphasieve.tools.text import chance
 
-_FILLER = re.compile(r"\b(?:again|and|but|with|an?|the|please)\b|\W", re.IGNORECASE)
-
 
 def study(asked: Study, chat: Situation) -> Reply:
     limits = {"cycles": asked.cycles, "minutes": asked.minutes}
@@ -30,10 +29,10 @@ def follow_up(change: str, chat: Situation) -> Reply:
     latest = chat.study
     if latest is None:
         return Reply("There is no research in this session to repeat. Send a brief first.")
-    request = {**latest.request, **chat.conditions, "resume": None}
-    request["brief"] = ". ".join(str(p).rstrip(".") for p in (request["brief"], change) if p)
-    exits, rest = read_exits(change)
-    if not exits or _FILLER.sub("", rest) or latest.state != "completed":
+    request: dict[str, Any] = {**latest.request, **chat.conditions, "resume": None}
+    request["amendments"] = [*request.get("amendments", ()), *filter(None, [change])]
+    exits = read_stops(change)
+    if not exits or latest.state != "completed":
         return _started(read_request({**request, "strategy": None} if change else request), chat)
     strategy = find_trading_experiment(chat.store, latest.id).strategy
     changed = strategy.but(constraints=strategy.constraints.but(**exits))

@@ -27,7 +27,9 @@ class Term:
     def is_mirror(self) -> bool:
         return self.wish.said == Reverse(is_mirror=True)
 
-    def condition(self, traded: Sequence[str], entry: Rule | None, on_the_day: bool) -> Condition | None:
+    def condition(
+        self, traded: Sequence[str], entry: Rule | None, on_the_day: bool
+    ) -> Condition | None:
         said = self.wish.said
         if not isinstance(said, Test):
             return self._from_entry(all_of(entry)) if entry else None
@@ -91,7 +93,9 @@ class Clause:
     def wishes(self) -> list[Wish]:
         return [*([self.verb] if self.verb else []), *(term.wish for term in self.terms)]
 
-    def rule(self, traded: Sequence[str], entry: Rule | None, *, on_the_day: bool) -> list[Condition]:
+    def rule(
+        self, traded: Sequence[str], entry: Rule | None, *, on_the_day: bool
+    ) -> list[Condition]:
         """`and` binds tighter than `or`. A comma, or no word at all, binds loosest.
 
         `entry` is what "otherwise" refers to. With `on_the_day`, dates alone are those of the fill.
@@ -210,7 +214,7 @@ def _continues(part: Clause, earlier: Clause) -> bool:
 
 
 def _until(clause: Clause) -> list[Clause]:
-    """"Hold until X" is an exit, though it has no such verb."""
+    """ "Hold until X" is an exit, though it has no such verb."""
     cut = next((i for i, term in enumerate(clause.terms) if "UNTIL" in term.after), None)
     if cut is None or clause.action in EXITS:
         return [clause]

@@ -30,7 +30,8 @@ def all_of(conditions: Sequence[Condition]) -> Condition:
         formula=both([own.formula for own in conditions]),
         mirror=both(mirrors) if len(mirrors) == len(conditions) else None,
         ending=" or ".join(own.ending for own in conditions if own.ending) or None,
-        mirror_ending=" or ".join(own.mirror_ending for own in conditions if own.mirror_ending) or None,
+        mirror_ending=" or ".join(own.mirror_ending for own in conditions if own.mirror_ending)
+        or None,
         direction=next((own.direction for own in conditions if own.direction), 0),
     )
 

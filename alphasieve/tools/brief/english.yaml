@@ -124,7 +124,7 @@ OPEN: open|opening price|open price
 NEXT_OPEN: next open|next day open|next day's open|tomorrow's open|next bar|next bar open|next day|next morning|tomorrow
 EDGE: {"1": high, "-1": low}
 VOLUME: volume|trading volume
-REFERENCE: {entry: entry price|my entry|from entry|below entry|above entry|purchase price|cost basis, peak: peak|the top|highest point}
+REFERENCE: {entry: entry price|my entry|from entry|below entry|above entry|purchase price|cost basis, peak: peak|from the top|off the top|highest point}
 AVERAGE:
   sma: sma|ma|dma|moving average|simple moving average|moving avg|mov avg|average|avg|mean|simple average
   ema: ema|exponential|exponential moving average|exponential average|exponential ma
@@ -144,7 +144,7 @@ INDICATOR:
   cci: cci|commodity channel|commodity channel index
   adx: adx|dmi|directional movement|directional index
   plus_di: +di|di+|plus di
-  minus_di: minus di
+  minus_di: "minus di|-di|di-"
   mfi: mfi|money flow|money flow index
   roc: roc|rate of change
   cmo: cmo

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from alphasieve.tools.brief.clauses import EXITS, Clause
+from alphasieve.tools.brief.clauses import EXITS, Clause, clauses_of
 from alphasieve.tools.brief.draft import Draft
 from alphasieve.tools.brief.meaning.names import SEARCHED
 from alphasieve.tools.brief.meaning.wishes import Factor, Glue, Idea, Test, Verb, Wish
@@ -30,16 +30,39 @@ def settle_mentions(wishes: Sequence[Wish], *, amends_a_rule: bool) -> None:
         if isinstance(said, Test) and not has_rule:
             wish.said, wish.notes = said.ideas, []
         elif isinstance(said, Factor) and has_entry:
-            is_label = not said.sign and (said.formula or _TRACES.get(said.name, (said.name,))[0]) in formulas
+            is_label = (
+                not said.sign
+                and (said.formula or _TRACES.get(said.name, (said.name,))[0]) in formulas
+            )
             wish.said, wish.topics = None, {"label"} if is_label else set()
         elif isinstance(said, Factor):
             wish.said = said.alone or None
             if isinstance(said.alone, Test):
-                wish.notes.append(f"The brief gives no comparison, so the rule is {said.alone.condition.formula}.")
+                wish.notes.append(
+                    f"The brief gives no comparison, so the rule is {said.alone.condition.formula}."
+                )
                 has_entry = True
                 formulas += said.alone.condition.formula
             elif said.alone:
                 wish.notes = [f"The search designer chooses how {said.name} is used."]
+
+
+def settle_heading(wishes: Sequence[Wish]) -> None:
+    """In "Turtle breakout: buy when X", the name is a heading, and the rule is what follows."""
+    colon = next((w for w in wishes if isinstance(w.said, Glue) and w.said.ends_a_heading), None)
+    if colon is None:
+        return
+    before, after = wishes[: wishes.index(colon)], wishes[wishes.index(colon) :]
+    entries = [own for own in clauses_of(after) if own.verb and own.action not in EXITS]
+    if any(isinstance(wish.said, Verb) for wish in before):
+        return
+    if any(
+        own.tests and not own.is_negated and "ONLY" not in own.terms[0].after for own in entries
+    ):
+        for wish in before:
+            if isinstance(wish.said, Test) and wish.said.is_named:
+                wish.said, wish.topics = None, {"label"}
+                wish.notes = ["The name before the colon is taken as a heading for the rule."]
 
 
 def _only_exits(wishes: Sequence[Wish]) -> bool:
@@ -61,7 +84,12 @@ def ideas_of(wish: Wish) -> tuple[Idea, ...]:
 def leaves_the_entry_open(wishes: Sequence[Wish], clauses: Sequence[Clause]) -> bool:
     """Whether the conditions only narrow an idea, as in "buy dips above the 200-day"."""
     entering = [clause for clause in clauses if clause.action not in EXITS and clause.tests]
-    wanted = [(wish, idea) for wish in wishes for idea in ideas_of(wish) if idea.is_wanted and idea.topic != "simple"]
+    wanted = [
+        (wish, idea)
+        for wish in wishes
+        for idea in ideas_of(wish)
+        if idea.is_wanted and idea.topic != "simple"
+    ]
     if not entering:
         return bool(wanted)
     if any(test.is_event for clause in entering for test in clause.tests):
@@ -90,10 +118,14 @@ def _describes(wish: Wish, idea: Idea, wishes: Sequence[Wish], clauses: Sequence
         pause = next((w for w in following if w.said in (Glue("COMMA"), Glue("FULL_STOP"))), None)
         return bool(verb and pause and pause.start < verb.start)
     formulas = " ".join(f"{test.condition.formula} {test.condition.ending}" for _, test in tests)
-    return idea.topic != "model" and any(trace in formulas for trace in _TRACES.get(idea.name, (idea.name,)))
+    return idea.topic != "model" and any(
+        trace in formulas for trace in _TRACES.get(idea.name, (idea.name,))
+    )
 
 
-def read_ideas(wishes: Sequence[Wish], clauses: Sequence[Clause], draft: Draft, *, amends_a_rule: bool) -> None:
+def read_ideas(
+    wishes: Sequence[Wish], clauses: Sequence[Clause], draft: Draft, *, amends_a_rule: bool
+) -> None:
     has_rule = amends_a_rule or draft.has("entry", "short_entry", "factors", "weight")
     for wish in wishes:
         for idea in ideas_of(wish):

@@ -54,7 +54,7 @@ def parse(words: Sequence[Word]) -> list[Node]:
 
 
 def _tree(words: Sequence[Word]) -> Tree[Any]:
-    """Lark would try every rule at every word. It is shown only those that these words can match."""
+    """Lark would try every rule at every word, so it gets only those that can match here."""
     parser, present = _parser(), {"OTHER", *(word.kind for word in words)}
     predictions = defaultdict(list)
     for rule in parser.rules:
@@ -62,7 +62,7 @@ def _tree(words: Sequence[Word]) -> Tree[Any]:
             predictions[rule.origin].append(rule)
     with _PARSING:
         parser.parser.parser.predictions = predictions
-        return parser.parse(words)  # type: ignore[arg-type]
+        return parser.parse(words)
 
 
 def _node(tree: Tree[Token], words: Sequence[Word]) -> Node:

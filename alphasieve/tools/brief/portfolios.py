@@ -43,7 +43,9 @@ def read_portfolio(wishes: Sequence[Wish], draft: Draft, context: Context) -> No
     bought = [(wish, own) for wish, own in factors if not (is_short[wish] and own.sign)]
     long_picks = [(wish, own) for wish, own in picks if not is_short[wish]]
     short_picks = [(wish, own) for wish, own in picks if is_short[wish]]
-    only_short = any(is_short.values()) and not long_picks and not any(own.sign for _, own in bought)
+    only_short = (
+        any(is_short.values()) and not long_picks and not any(own.sign for _, own in bought)
+    )
     leading = next(iter(short_picks if only_short else long_picks), None)
     end = leading[1].end if leading else 0
     chosen = _distinct(factors if only_short or not bought else bought)
@@ -52,10 +54,14 @@ def read_portfolio(wishes: Sequence[Wish], draft: Draft, context: Context) -> No
     for wish, own in chosen:
         sign = own.sign or (_NATURAL_SIGNS.get(own.name, 1) if len(chosen) > 1 else 1)
         if not own.sign and own.name != "return":
-            wish.notes.append(f"The {'highest' if sign * turn > 0 else 'lowest'} {own.name} is taken first.")
+            wish.notes.append(
+                f"The {'highest' if sign * turn > 0 else 'lowest'} {own.name} is taken first."
+            )
         if own.formula:
             is_reversed = sign * turn * (-1 if only_short else 1) < 0
-            draft.extend("factors", f"-{bracketed(own.formula)}" if is_reversed else own.formula, wish)
+            draft.extend(
+                "factors", f"-{bracketed(own.formula)}" if is_reversed else own.formula, wish
+            )
         else:
             wish.topics.add("weight")
     _read_short_side([pair for pair in factors if not pair[0].topics], chosen, draft)
@@ -65,19 +71,26 @@ def read_portfolio(wishes: Sequence[Wish], draft: Draft, context: Context) -> No
     for wish, pick in short_picks:
         if only_short or pick.end != (end or 1):
             draft.decide("bottom", pick.count, wish)
+    for wish, pick in picks if not chosen else ():
+        if pick.end < 0 and not is_short[wish]:
+            wish.ignore("The brief does not say what to rank by.")
     if only_short:
         draft.suggest("side", "short")
     for wish in wishes:
         if isinstance(wish.said, Verb) and not wish.said.is_negated:
             is_sale = wish.said.action in ("short", "sell")
             is_met = draft.has("bottom") or draft.values.get("side") in ("both", "short")
-            wish.topics |= {"verb"} if (is_met if is_sale else wish.said.action in ("buy", "long")) else set()
+            wish.topics |= (
+                {"verb"} if (is_met if is_sale else wish.said.action in ("buy", "long")) else set()
+            )
 
 
 def _is_same(own: Factor, other: Factor) -> bool:
-    """Whether one factor only describes another: "the cheapest" beside P/E, "winners" beside a return."""
+    """Whether one factor only describes another, as "the cheapest" does beside P/E."""
     fields = THEMES.get(own.theme or "", "").replace("-", "").split()
-    is_described = other.name == "return" if own.is_vague else other.name in fields and not other.theme
+    is_described = (
+        other.name == "return" if own.is_vague else other.name in fields and not other.theme
+    )
     return own.formula is not None and (own.formula == other.formula or is_described)
 
 
@@ -101,9 +114,11 @@ def _distinct(factors: Sequence[tuple[Wish, Factor]]) -> list[tuple[Wish, Factor
 def _read_short_side(
     rest: Sequence[tuple[Wish, Factor]], chosen: Sequence[tuple[Wish, Factor]], draft: Draft
 ) -> None:
-    """"Buy the winners and short the losers" names both ends of one ranking."""
+    """ "Buy the winners and short the losers" names both ends of one ranking."""
     for wish, own in rest:
-        if any(_is_same(own, other) and _way(own, other) != (other.sign or 1) for _, other in chosen):
+        if any(
+            _is_same(own, other) and _way(own, other) != (other.sign or 1) for _, other in chosen
+        ):
             wish.topics, wish.notes = {"factors"}, []
             draft.suggest("side", "both")
         else:
@@ -124,13 +139,19 @@ def _is_shorted(wish: Wish, wishes: Sequence[Wish]) -> bool:
 
 def _rank_by_ideas(wishes: Sequence[Wish], context: Context) -> None:
     """In a portfolio, "momentum", "volatility" and a field's name are things to rank by."""
-    has_returns = any(isinstance(w.said, Factor) and "returns(" in str(w.said.formula) and "std(" not in str(w.said.formula) for w in wishes)
+    has_returns = any(
+        isinstance(w.said, Factor)
+        and "returns(" in str(w.said.formula)
+        and "std(" not in str(w.said.formula)
+        for w in wishes
+    )
     for wish in wishes:
         said = wish.said
         if not isinstance(said, Idea) or not said.is_wanted:
             continue
-        if said.topic == "fields":
-            wish.said = Factor(said.name, said.name)
+        if said.topic == "fields" or said.formula:
+            wish.said = Factor(said.formula or said.name, said.name)
+            wish.notes += [f"It ranks by {said.formula}."] if said.formula else []
         elif said.name == "cross_section" or (said.name in ("trend", "reversal") and has_returns):
             wish.said, wish.topics = None, {"label"}
         elif said.name == "reversal":
@@ -141,6 +162,10 @@ def _rank_by_ideas(wishes: Sequence[Wish], context: Context) -> None:
             year = context.over(default_window(11, "month"), "returns(close, {})".format)
             skipped = context.bars(default_window(1, "month"), "skipped")
             is_plain = not year.startswith("timeframe")
-            formula = year.replace("close", f"lag(close, {skipped})") if is_plain else f"lag({year}, {skipped})"
+            formula = (
+                year.replace("close", f"lag(close, {skipped})")
+                if is_plain
+                else f"lag({year}, {skipped})"
+            )
             wish.said = Factor(formula, "return", 1)
             wish.notes.append("Momentum is the return of the past 12 months, less the last one.")

@@ -5,21 +5,25 @@
 A phrase is ignored unless some step gives it a topic, so a gap in the grammar is never silent.
 """
 
-from alphasieve.schemas.venue import VENUES
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
 
 from alphasieve.schemas.brief import STOPS, Amount, ParsedBrief, Phrase
 from alphasieve.schemas.errors import DataError
 from alphasieve.schemas.remedies import Option, Remedy
 from alphasieve.schemas.scenario import Environment
 from alphasieve.schemas.timeframe import Timeframe
+from alphasieve.schemas.venue import VENUES
 from alphasieve.tools.brief.amending import amended
 from alphasieve.tools.brief.catalogue import known_strategies
 from alphasieve.tools.brief.clauses import EXITS, Clause, clauses_of
 from alphasieve.tools.brief.draft import Draft
-from alphasieve.tools.brief.ideas import leaves_the_entry_open, read_ideas, settle_mentions
+from alphasieve.tools.brief.ideas import (
+    leaves_the_entry_open,
+    read_ideas,
+    settle_heading,
+    settle_mentions,
+)
 from alphasieve.tools.brief.meaning import meaning_of
 from alphasieve.tools.brief.meaning.context import Context, UnclearError
 from alphasieve.tools.brief.meaning.settings import MANY_SYMBOLS
@@ -98,7 +102,9 @@ def _context(nodes: Sequence[Node], environment: Environment) -> Context:
     context.symbols = tuple(dict.fromkeys(word.meaning for word in words if word.kind == "SYMBOL"))
     for node in nodes:
         with suppress(UnclearError):
-            if node.rule in ("tweak", "spread_level") and isinstance(tweak := meaning_of(node, context), Tweak):
+            if node.rule in ("tweak", "spread_level") and isinstance(
+                tweak := meaning_of(node, context), Tweak
+            ):
                 context.tweaks.insert(0, tweak)
     return context
 
@@ -118,7 +124,8 @@ def _wishes(nodes: Sequence[Node], context: Context) -> list[Wish]:
     for node in nodes:
         words = node.words
         context.notes = [word.note for word in words if word.note]
-        said: object = Glue(words[0].kind) if node.rule == "glue" else None
+        is_colon = words[0].meaning == ":" or words[0].kind == "DASH"
+        said: object = Glue(words[0].kind, is_colon) if node.rule == "glue" else None
         try:
             said = said if node.rule in ("glue", "leftover") else meaning_of(node, context)
             # In "sentiment above 30", what is above 30 is the word that was not understood.
@@ -143,14 +150,26 @@ def _assemble(
             read_portfolio(wishes, draft, context)
     else:
         settle_mentions(wishes, amends_a_rule=earlier.states_a_rule)
+    settle_heading(wishes)
     clauses = clauses_of(wishes)
     is_open = not (is_ranked or earlier.states_a_rule) and leaves_the_entry_open(wishes, clauses)
     is_screen = not (is_ranked or is_open or earlier.states_a_rule) and _is_screen(draft, clauses)
     is_portfolio = is_ranked or is_screen or earlier.wants_portfolio
-    _read_symbols(wishes, draft, context.environment, dataset, by_subject=not (is_portfolio or earlier.phrases))
+    _read_symbols(
+        wishes,
+        draft,
+        context.environment,
+        dataset,
+        by_subject=not (is_portfolio or earlier.phrases),
+    )
     entries = [topic for topic in EXIT_OF if getattr(earlier, topic)]
     traded = draft.values.get("symbols") or earlier.symbols or context.environment.symbols
-    is_narrowed = bool(earlier.phrases) and not entries and not any(own.verb and own.terms for own in clauses) and not any(own.is_named for own in clauses)
+    is_narrowed = (
+        bool(earlier.phrases)
+        and not entries
+        and not any(own.opens and own.terms for own in clauses)
+        and not any(own.is_named for own in clauses)
+    )
     Rules(draft, clauses, traded, is_portfolio or is_open or is_narrowed, entries).read()
     if is_screen:
         draft.values["weight"] = draft.values.get("weight") or "1"
@@ -178,11 +197,19 @@ def _read_settings(wishes: Sequence[Wish], draft: Draft, context: Context) -> No
 def _is_screen(draft: Draft, clauses: Sequence[Clause]) -> bool:
     """Whether it holds all the symbols that pass some conditions, and looks again on a schedule."""
     tests = [test for clause in clauses for test in clause.tests]
-    is_scheduled = draft.values.get("rebalance") not in (None, "daily", "bar") or draft.has("weight")
+    is_scheduled = draft.values.get("rebalance") not in (None, "daily", "bar") or draft.has(
+        "weight"
+    )
     is_equal = "weight" in draft.values and not tests
-    is_held = any(isinstance(own.verb.said, Verb) and own.verb.said.is_for_good for own in clauses if own.verb)
-    is_scheduled = (is_scheduled and bool(tests or is_held)) or (is_held and not tests and draft.has("volatility_target"))
-    has_exit = any(clause.action in (*EXITS, "short") and not clause.is_negated for clause in clauses)
+    is_held = any(
+        isinstance(own.verb.said, Verb) and own.verb.said.is_for_good for own in clauses if own.verb
+    )
+    is_scheduled = (is_scheduled and bool(tests or is_held)) or (
+        is_held and not tests and draft.has("volatility_target")
+    )
+    has_exit = any(
+        clause.action in (*EXITS, "short") and not clause.is_negated for clause in clauses
+    )
     return (is_scheduled or is_equal) and not has_exit and not any(test.is_event for test in tests)
 
 
@@ -239,7 +266,10 @@ def _runs(wishes: Sequence[Wish]) -> Iterator[list[Wish]]:
             continue
         last = run[-1] if run else None
         is_verb = isinstance(wish.said, Verb) or (last and isinstance(last.said, Verb))
-        if last and not (last.topics == wish.topics and (not wish.topics or is_verb or isinstance(wish.said, Test))):
+        if last and not (
+            last.topics == wish.topics
+            and (not wish.topics or is_verb or isinstance(wish.said, Test))
+        ):
             yield run
             run = []
         run.append(wish)

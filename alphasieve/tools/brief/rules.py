@@ -1,10 +1,10 @@
 """Turning the clauses of a brief into entries, exits and a filter."""
 
-from alphasieve.tools.brief.catalogue import known_strategies
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from alphasieve.schemas.brief import Condition
+from alphasieve.tools.brief.catalogue import known_strategies
 from alphasieve.tools.brief.clauses import EXITS, Clause
 from alphasieve.tools.brief.conditions import all_of, any_of, negated, opposite
 from alphasieve.tools.brief.draft import Draft
@@ -48,12 +48,18 @@ class Rules:
         if clause.action == "fade":
             return "short_entry" if first and first.condition.direction > 0 else "entry"
         if clause.action == "sell":
-            has_entry = buys or any(own.terms and own.action in (None, "enter") for own in self.clauses)
+            has_entry = buys or any(
+                own.terms and own.action in (None, "enter") for own in self.clauses
+            )
             is_exit = has_entry or "short" in actions or self.only_filters or self.earlier
             return "exit" if is_exit or not clause.terms else "short_entry"
         if clause.action not in (None, "enter"):
-            return {"short": "short_entry", "cover": "short_exit", "exit": "leave"}.get(clause.action, "entry")
-        is_bare_short = any(own.action == "short" and not (own.terms or own.is_negated) for own in self.clauses)
+            return {"short": "short_entry", "cover": "short_exit", "exit": "leave"}.get(
+                clause.action, "entry"
+            )
+        is_bare_short = any(
+            own.action == "short" and not (own.terms or own.is_negated) for own in self.clauses
+        )
         is_short_only = self.draft.values.get("side") == "short" and not (first and first.is_named)
         if not buys and (is_bare_short or is_short_only or list(self.earlier) == ["short_entry"]):
             return "short_entry"
@@ -72,7 +78,9 @@ class Rules:
         if is_added and not self.earlier and not self._reads_as_filter(clause):
             first.wish.ignore("It does not say whether this is an entry, an exit or a filter.")
             return
-        rule = clause.rule(self.traded, draft.values.get(other), on_the_day=bool(clause.verb) or not is_filter)
+        rule = clause.rule(
+            self.traded, draft.values.get(other), on_the_day=bool(clause.verb) or not is_filter
+        )
         if not rule:
             return
         if clause.action == "short" and rule[0].subject in known_strategies():
@@ -148,7 +156,7 @@ class Rules:
             draft.extend(EXIT_OF[entry], any_of([*before, ending]), *clause.wishes)
 
     def _since_entry(self, clause: Clause, *, is_short: bool) -> None:
-        """"Sell if it falls 5%" is a stop, and "sell after 5 days" is a holding time."""
+        """ "Sell if it falls 5%" is a stop, and "sell after 5 days" is a holding time."""
         assert clause.verb and clause.action in EXITS  # noqa: S101, PT018
         swapped = {"stop_loss": "take_profit", "take_profit": "stop_loss"} if is_short else {}
         for wish in clause.settings:

@@ -60,7 +60,7 @@ class Vocabulary:
 
 
 def plain(text: str) -> str:
-    """The text with full-width and look-alike characters in their usual form, at the same length."""
+    """Full-width and look-alike characters in their usual form. The length stays the same."""
     forms = (unicodedata.normalize("NFKC", character) for character in text)
     joined = "".join(form if len(form) == 1 else own for form, own in zip(forms, text, strict=True))
     return joined.translate(_LOOKALIKES)

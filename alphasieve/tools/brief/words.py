@@ -25,9 +25,24 @@ _QUOTES = frozenset("\"'`“”「」『』")
 _COMPARING = ("SIGN", "OVER", "CROSS", "TOUCH", "BREAKOUT")
 _LONGEST_NUMBER = 12
 # A colon after these changes nothing: "stop: 2%".
-_LABELS = ("STOP", "HOLD", "TIME_STOP", "SIZE", "RISK", "REBALANCE", "ROLE", "VOLATILITY_TARGET", "SPEED")
+_LABELS = (
+    "STOP",
+    "HOLD",
+    "TIME_STOP",
+    "SIZE",
+    "RISK",
+    "REBALANCE",
+    "ROLE",
+    "VOLATILITY_TARGET",
+    "SPEED",
+)
 # Alone, 日線 is the daily chart and 月線 the 20-day average. After a number, they are its unit.
-_LINES = {"日PERIOD": "day", "週NAMED_AVERAGE": "week", "周NAMED_AVERAGE": "week", "月NAMED_AVERAGE": "month"}
+_LINES = {
+    "日PERIOD": "day",
+    "週NAMED_AVERAGE": "week",
+    "周NAMED_AVERAGE": "week",
+    "月NAMED_AVERAGE": "month",
+}
 
 
 @dataclass(frozen=True)
@@ -52,13 +67,20 @@ def words_of(text: str, environment: Environment, finder: SymbolFinder) -> list[
     for word in _Scanner(text, environment, finder).words():
         previous = words[-1] if words else None
         if word.kind == "UNIT" and passed in ("a", "an"):
-            words.append(Word("NUMBER", "1", text.lower().rindex(passed, 0, word.start), word.start))
+            words.append(
+                Word("NUMBER", "1", text.lower().rindex(passed, 0, word.start), word.start)
+            )
         if word.kind == "FILLER" or (word.kind == "STOCKS" and not _is_number(previous)):
             passed = text[word.start : word.end].lower()
         elif word.meaning == ":" and previous and previous.kind in _LABELS:
             continue
-        elif _is_number(previous) and (unit := _LINES.get(text[word.start : word.end][0] + word.kind)):
-            words += [replace(word, kind="UNIT", meaning=unit), replace(word, kind="AVERAGE", meaning="sma")]
+        elif _is_number(previous) and (
+            unit := _LINES.get(text[word.start : word.end][0] + word.kind)
+        ):
+            words += [
+                replace(word, kind="UNIT", meaning=unit),
+                replace(word, kind="AVERAGE", meaning="sma"),
+            ]
         elif previous and (joined := _joined(previous, word, words[-2:-1])):
             words[-1] = joined
         else:
@@ -91,7 +113,10 @@ def _with_may_apart(words: list[Word]) -> list[Word]:
     apart = []
     for word in words:
         if word.meaning == "sell_in_may":
-            apart += [replace(word, kind="VERB", meaning="sell"), replace(word, kind="MONTH", meaning="5")]
+            apart += [
+                replace(word, kind="VERB", meaning="sell"),
+                replace(word, kind="MONTH", meaning="5"),
+            ]
         else:
             apart.append(word)
     return apart
@@ -117,9 +142,9 @@ def _with_codes(words: list[Word], text: str, finder: SymbolFinder) -> list[Word
     kinds = ["", *(word.kind for word in words), ""]
     for position, word in enumerate(words):
         is_amount = kinds[position] in _COMPARING or kinds[position + 2] in ("UNIT", "LATE_SIGN")
-        if word.kind == "NUMBER" and not is_amount:
-            if code := finder.code(text[word.start : word.end], word.start):
-                words[position] = replace(word, kind="SYMBOL", meaning=code)
+        may_be_code = word.kind == "NUMBER" and not is_amount
+        if may_be_code and (code := finder.code(text[word.start : word.end], word.start)):
+            words[position] = replace(word, kind="SYMBOL", meaning=code)
     return words
 
 
@@ -164,6 +189,8 @@ class _Scanner:
             return Sense("SYMBOL", named[0]), named[1]
         if code := _METATRADER.match(self._text, atom.start):
             return Sense("TIMEFRAME", code[0][1:] + code[0][0].lower()), code.end()
+        if self._text[atom.start : end] == "M":
+            return Sense("UNIT", "month"), end  # a small m is a minute on intraday bars
         if sense:
             return sense, end
         if atom.text in _DIGITS or atom.text in _TENS:
@@ -207,7 +234,10 @@ class _Scanner:
         before, dash, after = self._atoms[position - 1 : position + 2]
         if before.end != dash.start or dash.end != after.start:
             return False
-        is_between_dates = {self._kind(position - 1), self._kind(position + 1)} <= {"MONTH", "WEEKDAY"}
+        is_between_dates = {self._kind(position - 1), self._kind(position + 1)} <= {
+            "MONTH",
+            "WEEKDAY",
+        }
         if _is_english(after):
             return not is_between_dates
         return _is_english(before) and self._kind(position - 1) not in _COMPARING

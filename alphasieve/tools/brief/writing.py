@@ -46,9 +46,12 @@ class _Writer:
 
     def fit_portfolio(self) -> None:
         """Drop what a portfolio cannot do."""
-        if schedule := _SCHEDULES.get(self.brief.max_holding_bars):  # type: ignore[arg-type]
-            if self.brief.rebalance in (None, schedule) and self.timeframe == "1d":
-                self.brief = self.brief.but(rebalance=schedule, max_holding_bars=None)
+        held = self.brief.max_holding_bars
+        schedule = (
+            _SCHEDULES.get(held) if isinstance(held, int) and self.timeframe == "1d" else None
+        )
+        if schedule and self.brief.rebalance in (None, schedule):
+            self.brief = self.brief.but(rebalance=schedule, max_holding_bars=None)
         for topic in ("exit", "short_exit", "max_holding_bars", "min_holding_days", *_ORDERS):
             self.drop(topic, "A portfolio holds its symbols from one rebalance to the next.")
         self.drop("risk_per_trade", "A portfolio's sizes come from its weights.")
@@ -57,7 +60,9 @@ class _Writer:
         if self.brief.side == "short" and self.brief.bottom:
             self.drop("top", "The brief also says short only.")
         if not self.brief.states_a_rule:
-            self.brief = self.brief.but(themes=tuple(dict.fromkeys([*self.brief.themes, "cross_section"])))
+            self.brief = self.brief.but(
+                themes=tuple(dict.fromkeys([*self.brief.themes, "cross_section"]))
+            )
         elif self.brief.holds_all:
             for topic in ("neutral_to", "keep_within"):
                 self.drop(topic, "Nothing is ranked.")
@@ -91,7 +96,11 @@ class _Writer:
             return
         mirrors = [[own.mirrored() for own in rule] for rule in (entry, ending, brief.filter)]
         is_one_way = all(own.mirror == own.formula for own in entry) and brief.side == "both"
-        if any(None in rule for rule in mirrors) or is_one_way or any(getattr(brief, key) for key in _ORDERS):
+        if (
+            any(None in rule for rule in mirrors)
+            or is_one_way
+            or any(getattr(brief, key) for key in _ORDERS)
+        ):
             self.drop("side", "The rule has no mirror image for the other side. State that rule.")
             return
         changes = {
@@ -122,9 +131,14 @@ class _Writer:
         brief, whole = self.brief, all_of(entry)
         if given:
             return all_of(given).formula
-        has_own_end = any(brief.decides(own) and getattr(brief, own) for own in ("max_holding_bars", "take_profit", "trailing_stop"))
+        has_own_end = any(
+            brief.decides(own) and getattr(brief, own)
+            for own in ("max_holding_bars", "take_profit", "trailing_stop")
+        )
         is_state = (whole.ending or "").startswith("not (")
-        if whole.ending and (not has_own_end or is_state or (brief.name and not brief.max_holding_bars)):
+        if whole.ending and (
+            not has_own_end or is_state or (brief.name and not brief.max_holding_bars)
+        ):
             if not (brief.name or is_state):
                 self.notes.append(f"The brief gives no exit, so it leaves when {whole.ending}.")
             return whole.ending
@@ -153,9 +167,15 @@ class _Writer:
         if ratios := [f"{own[1:]} > 0" for own in scores if own in _RATIOS]:
             self.notes.append(f"A negative ratio is not cheap, so it needs {both(ratios)}.")
         if not (brief.top or brief.bottom):
-            self.notes.append(f"The brief gives no count, so it takes {_USUAL_SHARE} of the symbols.")
+            self.notes.append(
+                f"The brief gives no count, so it takes {_USUAL_SHARE} of the symbols."
+            )
         end = "bottom" if brief.side == "short" else "top"
-        return logic | {"rank_by": score, "filter": both(ratios) if ratios else None, end: _USUAL_SHARE}
+        return logic | {
+            "rank_by": score,
+            "filter": both(ratios) if ratios else None,
+            end: _USUAL_SHARE,
+        }
 
 
 def settle(brief: ParsedBrief, data: Environment) -> Settled:
@@ -171,7 +191,7 @@ def settle(brief: ParsedBrief, data: Environment) -> Settled:
     if not writer.brief.states_a_rule:
         return Settled(writer.brief, None, tuple(writer.notes))
     if len(writer.brief.timeframes) > 1:
-        writer.drop("timeframes", "Say which bars each condition is read on, as in \"daily RSI\".")
+        writer.drop("timeframes", 'Say which bars each condition is read on, as in "daily RSI".')
         writer.brief = writer.brief.but(timeframes=brief.timeframes[:1])
     logic = writer.signals() if is_signals else writer.ranking()
     brief = writer.brief
@@ -191,9 +211,13 @@ def settle(brief: ParsedBrief, data: Environment) -> Settled:
 
 
 def _name(logic: dict[str, Any]) -> str:
-    formula = next(str(logic[key]) for key in ("entry", "short_entry", "rank_by", "weight") if logic.get(key))
+    formula = next(
+        str(logic[key]) for key in ("entry", "short_entry", "rank_by", "weight") if logic.get(key)
+    )
     idle = {"and", "or", "not", "close", "lag", "true", "rank", "timeframe", "symbol"}
-    words = dict.fromkeys(word for word in re.findall(r"\b[a-z_]{2,}\b", formula) if word not in idle)
+    words = dict.fromkeys(
+        word for word in re.findall(r"\b[a-z_]{2,}\b", formula) if word not in idle
+    )
     return "_".join(["stated", *list(words)[:3]]) if words else "stated_rule"
 
 
@@ -204,7 +228,9 @@ def _family(brief: ParsedBrief) -> str:
     way = first.direction * (1 if brief.entry else -1)
     if first.subject in ("date", "time"):
         return "calendar"
-    return {1: "breakout" if first.subject == "close extreme" else "trend", -1: "reversal"}.get(way, "other")
+    return {1: "breakout" if first.subject == "close extreme" else "trend", -1: "reversal"}.get(
+        way, "other"
+    )
 
 
 def constrained(strategy: StrategyConfig, brief: ParsedBrief, data: Environment) -> StrategyConfig:
@@ -217,18 +243,24 @@ def constrained(strategy: StrategyConfig, brief: ParsedBrief, data: Environment)
         _constrain_portfolio(logic, portfolio, brief)
     else:
         _constrain_signals(logic, brief)
-        constraints |= brief.model_dump(include={"max_holding_bars", "min_holding_days"}, exclude_none=True)
+        constraints |= brief.model_dump(
+            include={"max_holding_bars", "min_holding_days"}, exclude_none=True
+        )
         timeframe = Timeframe.parse(strategy.timeframe or data.timeframes[0])
         if size := _size(brief, Context(data, timeframe, is_ranked=False), strategy):
             constraints["max_position_size"] = size
-    used = set(re.findall(r"\w+", str([logic, constraints, portfolio, strategy.features, strategy.model])))
-    # A number that no formula reads any more stays, for the search's account of it, and is not swept.
+    used = set(
+        re.findall(r"\w+", str([logic, constraints, portfolio, strategy.features, strategy.model]))
+    )
+    # A number that no formula reads any more is not swept. It stays, for the search to breed from.
     own = {
         name: entry if name in used else getattr(entry, "default", entry)
         for name, entry in strategy.parameters.items()
     }
     swept = {entry.name: _parameter(entry) for entry in brief.ranges if entry.name in used}
-    return strategy.but(parameters=own | swept, logic=logic, constraints=constraints, portfolio=portfolio)
+    return strategy.but(
+        parameters=own | swept, logic=logic, constraints=constraints, portfolio=portfolio
+    )
 
 
 def _constrain_signals(logic: dict[str, Any], brief: ParsedBrief) -> None:
@@ -244,10 +276,16 @@ def _constrain_signals(logic: dict[str, Any], brief: ParsedBrief) -> None:
             logic[f"{prefix}exit"] = all_of(given).formula if given else all_of(mirrored).mirror
         elif brief.max_holding_bars:
             logic.pop(f"{prefix}exit", None)
-        logic |= {key: getattr(brief, key) for key in _ORDERS if key.startswith(f"{prefix}entry") and getattr(brief, key)}
+        logic |= {
+            key: getattr(brief, key)
+            for key in _ORDERS
+            if key.startswith(f"{prefix}entry") and getattr(brief, key)
+        }
 
 
-def _constrain_portfolio(logic: dict[str, Any], portfolio: dict[str, Any], brief: ParsedBrief) -> None:
+def _constrain_portfolio(
+    logic: dict[str, Any], portfolio: dict[str, Any], brief: ParsedBrief
+) -> None:
     logic |= brief.model_dump(include={"rebalance", "weight", "keep_within"}, exclude_none=True)
     own = logic.get("filter")
     if filters := [c.formula for c in brief.filter if c.formula not in (own or "")]:
@@ -255,7 +293,15 @@ def _constrain_portfolio(logic: dict[str, Any], portfolio: dict[str, Any], brief
     if "rank_by" in logic:
         count = brief.top or brief.bottom or logic.get("top") or logic.get("bottom")
         is_counted = bool(brief.top or brief.bottom)
-        side = brief.side or ("both" if brief.top and brief.bottom else "short" if brief.bottom else "long" if is_counted else None)
+        side = brief.side or (
+            "both"
+            if brief.top and brief.bottom
+            else "short"
+            if brief.bottom
+            else "long"
+            if is_counted
+            else None
+        )
         if side:
             logic["top"] = None if side == "short" else brief.top or count
             logic["bottom"] = None if side == "long" else brief.bottom or count
@@ -268,11 +314,15 @@ def _constrain_portfolio(logic: dict[str, Any], portfolio: dict[str, Any], brief
         portfolio["max_weight"] = brief.max_position_size
 
 
-def _size(brief: ParsedBrief, context: Context, strategy: StrategyConfig) -> int | float | str | None:
+def _size(
+    brief: ParsedBrief, context: Context, strategy: StrategyConfig
+) -> int | float | str | None:
     """The share of equity for one entry: the least that any of the brief's wishes allows."""
     limits = []
     if brief.risk_per_trade:
-        limits.append(f"{brief.risk_per_trade} / {bracketed(brief.stop_loss or brief.trailing_stop or 1)}")
+        limits.append(
+            f"{brief.risk_per_trade} / {bracketed(brief.stop_loss or brief.trailing_stop or 1)}"
+        )
     if brief.volatility_target:
         count = len(strategy.symbols or context.environment.symbols)
         a_year = round(context.days["year"] * context.bars_a_day)

@@ -1,14 +1,11 @@
 """Results as Markdown that also reads well as plain text."""
 
-from alphasieve.schemas.settings import SEARCH
-from alphasieve.schemas.brief import BriefReading
-from alphasieve.schemas.strategy import StrategyConfig
-from alphasieve.tools.strategy import dump_strategy
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from alphasieve.schemas.backtest import Metrics
+from alphasieve.schemas.brief import BriefReading
 from alphasieve.schemas.campaign import Campaign, CampaignResult, Conclusion
 from alphasieve.schemas.dataset import DatasetSummary
 from alphasieve.schemas.evidence import Evidence, Holdout
@@ -16,12 +13,15 @@ from alphasieve.schemas.experiment import Experiment, StoredExperiment
 from alphasieve.schemas.memory import best_first
 from alphasieve.schemas.operation import Operation
 from alphasieve.schemas.scenario import Scenario
+from alphasieve.schemas.settings import SEARCH
+from alphasieve.schemas.strategy import StrategyConfig
 from alphasieve.tools.backtest.notes import fill_notes
 from alphasieve.tools.data.fundamentals import EXPIRY_DAYS
 from alphasieve.tools.evidence.assessment import LUCK_LEVEL
 from alphasieve.tools.evidence.champion import champion_first, flaw_of
 from alphasieve.tools.evidence.trials import t_needed
 from alphasieve.tools.reports.verdicts import latest_test_text
+from alphasieve.tools.strategy import dump_strategy
 from alphasieve.tools.text import (
     counted,
     headline,
@@ -251,7 +251,9 @@ def _description(experiment: StoredExperiment) -> Facts:
 
 def _rule(strategy: StrategyConfig) -> str:
     sections = (strategy.logic, strategy.portfolio, strategy.constraints)
-    return "; ".join(f"{key}: {value}" for own in sections for key, value in own if value is not None)
+    return "; ".join(
+        f"{key}: {value}" for own in sections for key, value in own if value is not None
+    )
 
 
 def _standing(experiment: StoredExperiment) -> str:

@@ -3,7 +3,6 @@
 An engine only computes. The gates, the words and the seal are the same for all engines.
 """
 
-from alphasieve.schemas.brief import BriefReading
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
@@ -11,6 +10,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 
 from pydantic import BaseModel
 
+from alphasieve.schemas.brief import BriefReading
 from alphasieve.schemas.design import Design, Plan, Proposal
 from alphasieve.schemas.experiment import (
     Comparison,

@@ -1,13 +1,11 @@
 """Trading strategies, on our own backtester."""
 
-from alphasieve.schemas.brief import BriefReading
-from alphasieve.tools.brief.writing import constrained, settle
-from alphasieve.tools.search.stated import stated_proposal, varied_proposals
 from collections.abc import Iterator, Sequence
 from datetime import datetime
 from functools import lru_cache, partial
 
 from alphasieve.schemas.backtest import Costs, Metrics
+from alphasieve.schemas.brief import BriefReading
 from alphasieve.schemas.design import Design, Proposal
 from alphasieve.schemas.errors import StrategyError, TrainingDataError
 from alphasieve.schemas.evidence import Stress
@@ -18,6 +16,7 @@ from alphasieve.schemas.scenario import Environment, Scenario
 from alphasieve.schemas.strategy import StrategyConfig
 from alphasieve.schemas.timeframe import Timeframe
 from alphasieve.tools.brief.reader import read_brief
+from alphasieve.tools.brief.writing import constrained, settle
 from alphasieve.tools.data.market import Market
 from alphasieve.tools.evidence.champion import price_of_complexity
 from alphasieve.tools.evidence.returns import DailyReturns
@@ -28,6 +27,7 @@ from alphasieve.tools.scenarios.engine import Engine, Prepared, Trained, Validat
 from alphasieve.tools.search.designer import next_questions, search_proposals
 from alphasieve.tools.search.environment import environment_of
 from alphasieve.tools.search.space import SearchSpace
+from alphasieve.tools.search.stated import stated_proposal, varied_proposals
 from alphasieve.tools.strategy import CompiledStrategy, compile_strategy
 from alphasieve.tools.text import listing
 from alphasieve.tools.training.fitted import Fitted, Traded
@@ -71,7 +71,9 @@ class TradingEngine(Engine[Scenario, Market]):
     def _runs(self, proposal: Proposal) -> bool:
         """A range around one of the brief's numbers may hold a value that is not valid."""
         try:
-            return isinstance(proposal.strategy, StrategyConfig) and bool(self.prepare(proposal.strategy))
+            return isinstance(proposal.strategy, StrategyConfig) and bool(
+                self.prepare(proposal.strategy)
+            )
         except StrategyError:
             return False
 

@@ -1,6 +1,5 @@
 """Summing up the research data for a designer: its symbols, fields, length and volatility."""
 
-from alphasieve.tools.strategy import manifest_of
 import numpy as np
 
 from alphasieve.schemas.scenario import Environment
@@ -9,6 +8,7 @@ from alphasieve.tools.data.bars import PRICES
 from alphasieve.tools.data.market import Market
 from alphasieve.tools.data.sessions import session_of
 from alphasieve.tools.evidence.split import traded_bars, trading_days
+from alphasieve.tools.strategy import manifest_of
 
 _PRICE_FIELDS = {*PRICES, *(f"raw_{name}" for name in PRICES), "adj_close", "in_universe"}
 _PRICE_FIELDS |= {"factor", "adjclose"}  # Qlib's, whose levels depend on later splits and dividends

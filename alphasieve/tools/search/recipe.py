@@ -8,8 +8,8 @@ from typing import Literal, NamedTuple
 from pydantic import JsonValue
 from pydantic_core import to_json
 
-from alphasieve.schemas.model import ClassLabel, NetworkKind
 from alphasieve.schemas.brief import Side
+from alphasieve.schemas.model import ClassLabel, NetworkKind
 from alphasieve.schemas.record import Record
 
 Scale = Literal["short", "medium", "long"]

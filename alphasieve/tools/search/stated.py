@@ -96,10 +96,14 @@ def _variations(parent: StrategyConfig, space: SearchSpace) -> Iterator[_Variati
         yield _swept(parent, numbers[:_MOST_SWEPT], "tuned")
     yield from _of_portfolio(parent, space) if parent.logic.rebalance else _of_exits(parent, space)
     yield from _narrowed(parent, space)
-    yield from (_swept(parent, [number], f"around_{number.replace('.', '_')}") for number in numbers)
+    yield from (
+        _swept(parent, [number], f"around_{number.replace('.', '_')}") for number in numbers
+    )
     is_one_of_few = 1 < len(space.symbols) <= _MOST_TRIED_ALONE and not parent.symbols
     for symbol in space.symbols if is_one_of_few and not parent.logic.rebalance else ():
-        yield _Variation(re.sub(r"\W", "_", symbol.lower()), f"on {symbol} alone", {"symbols": [symbol]})
+        yield _Variation(
+            re.sub(r"\W", "_", symbol.lower()), f"on {symbol} alone", {"symbols": [symbol]}
+        )
 
 
 def _tunable(parent: StrategyConfig, space: SearchSpace) -> list[str]:
@@ -122,7 +126,9 @@ def _swept(parent: StrategyConfig, numbers: list[str], name: str) -> _Variation:
     parameters = {}
     for number, own in names.items():
         value = float(number) if "." in number else int(number)
-        step = float(f"{value / 3 / steps:.2g}") if "." in number else max(1, round(value / 3 / steps))
+        step = (
+            float(f"{value / 3 / steps:.2g}") if "." in number else max(1, round(value / 3 / steps))
+        )
         low = round(value - steps * step, 10)
         ends = (low if "." in number else max(2, low), round(value + steps * step, 10))
         parameters[own] = {"default": value, "range": ends, "step": step}
@@ -140,7 +146,9 @@ def _swept(parent: StrategyConfig, numbers: list[str], name: str) -> _Variation:
 
 def _narrowed(parent: StrategyConfig, space: SearchSpace) -> Iterator[_Variation]:
     logic, brief = parent.logic, space.brief
-    for name, theme, *conditions in _CONDITIONS if not (brief.simple or brief.name == "pairs_trade") else ():
+    for name, theme, *conditions in (
+        _CONDITIONS if not (brief.simple or brief.name == "pairs_trade") else ()
+    ):
         if theme in brief.unwanted or (theme == "volume" and theme not in space.environment.fields):
             continue
         keys = ("filter",) if logic.rebalance else ("entry", "short_entry")
@@ -170,7 +178,11 @@ def _of_portfolio(parent: StrategyConfig, space: SearchSpace) -> Iterator[_Varia
     brief, logic, data = space.brief, parent.logic, space.environment
     if not logic.rank_by:
         return
-    for kept in combinations(enumerate(brief.factors, 1), len(brief.factors) - 1) if len(brief.factors) > 1 else ():
+    for kept in (
+        combinations(enumerate(brief.factors, 1), len(brief.factors) - 1)
+        if len(brief.factors) > 1
+        else ()
+    ):
         score = " + ".join(f"rank({formula})" for _, formula in kept)
         name = f"factors_{'_'.join(str(number) for number, _ in kept)}"
         yield _Variation(name, f"by {score}", {"logic": {"rank_by": score}})

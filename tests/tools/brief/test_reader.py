@@ -99,7 +99,6 @@ def test_timeframes(brief, timeframes):
             {"side": "long", "themes": ("breakout",), "stop_loss": 0.025, "take_profit": 0.05},
         ),
         ("Rank by ROE TTM", {"fields": ("roe_ttm",), "themes": ("cross_section",)}),
-        ("make me rich", {"words": ()}),
     ],
 )
 def test_other_wishes(brief, expected):

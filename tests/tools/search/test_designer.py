@@ -2,11 +2,11 @@ import json
 from itertools import islice
 
 import pytest
+from alphasieve.tools.brief.phrases import INDICATORS, THEMES
 
 import alphasieve
 from alphasieve.schemas.design import ParsedBrief
 from alphasieve.schemas.errors import DesignError
-from alphasieve.tools.brief.phrases import INDICATORS, THEMES
 from alphasieve.tools.evidence.split import split_time
 from alphasieve.tools.formulas import Call, walk
 from alphasieve.tools.search.environment import environment_of

@@ -4,6 +4,7 @@ Its `metadata` says how a brief refers to it:
 
 - `names`: what traders call it.
 - `numbers`: the parameters that the numbers beside its name fill, for each count of numbers.
+  One number fills both of `a=b`.
 - `unit`: what a length of time is counted in, if not in bars.
 - `side`: the side that it trades unless the brief says otherwise, if it has rules for both.
 """

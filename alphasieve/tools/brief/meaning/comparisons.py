@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from alphasieve.schemas.brief import Condition
+from alphasieve.tools.brief.catalogue import known_strategies
 from alphasieve.tools.brief.meaning.context import Context, Parts, UnclearError
 from alphasieve.tools.brief.meaning.measures import (
     CLOSE,
@@ -16,7 +17,6 @@ from alphasieve.tools.brief.meaning.measures import (
 )
 from alphasieve.tools.brief.meaning.numbers import Length, arguments
 from alphasieve.tools.brief.meaning.wishes import Idea, Measure, Number, Span, Test
-from alphasieve.tools.brief.catalogue import known_strategies
 
 _FLIPPED = str.maketrans("<>", "><")
 _USUAL_AVERAGES = (5, 10, 20, 21, 30, 50, 60, 100, 150, 200)
@@ -73,12 +73,18 @@ def compared(left: Measure, how: Relation, right: Measure | Number, context: Con
         how = replace(how, is_cross=how.is_cross and right.name != "extreme")
     if not how.direction:
         side = right.side if isinstance(right, Measure) else 0
-        how = replace(how, direction=side or -context.direction or _toward(left, how, right, context))
+        how = replace(
+            how, direction=side or -context.direction or _toward(left, how, right, context)
+        )
     context.direction = how.direction
     formula, ending = _formula(left.formula, how, other)
-    condition = Condition(formula=formula, ending=ending, subject=left.name, direction=how.direction)
+    condition = Condition(
+        formula=formula, ending=ending, subject=left.name, direction=how.direction
+    )
     if left.scale != "price" and left.centre is None and not left.mirror:
-        condition = condition.but(mirror=formula, direction=0)  # volume means the same on both sides
+        condition = condition.but(
+            mirror=formula, direction=0
+        )  # volume means the same on both sides
     elif mirrored is not None:
         flipped = replace(how, direction=-how.direction)
         mirror, mirror_ending = _formula(left.mirror or left.formula, flipped, mirrored)
@@ -107,7 +113,7 @@ def _toward(left: Measure, how: Relation, right: Measure | Number, context: Cont
 
 
 def _leaving_a_zone(how: Relation, left: Measure, level: Number) -> Relation:
-    """"RSI rises above 30" is an event, since RSI is above 30 nearly all the time."""
+    """ "RSI rises above 30" is an event, since RSI is above 30 nearly all the time."""
     if how.is_motion and left.zone and left.centre is not None:
         return replace(how, is_cross=how.is_cross or (level.low - left.centre) * how.direction < 0)
     return how
@@ -203,7 +209,7 @@ def comparison(parts: Parts, context: Context) -> Test:
 
 
 def bare_comparison(parts: Parts, context: Context) -> Test:
-    """"Sell when it crosses below": the other side is that of the last comparison."""
+    """ "Sell when it crosses below": the other side is that of the last comparison."""
     said, how, left = parts.first(Subject), parts.one(Relation), subject_of(parts, None, context)
     if said and left.signal and how.is_cross:
         line = Measure(left.signal, "signal", "points")
@@ -303,7 +309,7 @@ def near(parts: Parts, context: Context) -> Test:
 
 
 def state(parts: Parts, context: Context) -> Test:
-    """"MACD is positive", "RSI is oversold", "the average is rising" or "KD golden cross"."""
+    """ "MACD is positive", "RSI is oversold", "the average is rising" or "KD golden cross"."""
     left = parts.first(Measure) or subject_of(parts, None, context)
     if golden := parts.meaning("GOLDEN"):
         how = Relation(1 if golden == "golden_cross" else -1, is_cross=True)
@@ -315,7 +321,9 @@ def state(parts: Parts, context: Context) -> Test:
         if not left.zone:
             raise UnclearError(f"{left.name} has no oversold level.")
         level = Number(left.zone[zone > 0], is_default=True)
-        context.notes.append(f"{('Oversold is below', 'Overbought is above')[zone > 0]} {level.low:g}.")
+        context.notes.append(
+            f"{('Oversold is below', 'Overbought is above')[zone > 0]} {level.low:g}."
+        )
         test = compared(left, Relation(zone), level, context)
         test = replace(test, ideas=(Idea("indicators", left.name), Idea("themes", "reversal")))
     elif polarity := parts.sign("POLARITY"):
@@ -344,7 +352,12 @@ def crossing(parts: Parts, context: Context) -> Test:
     lines, function = parts.first(Pair), parts.meaning("AVERAGE") or "sma"
     last, other = context.subject, context.operand
     if lines and parts.has("AVERAGE") and lines.fast.name != function:
-        lines = Pair(*(mapped(own, lambda f: f.replace("sma(", f"{function}(")) for own in (lines.fast, lines.slow)))
+        lines = Pair(
+            *(
+                mapped(own, lambda f: f.replace("sma(", f"{function}("))
+                for own in (lines.fast, lines.slow)
+            )
+        )
     if not lines and last and last.signal:
         lines = Pair(last, Measure(last.signal, "signal", "points"))
         context.notes.append(f"The cross is that of {last.name} and its signal line.")

@@ -168,9 +168,9 @@ class Context:
             new = tweak.number
             holds = new.high is not None and new.low <= number.low <= new.high
             fits = holds or (number.is_default and tweak.role == role)
-            if tweak.role in (None, role) and fits and new.is_percent == number.is_percent:
-                if self.tweaked.setdefault(tweak, number.low) == number.low:
-                    return new
+            fits &= tweak.role in (None, role) and new.is_percent == number.is_percent
+            if fits and self.tweaked.setdefault(tweak, number.low) == number.low:
+                return new
         return number
 
 

@@ -67,7 +67,8 @@ def record(parts: Parts, context: Context) -> Test:
             raise UnclearError
         side = parts.sign("MOST") or parts.sign("CROSS") or 1
         bound = extreme_of(None, side, window, context)
-    if said.measure.formula not in ("close", "high", "low"):
+    closes_at = parts.has("AT") and (parts.has("CLOSE") or parts.first(Subject)) and bound.of
+    if closes_at or said.measure.formula not in ("close", "high", "low"):
         if not bound.of:
             raise UnclearError
         bound = bound.of(said.measure)
@@ -148,7 +149,9 @@ def step(parts: Parts, context: Context) -> Test:
 
 def gap(parts: Parts, context: Context) -> Test:
     direction = parts.sign("MOVE")
-    how, size = _size_of(parts, direction) if parts.first(Number) else (Relation(direction), Number(0))
+    how, size = (
+        _size_of(parts, direction) if parts.first(Number) else (Relation(direction), Number(0))
+    )
     jump = Measure("open / lag(close, 1) - 1", "gap", "fraction", centre=0)
     test = _event(parts, compared(jump, how, size, context).condition, context)
     context.notes.append("A gap is read at the bar's close, so the order fills at the next open.")
@@ -163,7 +166,9 @@ def pattern(parts: Parts, context: Context) -> Test:
         if theme != "trend" or line.scale != "price":
             raise UnclearError
         return replace(compared(CLOSE, Relation(direction), line, context), is_filter=True)
-    context.notes.append(f"{parts.meaning('PATTERN').replace('_', ' ').capitalize()} means {formula}.")
+    context.notes.append(
+        f"{parts.meaning('PATTERN').replace('_', ' ').capitalize()} means {formula}."
+    )
     own = Condition(formula=formula, mirror=mirror, direction=direction)
     ideas = (Idea("themes", theme),) if theme else ()
     return Test(own, _subject(parts).symbols, ideas, is_filter=bool(theme))
@@ -188,7 +193,7 @@ def group(parts: Parts, context: Context) -> Test:
 
 
 def lasting(parts: Parts, context: Context) -> Test | list[Test | Setting]:
-    """"RSI below 10 for 2 days". After an event, such a length is how long to hold."""
+    """ "RSI below 10 for 2 days". After an event, such a length is how long to hold."""
     [test] = _tests(parts)
     if (test.is_event or test.ahead) and not parts.has("ROW"):
         bars = context.bars(Span(parts.one(Number), parts.meaning("UNIT")), "hold")

@@ -50,7 +50,9 @@ INDICATORS = {
     "macd_hist": _Indicator(f"macd_hist{_MACD}", (12, 26, 9), "macd", centre=0),
     "stochastic": _Indicator(_K, (14, 3, 3), "stochastic", centre=50, zone=(20, 80), signal=_D),
     "kd": _Indicator(_K, (9, 3, 3), "stochastic", centre=50, zone=(20, 80), signal=_D),
-    "stoch_rsi": _Indicator("stoch_rsi(close, {0}, {1})", (14, 14), "stoch_rsi", centre=50, zone=(20, 80)),
+    "stoch_rsi": _Indicator(
+        "stoch_rsi(close, {0}, {1})", (14, 14), "stoch_rsi", centre=50, zone=(20, 80)
+    ),
     "williams": _Indicator("willr({0})", (14,), "williams", centre=-50, zone=(-80, -20)),
     "cci": _Indicator("cci({0})", (20,), "cci", centre=0, zone=(-100, 100)),
     "adx": _Indicator("adx({0})", (14,), "adx"),
@@ -65,10 +67,22 @@ INDICATORS = {
     "obv": _Indicator("obv()", (), "obv", centre=0),
     "sar": _Indicator("sar({0}, {1})", (0.02, 0.2), "sar", "price"),
     "vwap": _Indicator("vwap({0})", (20,), "vwap", "price"),
-    **_bands("bollinger", (20, 2), "bb_upper(close, {0}, {1})", "bb_lower(close, {0}, {1})", "sma(close, {0})"),
-    **_bands("keltner", (20, 2), "ema(close, {0}) + {1} * atr({0})", "ema(close, {0}) - {1} * atr({0})", "ema(close, {0})"),
+    **_bands(
+        "bollinger",
+        (20, 2),
+        "bb_upper(close, {0}, {1})",
+        "bb_lower(close, {0}, {1})",
+        "sma(close, {0})",
+    ),
+    **_bands(
+        "keltner",
+        (20, 2),
+        "ema(close, {0}) + {1} * atr({0})",
+        "ema(close, {0}) - {1} * atr({0})",
+        "ema(close, {0})",
+    ),
     **_bands("donchian", (20,), _HIGH, _LOW, f"({_HIGH} + {_LOW}) / 2"),
-}  # fmt: skip
+}
 CHANNELS = ("bollinger", "keltner", "donchian")
 
 
@@ -140,7 +154,9 @@ def earlier(parts: Parts, context: Context) -> Measure:
 
 def moving_average(function: str, window: Span, context: Context) -> Measure:
     def of(measure: Measure) -> Measure:
-        formula = context.over(window, lambda n: f"{function}({measure.formula}, {n})", own_bars=True)
+        formula = context.over(
+            window, lambda n: f"{function}({measure.formula}, {n})", own_bars=True
+        )
         return Measure(formula, function, measure.scale, centre=measure.centre)
 
     context.average = replace(of(CLOSE), of=of)
@@ -280,7 +296,9 @@ def volatility(parts: Parts, context: Context) -> Measure:
     if not parts.first(Span):
         context.notes.append(f"Volatility is measured over {window.count.low:g} days.")
     is_daily = context.timeframe.is_intraday and window.unit in context.days
-    a_year = round(context.days["year"] * (1 if is_daily or window.unit == "day" else context.bars_a_day))
+    a_year = round(
+        context.days["year"] * (1 if is_daily or window.unit == "day" else context.bars_a_day)
+    )
     formula = context.over(window, lambda n: f"std(returns(close, 1), {n}) * sqrt({a_year})")
     return Measure(formula, parts.meaning("VOLATILITY"), "fraction")
 

@@ -9,7 +9,7 @@ from typing import Any
 from alphasieve.schemas.brief import Amount, Condition
 from alphasieve.tools.brief.catalogue import KnownStrategy, known_strategies
 from alphasieve.tools.brief.meaning.context import TWEAKABLE, Context, Parts, UnclearError
-from alphasieve.tools.brief.meaning.measures import CHANNELS, CLOSE, indicator
+from alphasieve.tools.brief.meaning.measures import CHANNELS, CLOSE, indicator, volatility
 from alphasieve.tools.brief.meaning.numbers import Arguments
 from alphasieve.tools.brief.meaning.ranking import ideas_in
 from alphasieve.tools.brief.meaning.wishes import (
@@ -47,16 +47,18 @@ def _numbers(entry: KnownStrategy, parts: Parts, context: Context) -> dict[str, 
     """The value of each parameter: the brief's own, or else the file's."""
     length, listed = parts.first(Span), parts.first(Arguments)
     given = [length.count] if length else listed.numbers if listed else parts.all(Number)
-    if len(given) == 1 and given[0].high and not length and 2 in entry.numbers:
-        if given[0].high < given[0].low or "fast" in entry.numbers[2]:  # "55-20" is no range
-            given = [Number(given[0].low), Number(given[0].high)]
+    if len(given) == 1 and given[0].high and given[0].high < given[0].low:
+        given = [Number(given[0].low), Number(given[0].high)]  # "55-20" is no range
     if given and len(given) not in entry.numbers:
         raise UnclearError(f"{entry.config.name} does not take these numbers.")
-    stated = dict(zip(entry.numbers.get(len(given), ()), given, strict=True))
+    slots = zip(entry.numbers.get(len(given), ()), given, strict=True)
+    stated = {name: number for names, number in slots for name in names.split("=")}
     values = {}
     for name, default in entry.config.parameters.items():
         role = name if name in TWEAKABLE else "setting"
-        values[name] = context.written(stated.get(name, Number(float(str(default)), is_default=True)), role)
+        values[name] = context.written(
+            stated.get(name, Number(float(str(default)), is_default=True)), role
+        )
         if length and name in stated and length.unit != entry.unit:
             if entry.unit:
                 raise UnclearError(f"{entry.config.name} counts its window in {entry.unit}s.")
@@ -85,9 +87,13 @@ def _known(name: str, parts: Parts, context: Context) -> Test | Factor:
     if config.symbols:
         defaults["symbols"] = legs = _legs(context)
         values |= {f'"{old}"': f'"{new}"' for old, new in zip(config.symbols, legs, strict=True)}
-    defaults["features"] = tuple((own, _filled(text, values)) for own, text in config.features.items())
+    defaults["features"] = tuple(
+        (own, _filled(text, values)) for own, text in config.features.items()
+    )
     rules = {key: _filled(value, values) for key, value in config.logic if value is not None}
-    defaults |= {key: _filled(value, values) for key, value in (*config.constraints, *config.portfolio)}
+    defaults |= {
+        key: _filled(value, values) for key, value in (*config.constraints, *config.portfolio)
+    }
     numbers = ", ".join(f"{own} {values[own]}" for own in config.parameters)
     context.notes.append(f"{name}{f' ({numbers})' if numbers else ''} is a known strategy.")
     if "entry" in rules:
@@ -121,16 +127,26 @@ def mention(parts: Parts, context: Context) -> Factor:
             measure = context.subject = context.oscillator = indicator(parts, context)
     if measure and measure.name == "return":
         formula = measure.formula
-        alone = Test(Condition(formula=f"{formula} > 0", mirror=f"{formula} < 0", direction=1), is_named=True)
+        alone = Test(
+            Condition(formula=f"{formula} > 0", mirror=f"{formula} < 0", direction=1), is_named=True
+        )
     elif measure and measure.scale == "price":
         context.subject, context.operand = CLOSE, measure
         formula = measure.formula
-        alone = Test(Condition(formula=f"close > {formula}", mirror=f"close < {formula}", direction=1), is_named=True)
+        alone = Test(
+            Condition(formula=f"close > {formula}", mirror=f"close < {formula}", direction=1),
+            is_named=True,
+        )
     elif measure and not alone:
         alone = ideas_in(measure, context)
     assert not isinstance(alone, Factor)  # noqa: S101
     ranks = measure is not None and measure.scale != "price"
-    return Factor(measure.formula if measure else None, measure.name if measure else name, alone=alone, can_rank=ranks)
+    return Factor(
+        measure.formula if measure else None,
+        measure.name if measure else name,
+        alone=alone,
+        can_rank=ranks,
+    )
 
 
 def _quietly(name: str, parts: Parts, context: Context) -> Test | Factor | tuple[()]:
@@ -156,14 +172,20 @@ def _idea(word: Word, context: Context) -> Idea:
 
 def idea(parts: Parts, context: Context) -> Idea:
     word = parts.one(Word)
+    measure = None
     if word.kind == "INDICATOR" and word.meaning not in (*CHANNELS, "signal"):
         measure = indicator(parts, replace(context, notes=[]))
         context.subject = context.oscillator = measure if measure.scale != "price" else None
-    return replace(_idea(word, context), word=word.kind)
+    elif word.kind == "VOLATILITY":
+        measure = volatility(parts, replace(context, notes=[]))
+    own = _idea(word, context)
+    return replace(own, word=word.kind, formula=measure.formula if measure else None)
 
 
 def unwanted(parts: Parts, context: Context) -> list[Idea]:
-    words = [word for word in parts.all(Word) if word.kind not in ("NOT", "COMMA", "OR", "AND", "CROSS")]
+    words = [
+        word for word in parts.all(Word) if word.kind not in ("NOT", "COMMA", "OR", "AND", "CROSS")
+    ]
     return [replace(_idea(word, context), is_wanted=False) for word in words]
 
 

@@ -17,7 +17,7 @@ from alphasieve.tools.brief.meaning.wishes import (
 
 # The fields that can measure each theme, the preferred first. A minus means that low is better.
 THEMES = {
-    "value": "-pb book_to_market book_to_price -pe earnings_yield -ps -ev_ebitda fcf_yield dividend_yield",
+    "value": "-pb book_to_market book_to_price -pe earnings_yield -ps -ev_ebitda fcf_yield",
     "quality": "roe_ttm roe roa roic gross_profitability gross_margin operating_margin net_margin",
     "growth": "revenue_yoy revenue_growth sales_growth eps_growth earnings_growth",
     "size": "-market_value",
@@ -58,7 +58,9 @@ def _performers(parts: Parts, sign: int, context: Context) -> Factor:
     if not parts.first(Span):
         context.notes.append("Performance is measured over 12 months.")
     change = past_return(parts.first(Span) or default_window(12, "month"), context)
-    return Factor(change.formula, "return", sign, needs_portfolio=True, is_vague=not parts.first(Span))
+    return Factor(
+        change.formula, "return", sign, needs_portfolio=True, is_vague=not parts.first(Span)
+    )
 
 
 def ideas_in(measure: Measure, context: Context) -> tuple[Idea, ...]:

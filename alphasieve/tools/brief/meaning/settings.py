@@ -53,7 +53,8 @@ def stop(parts: Parts, context: Context) -> Setting:
     if far.unit == "percent":
         value = _share(far.size, role, 0.99 if role == "stop" else 1, context)
     elif far.unit == "atr":
-        value = f"{context.written(far.size, role)} * {context.over(far.window, 'atr({})'.format)} / close"
+        atr = context.over(far.window, "atr({})".format)
+        value = f"{context.written(far.size, role)} * {atr} / close"
     elif far.unit == "pip" and context.environment.venue.market == "fx":
         value = f"{context.written(far.size, role)} * {PIP} / close"
     else:
@@ -65,7 +66,9 @@ def holding(parts: Parts, context: Context) -> Setting:
     length = parts.one(Span)
     if ">" not in parts.meaning("SIGN"):
         bars = context.bars(length, "hold")
-        return Setting("max_holding_bars", bars, needs_exit=not parts.has("HOLD", "TIME_STOP", "FOR", "MAX"))
+        return Setting(
+            "max_holding_bars", bars, needs_exit=not parts.has("HOLD", "TIME_STOP", "FOR", "MAX")
+        )
     if length.unit not in CALENDAR_DAYS:
         raise UnclearError("The least holding time is counted in days.")
     context.notes.append("The least holding time counts calendar days.")
@@ -120,7 +123,7 @@ def timeframe(parts: Parts, context: Context) -> Setting:
 
 
 def period(parts: Parts, context: Context) -> Setting:
-    """"Monthly" alone says how often a portfolio trades, or else how long the bars are."""
+    """ "Monthly" alone says how often a portfolio trades, or else how long the bars are."""
     often, has_many = parts.meaning("PERIOD"), len(context.environment.symbols) >= MANY_SYMBOLS
     is_slow = often == "quarterly" or (often == "1mo" and has_many)
     if often in _SCHEDULES and (context.is_ranked or is_slow):
@@ -128,7 +131,8 @@ def period(parts: Parts, context: Context) -> Setting:
     if parts.has("NUMBER") and parts.meaning("UNIT") in ("week", "month", "bar"):
         raise UnclearError
     bars = timeframe(parts, context)
-    context.notes.append(f"The bars are {bars.value} long.") if often == "1mo" else None
+    if often == "1mo":
+        context.notes.append('"Monthly" is read as the length of the bars.')
     return bars
 
 

@@ -60,6 +60,8 @@ class Idea:
     is_wanted: bool = True
     word: str = ""
     """The terminal that named it."""
+    formula: str | None = None
+    """Its usual form, if symbols can be ranked by it."""
 
 
 @dataclass(frozen=True)
@@ -101,7 +103,7 @@ class Test:
 
 @dataclass(frozen=True)
 class Reverse:
-    """"Otherwise", or "the opposite": a condition that is made from the entry."""
+    """ "Otherwise", or "the opposite": a condition that is made from the entry."""
 
     is_mirror: bool
 
@@ -162,6 +164,8 @@ class Glue:
     """A word such as "when" or a comma, which joins phrases."""
 
     kind: str
+    ends_a_heading: bool = field(default=False, compare=False)
+    """It is a colon or a dash."""
 
 
 @dataclass(eq=False)
