@@ -118,7 +118,7 @@ class _Writer:
         return next(iter(self.brief.timeframes), usual)
 
     def signals(self) -> dict[str, Any]:
-        brief, logic = self.brief, {}
+        brief, logic = self.brief, dict[str, Any]()
         for prefix in ("", "short_"):
             if entry := getattr(brief, f"{prefix}entry"):
                 parts = [own for own in entry if own.formula != "true"] or entry

@@ -67,7 +67,7 @@ def record(parts: Parts, context: Context) -> Test:
             raise UnclearError
         side = parts.sign("MOST") or parts.sign("CROSS") or 1
         bound = extreme_of(None, side, window, context)
-    closes_at = parts.has("AT") and (parts.has("CLOSE") or parts.first(Subject)) and bound.of
+    closes_at = parts.has("AT") and bool(parts.words("CLOSE") or parts.all(Subject)) and bound.of
     if closes_at or said.measure.formula not in ("close", "high", "low"):
         if not bound.of:
             raise UnclearError
@@ -117,7 +117,7 @@ def move(parts: Parts, context: Context) -> Test | Setting:
 def _one_step(parts: Parts) -> tuple[str, str, int]:
     """The condition that one bar rose or fell, its mirror, and its direction."""
     direction = parts.sign("MOVE", "CANDLE")
-    own, other = "><"[::direction]
+    own, other = (">", "<")[::direction]
     if parts.has("CANDLE"):
         return f"close {own} open", f"close {other} open", direction
     column = column_of(parts) or _subject(parts).measure

@@ -107,7 +107,8 @@ def _through(days: Times, scheduled: Times) -> Ints:
 
 
 def _before_month(days: Times, scheduled: Times, ahead: int) -> Ints:
-    return np.searchsorted(scheduled, (days.astype("datetime64[M]") + ahead).astype(days.dtype))
+    firsts: Times = (days.astype("datetime64[M]") + ahead).astype(days.dtype)
+    return np.searchsorted(scheduled, firsts)
 
 
 def _weekday(days: Times) -> Ints:
