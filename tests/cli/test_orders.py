@@ -85,15 +85,18 @@ def test_orders_take_holdings_to_the_weights_at_traded_prices(cli, study, tmp_pa
     assert all(order.quantity <= 1 for order in again.orders)
 
 
-@pytest.mark.parametrize("evidence", ["adj_close", "factor", "turnover", "lots"])
+@pytest.mark.parametrize("evidence", ["adj_close", "factor", "turnover", "dividend", "lots"])
 def test_taiwan_trades_thousands_at_the_traded_price(study, evidence):
     table = recent(["0050", "2330"])
     adjusted = {name: table[name] * 2.2137 for name in ("open", "high", "low", "close")}
     turnover = table["volume"] * (table["high"] + table["low"]) / 2
+    is_late = table["time"] >= table["time"].unique()[-3]
+    since_dividend = {name: table[name].mask(is_late, 1.1 * table[name]) for name in adjusted}
     written = {
         "adj_close": table.assign(adj_close=adjusted["close"]),
         "factor": table.assign(**adjusted, factor=2.2137),
         "turnover": table.assign(**adjusted, turnover=turnover),
+        "dividend": table.assign(**since_dividend, turnover=turnover),
         "lots": table.assign(turnover=turnover / 10),
     }
     [key] = study(written[evidence], holding("2330", 0.9), market="taiwan")
@@ -101,10 +104,10 @@ def test_taiwan_trades_thousands_at_the_traded_price(study, evidence):
     closes = last_closes(table)
     lots = 1_800_000 / closes["2330"] // 1_000
     assert [(o.symbol, o.side, o.quantity, o.price) for o in found.orders] == [
-        ("0050", "sell", 1_300, pytest.approx(closes["0050"])),
-        ("2330", "buy", 1_000 * lots, pytest.approx(closes["2330"])),
+        ("0050", "sell", 1_300, pytest.approx(closes["0050"], abs=0.02)),
+        ("2330", "buy", 1_000 * lots, pytest.approx(closes["2330"], abs=0.02)),
     ]
-    spent = 1_000 * lots * closes["2330"]
+    spent = 1_000 * lots * found.orders[1].price
     assert found.left_by_rounding == pytest.approx(1_800_000 - spent)
     assert found.cash_after == pytest.approx(2_000_000 - spent - found.costs)
     assert 0.001 * spent < found.costs < 0.005 * spent

@@ -1,5 +1,6 @@
 """The prices at which symbols last changed hands, which adjusted data does not show as it is."""
 
+import math
 from datetime import datetime
 from typing import NamedTuple
 
@@ -10,12 +11,14 @@ from alphasieve.schemas.remedies import Option, Remedy
 from alphasieve.schemas.timeframe import DAILY
 from alphasieve.tools.arrays import Floats, Ints
 from alphasieve.tools.backtest.price_limits import is_on_tick
+from alphasieve.tools.data.bars import RAW_PRICES
 from alphasieve.tools.data.panel import Panel
 from alphasieve.tools.data.resampling import period_ends
 from alphasieve.tools.data.sessions import ONE_DAY, hours, scheduled_sessions, session_of, utc_time
 
 _RECENT = 10  # bars
 _MARGIN = 1.005  # trades outside the regular session can put a mean price just beyond the bar
+_ODD_DAY = 0.03  # how far a large block trade can move one day's mean price
 _NEARLY_ALL = 0.9
 _SAME_UNIT = (0.2, 5)  # where the highest ratio of traded to written prices lies, if units agree
 
@@ -38,10 +41,12 @@ def quote_of(panel: Panel, column: int) -> Quote:
     if scale is None and (scale := _scale_by_turnover(panel, rows, column)) is not None:
         is_estimate = scale != 1
     symbol = panel.symbols[column]
-    if written <= 0 or (scale is None and not is_on_tick(symbol, panel.markets[column], written)):
+    last_bar = [float(panel.field(name)[rows[-1], column]) for name in RAW_PRICES]
+    is_traded = all(is_on_tick(symbol, panel.markets[column], price) for price in last_bar)
+    if written <= 0 or (scale is None and not is_traded):
         raise DataError(
-            f"The last close of {symbol} is {written:g}, at which it cannot have traded, so the "
-            "prices seem to be adjusted. Nothing in the data gives the traded price.",
+            f"The last bar of {symbol}, which closes at {written:g}, has prices at which it cannot "
+            "have traded. They seem to be adjusted, and nothing in the data gives the traded ones.",
             Remedy(
                 "Give ", Option("data"), " that has the traded prices, with the adjusted close as "
                 "`adj_close`. A column `factor`, or `turnover` in money with `volume` in shares, "
@@ -68,28 +73,29 @@ def _stated_scale(panel: Panel, rows: Ints, column: int) -> float | None:
 
 
 def _scale_by_turnover(panel: Panel, rows: Ints, column: int) -> float | None:
-    """Vendors leave turnover and volume unadjusted, so their ratio is a traded price."""
+    """Vendors leave turnover and volume unadjusted, so their ratio is a traded price.
+
+    That price lies within its bar, which bounds the scale. Earlier bars narrow the bounds, back to
+    the latest one that contradicts them, as the bar before a dividend does.
+    """
     if not (panel.has("turnover") and panel.has("volume")):
         return None
-    rows = rows[
-        (panel.field("turnover")[rows, column] > 0) & (panel.field("volume")[rows, column] > 0)
-    ]
-    if len(rows) == 0:
+    names = ("raw_low", "raw_high", "turnover", "volume")
+    bars = np.array([panel.field(name)[rows[::-1], column] for name in names])
+    low, high, turnover, volume = bars[:, (bars > 0).all(axis=0)]
+    if len(low) == 0:
         return None
-    low, high, turnover, volume = (
-        panel.field(name)[rows, column] for name in ("raw_low", "raw_high", "turnover", "volume")
-    )
-    mean = turnover / volume
-    scales = 2 * mean / (low + high)
-    # Volume may be in lots, and turnover in thousands.
-    unit = 10 ** np.round(np.log10(scales[-1]))
-    is_inside = (low / _MARGIN <= mean / unit) & (mean / unit <= high * _MARGIN)
-    if (unit == 1 and is_inside[-1]) or is_inside.mean() > _NEARLY_ALL:
+    least, most = turnover / volume / high / _MARGIN, turnover / volume / low * _MARGIN
+    floors, ceilings = np.maximum.accumulate(least[:_RECENT]), np.minimum.accumulate(most[:_RECENT])
+    agreeing = int((floors <= ceilings).sum())
+    bounds = floors[agreeing - 1], ceilings[agreeing - 1]
+    scale = float(np.clip(np.median((least + most)[:agreeing]) / 2, *bounds))
+    unit = 10 ** round(math.log10(scale))  # volume may be in lots, and turnover in thousands
+    was_always = ((least <= unit) & (unit <= most)).mean() > _NEARLY_ALL
+    if bounds[0] <= 1 <= bounds[1] or (was_always and abs(scale / unit - 1) < _ODD_DAY):
         return 1.0
-    if not _SAME_UNIT[0] < np.nanquantile(_mean_over_close(panel), 0.99) < _SAME_UNIT[1]:
-        return None
-    # Several bars give a closer figure than one, but a dividend may just have changed it.
-    return float(np.clip(np.median(scales[-_RECENT:]), mean[-1] / high[-1], mean[-1] / low[-1]))
+    units_agree = _SAME_UNIT[0] < np.nanquantile(_mean_over_close(panel), 0.99) < _SAME_UNIT[1]
+    return scale if units_agree else None
 
 
 def _mean_over_close(panel: Panel) -> Floats:
