@@ -13,7 +13,7 @@ from alphasieve.tools.audit import positions
 from alphasieve.tools.audit.factors import BENCHMARK
 from alphasieve.tools.audit.history import History
 from alphasieve.tools.audit.periods import within
-from alphasieve.tools.audit.units import as_returns
+from alphasieve.tools.audit.units import as_returns, risky
 from alphasieve.tools.audit.verdict import judge
 from alphasieve.tools.backtest import costs_for
 from alphasieve.tools.data.market import Market
@@ -58,7 +58,7 @@ def audit_of(
     known = [returns_in(file, options.factors_unit, "factors_unit") for file in factors]
     if data is None:
         _require_no_trading(options)
-        table, unit = as_returns(table, options.unit, "unit")
+        table, unit = as_returns(table if options.column else risky(table), options.unit, "unit")
         result, histories = judge(table, rival, known, options, wording)
         result = result.but(unit=unit)
     else:

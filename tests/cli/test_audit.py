@@ -78,6 +78,8 @@ def test_the_sharpe_ratio_is_annual_at_any_frequency(audit, frequency, per_year)
         (lambda r: 45_000 * (1 + r).cumprod(), "value"),
         (lambda r: (1 + r).cumprod()[::-1], "value"),
         (lambda r: r.to_period("M"), "fraction"),
+        (lambda r: r.set_index([r.index.year, r.index.month.rename("month")]), "fraction"),
+        (lambda r: r.assign(RF=0.001), "fraction"),
         (lambda r: r.tz_localize("Asia/Taipei"), "fraction"),
         (lambda r: r.reset_index(names="date"), "fraction"),
         (lambda r: r.stack().rename_axis(["date", "variant"]).rename("return"), "fraction"),
@@ -310,6 +312,27 @@ def test_frenchs_own_files(shared):
     assert (result.unit, soda.start) == ("percent", "1963-07-31")
     assert list(soda.loadings) == ["Mkt-RF", "SMB", "HML", "Mom"]
     assert 0.7 < soda.loadings["Mkt-RF"] < 1
+
+
+def test_a_funds_table_of_years_and_months(audit):
+    returns = noise(MONTHS, mean=0.01, spread=0.03).v0
+    grid = pd.DataFrame(
+        returns.to_numpy().reshape(-1, 12), range(2000, 2020), MONTHS[:12].strftime("%b")
+    )
+    [series] = audit(grid.assign(YTD=0.1).rename_axis("Year").map("{:.4%}".format)).json["series"]
+    assert (series["end"], series["sharpe"]) == (
+        "2019-12-31",
+        pytest.approx(sharpe(returns, 12), 1e-4),
+    )
+
+
+def test_pandas_weeks(audit):
+    returns = noise(pd.period_range("2020-01-06", periods=60, freq="W"))
+    [series] = audit(returns).json["series"]
+    assert (series["start"], series["sharpe"]) == (
+        "2020-01-12",
+        pytest.approx(sharpe(returns.v0, 52)),
+    )
 
 
 def test_a_row_of_units_is_no_header(audit):

@@ -120,6 +120,16 @@ def is_risk_free(name: str) -> bool:
     return name.casefold() in ("rf", "risk_free", "riskfree", "risk-free")
 
 
+def risky(table: SeriesTable) -> SeriesTable:
+    """Without the risk-free rate, which is no strategy, and would pass for the best of them."""
+    kept = [at for at, name in enumerate(table.names) if not is_risk_free(name)]
+    if len(kept) in (0, len(table.names)):
+        return table
+    warnings = (*table.warnings, f"{table.source}: the risk-free rate was left out.")
+    names = tuple(table.names[at] for at in kept)
+    return replace(table, names=names, values=table.values[:, kept], warnings=warnings)
+
+
 def _is_value(column: Floats, is_curve: bool) -> bool:
     if column.min() < 0 or column[0] == 0:
         return False

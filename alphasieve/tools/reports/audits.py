@@ -115,7 +115,7 @@ def _variants(audit: Audit) -> str:
 def _loadings(best: AuditedSeries) -> str:
     if not best.loadings:
         return ""
-    slopes = ", ".join(f"{name} {ratio(slope)}" for name, slope in best.loadings.items())
+    slopes = ", ".join(f"{name} {slope:z.2f}" for name, slope in best.loadings.items())
     return (
         f"The alpha is what is left after its loadings ({slopes}), which explain "
         f"{best.r_squared or 0:.0%} of its variance."

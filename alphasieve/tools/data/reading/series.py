@@ -6,20 +6,14 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
-import pyarrow as pa
 
 from alphasieve.schemas.errors import DataError
-from alphasieve.schemas.remedies import DATE_ORDER, Option, Remedy
+from alphasieve.schemas.remedies import Option, Remedy
 from alphasieve.tools.arrays import Bools, Floats, Times
-from alphasieve.tools.data.reading.dates import CLOCK, period_of
 from alphasieve.tools.data.reading.headers import ROLES, folded
 from alphasieve.tools.data.reading.raw_table import RawTable, is_index, is_numeric, quoted
-from alphasieve.tools.data.reading.series_text import (
-    TIME_HEADERS,
-    WHAT_TO_SAVE,
-    likeness_to_times,
-    read_series_text,
-)
+from alphasieve.tools.data.reading.series_text import read_series_text
+from alphasieve.tools.data.reading.series_times import WHAT_TO_SAVE, dated_rows
 from alphasieve.tools.data.reading.single_table import (
     TableSource,
     open_table,
@@ -28,8 +22,6 @@ from alphasieve.tools.data.reading.single_table import (
 )
 from alphasieve.tools.data.reading.symbols import read_symbols
 from alphasieve.tools.data.reading.table import ReadOptions
-from alphasieve.tools.data.reading.times import read_sessions
-from alphasieve.tools.data.reading.timestamps import NOT_A_TIME, Timestamps, read_timestamps
 from alphasieve.tools.text import closest, did_you_mean, listing
 
 MAX_CELLS = 50_000_000
@@ -44,7 +36,6 @@ _DETAIL = re.compile(
 _OF_TRADES = re.compile(r"(entry|exit)(time|timestamp|date|index|bar)")
 _PERCENT_SIGN = re.compile("[%\N{FULLWIDTH PERCENT SIGN}]")
 _MISSING_IN_FRENCH = (-99.99, -999.0)
-_MOST_OF_A_DAY = np.timedelta64(20, "h")
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,8 +68,7 @@ def read_series(
                 f"{raw.source} lists trades, which do not show how the account moved from day to "
                 f"day. {WHAT_TO_SAVE}"
             )
-        raw, stamps, used = _dated_rows(raw)
-        times = _times(raw, stamps)
+        raw, times, used = dated_rows(raw)
         label = _label_column(raw, used, len(np.unique(times)) < len(times))
         figures = _figure_columns(raw, [*used, *([] if label is None else [label])])
         if label is None:
@@ -96,56 +86,6 @@ def read_series(
         table.values[np.isin(table.values, _MISSING_IN_FRENCH)] = np.nan
     in_percent = raw.is_french or _have_percent_signs(raw, figures)
     return replace(table, in_percent=in_percent, warnings=own_warnings(raw))
-
-
-def _dated_rows(raw: RawTable) -> tuple[RawTable, Timestamps, list[int]]:
-    """The rows of data, their times, and the columns that those were read from."""
-    column = _time_column(raw)
-    after = raw.sample(column + 1)[:5] if column + 1 < len(raw.headers) else []
-    has_clock = bool(after) and all(":" in cell and CLOCK.fullmatch(cell) for cell in after)
-    stamps = _periods(raw, column) or read_timestamps(
-        raw, column, column + 1 if has_clock else None
-    )
-    remedy = Remedy(
-        "Correct it, or give ", DATE_ORDER, " if day and month are the other way round."
-    )
-    raw = raw.without_notes(stamps.readable, column, NOT_A_TIME, remedy=remedy)
-    return raw, stamps.where(stamps.readable), [column, column + 1][: 1 + has_clock]
-
-
-def _time_column(raw: RawTable) -> int:
-    """An account that is worth 45,000 looks like Excel's dates, so numbers have the least claim."""
-    claims = {}
-    for column, header in enumerate(raw.headers):
-        kind, is_named = raw.columns[column].type, folded(header) in TIME_HEADERS
-        if pa.types.is_timestamp(kind) or pa.types.is_date(kind):
-            claims[column] = (True, is_named)
-        elif is_named or (column == 0 and not pa.types.is_floating(kind)) or not is_numeric(kind):
-            are_times, are_no_figures = likeness_to_times(raw.sample(column)[:20])
-            if are_times:
-                claims[column] = (are_no_figures, is_named)
-    if not claims:
-        raise DataError(f"{raw.source} has no column of dates. {WHAT_TO_SAVE}")
-    return max(claims, key=claims.__getitem__)
-
-
-def _periods(raw: RawTable, column: int) -> Timestamps | None:
-    """The last days of months, quarters or years, if that is what the column names."""
-    first = raw.sample(column)[:20]
-    if 2 * sum(period_of(text) is not None for text in first) <= len(first):
-        return None
-    texts, codes = raw.texts(column)
-    ends = [period[0] if (period := period_of(text)) else None for text in texts]
-    return Timestamps(column, np.array(ends, "datetime64[s]")[codes])
-
-
-def _times(raw: RawTable, stamps: Timestamps) -> Times:
-    steps = np.diff(np.unique(stamps.shown))
-    if len(steps) == 0 or np.median(steps) >= _MOST_OF_A_DAY:
-        return read_sessions(replace(raw, warnings=[]), stamps)
-    if stamps.instants is None or np.isnat(stamps.instants).any():
-        return stamps.shown
-    return stamps.instants
 
 
 def _label_column(raw: RawTable, used: Sequence[int], times_repeat: bool) -> int | None:

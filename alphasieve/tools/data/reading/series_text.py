@@ -7,23 +7,15 @@ from dataclasses import replace
 from itertools import accumulate, pairwise
 
 from alphasieve.schemas.errors import DataError
-from alphasieve.tools.data.reading.dates import looks_like_time, period_of
 from alphasieve.tools.data.reading.delimited import Content, Layout, Rows, read_delimited
-from alphasieve.tools.data.reading.headers import ROLES, folded
+from alphasieve.tools.data.reading.headers import folded
 from alphasieve.tools.data.reading.numerals import is_number
 from alphasieve.tools.data.reading.raw_table import NoTableError, RawTable
+from alphasieve.tools.data.reading.series_times import TIME_HEADERS, WHAT_TO_SAVE, is_time
 from alphasieve.tools.data.reading.single_table import frame_table, joined_headers
 from alphasieve.tools.data.reading.table import ReadOptions
 from alphasieve.tools.progress import Progress
 
-TIME_HEADERS = frozenset(
-    spelling for role in ("time", "clock", "month", "period", "period_end", "year", "quarter")
-    for spelling in ROLES[role]
-)  # fmt: skip
-WHAT_TO_SAVE = (
-    "Save one row for each date, with a return or the value of the account: `pf.value()` in "
-    "vectorbt, or `stats['_equity_curve']` in backtesting.py."
-)
 _FRENCH = re.compile(rb"CRSP database|Kenneth R\. French")
 _FRENCH_TABLE = re.compile(rb"(?m)(?:^ *\d{6,8} *,.*\n?)+")
 
@@ -32,7 +24,7 @@ def read_series_text(
     source: str, name: str, content: Content, options: ReadOptions, progress: Progress
 ) -> Iterator[RawTable]:
     if re.match(rb'\s*(\[\s*)?\{\s*"', content[:100]):
-        yield replace(_from_json(source, bytes(content), options), name=name)
+        yield replace(_from_json(source, bytes(content), options), name=name.removesuffix(".json"))
     elif _FRENCH.search(content[:2_000]) and (table := _FRENCH_TABLE.search(content)):
         # Further tables repeat the first by year, or with other weights.
         head = content[: table.end()]
@@ -42,25 +34,18 @@ def read_series_text(
         yield from read_delimited(source, name, content, options, progress, _find_layout)
 
 
-def is_time(cell: str) -> bool:
-    """Whether a cell could name a moment, a day, a month, a quarter or a year."""
-    is_short_number = is_number(cell) and len(cell) < len("2024")
-    return not is_short_number and (looks_like_time(cell) or period_of(cell) is not None)
-
-
-def likeness_to_times(cells: Sequence[str]) -> tuple[bool, bool]:
-    """Whether most cells could be times, and whether they could not be figures instead."""
-    times = list(filter(is_time, cells))
-    return 2 * len(times) > len(cells), not all(map(is_number, times))
-
-
 def _from_json(source: str, content: bytes, options: ReadOptions) -> RawTable:
     import pandas as pd
 
     text = io.StringIO(content.decode())
-    is_nested = content.count(b"{") > 1
+    is_split = bool(re.match(rb'\s*\{\s*"columns"', content))
+    is_frame = is_split or content.count(b"{") > 1
     try:
-        frame = pd.read_json(text) if is_nested else pd.read_json(text, typ="series")
+        frame = (
+            pd.read_json(text, orient="split" if is_split else None)
+            if is_frame
+            else pd.read_json(text, typ="series")
+        )
     except ValueError as error:
         raise DataError(
             f"{source} is not a table as pandas writes one in JSON ({error}). Save it as CSV."
