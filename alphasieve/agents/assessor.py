@@ -12,6 +12,7 @@ from alphasieve.agents.state import (
 )
 from alphasieve.agents.step import Step
 from alphasieve.schemas.experiment import Assessment
+from alphasieve.schemas.strategy import StrategyConfig
 from alphasieve.tools.evidence.assessment import Findings
 
 _MOST_QUESTIONS = 3
@@ -20,7 +21,9 @@ _MOST_QUESTIONS = 3
 def findings_in(state: BranchState) -> Findings:
     training = state[TRAINING].result
     trials = state[TRACE].trials + training.trials
-    return Findings(training, state.get(EVALUATION), state.get(REJECTION), trials)
+    strategy = state[DESIGN].strategy
+    is_mined = isinstance(strategy, StrategyConfig) and strategy.is_mined
+    return Findings(training, state.get(EVALUATION), state.get(REJECTION), trials, is_mined)
 
 
 class RuleAssessor(Step):

@@ -1,12 +1,13 @@
 """The designers that need no language model."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from alphasieve.agents.state import DESIGN, TRACE, BranchState, Delta
 from alphasieve.agents.step import Step
 from alphasieve.firestore.research_store import ResearchStore
 from alphasieve.schemas.brief import BriefReading
-from alphasieve.schemas.design import Design, Idea
+from alphasieve.schemas.design import Design, Idea, Proposal
 from alphasieve.schemas.errors import BriefError, ExhaustedError
 from alphasieve.schemas.memory import Trace
 from alphasieve.schemas.remedies import Command, Option, Remedy
@@ -35,21 +36,29 @@ def design_line(design: Design) -> str:
     return " ".join(f"{design.strategy.name}: {design.idea.hypothesis}".split())
 
 
+def design_of(engine: Engine[Any, Any], proposal: Proposal) -> Design:
+    return Design(
+        source="search",
+        meaning=engine.prepare(proposal.strategy).fingerprint,
+        brief_reading=engine.reading,
+        **proposal._asdict(),
+    )
+
+
+def first_new_design(
+    engine: Engine[Any, Any], store: ResearchStore, trace: Trace[Any], proposals: Iterable[Proposal]
+) -> Design | None:
+    designs = (design_of(engine, proposal) for proposal in proposals)
+    return next((d for d in designs if not has_been_run(store, trace, d.meaning)), None)
+
+
 def next_design(
     engine: Engine[Any, Any], store: ResearchStore, trace: Trace[Any], seed: int, cycle: int = 1
 ) -> Design:
-    stated = engine.first_proposal() if cycle == 1 else None
-    for strategy, idea, parent_id in [stated] if stated else engine.propose(trace, seed):
-        fingerprint = engine.prepare(strategy).fingerprint
-        if stated or not has_been_run(store, trace, fingerprint):
-            return Design(
-                source="search",
-                strategy=strategy,
-                meaning=fingerprint,
-                idea=idea,
-                parent_id=parent_id,
-                brief_reading=engine.reading,
-            )
+    if cycle == 1 and (stated := engine.first_proposal()):
+        return design_of(engine, stated)
+    if design := first_new_design(engine, store, trace, engine.propose(trace, seed)):
+        return design
     raise ExhaustedError(
         "The search designer has run every strategy that it can make for this brief on this data.",
         Remedy("See them with ", Command("experiments list"), ", or widen the brief."),

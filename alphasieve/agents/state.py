@@ -16,6 +16,7 @@ from alphasieve.schemas.experiment import (
 from alphasieve.schemas.memory import Trace
 from alphasieve.schemas.operation import Operation
 from alphasieve.schemas.record import Record
+from alphasieve.tools.search.book_search import Arm
 
 R = TypeVar("R")
 Delta = dict[str, Any]
@@ -64,6 +65,9 @@ class BranchState:
 OPERATION = Slot("operation", Operation)
 CONVERSATION = Slot("conversation", Conversation)
 TRACE = Slot[Trace[Any]]("trace")
+ARMS = Slot[list[Arm]]("arms")
+PROPOSED = Slot[tuple[str, list[tuple[str, str]]]]("proposed")
+"""A language model's id, and the formula and hypothesis of each factor that it proposes."""
 DESIGN = Slot("design", Design)
 TRAINING = Slot("training", Training)
 EVALUATION = Slot("execution", Evaluation)

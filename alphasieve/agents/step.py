@@ -33,12 +33,16 @@ class StepContext:
     """Runs a function of the engine, here or on a cluster."""
     threads: ThreadPoolExecutor
     """Steps take turns on these, which bounds memory."""
+    workers: int
+    """How many of those there are."""
     progress: Progress
     """Long work calls this. It raises once the run has been stopped."""
     fix_split: Callable[[], None]
     """Stores the seal. It is called before a trial is counted."""
     designer_model: Model | None
     assessor_model: Model | None
+    mines: bool = False
+    """Whether the cycles mine factors and design books, beside rules."""
 
     @property
     def experiment_id(self) -> str:

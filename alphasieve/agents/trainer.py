@@ -4,6 +4,7 @@ from alphasieve.agents.state import DESIGN, TRAINING, BranchState, Delta
 from alphasieve.agents.step import Step
 from alphasieve.schemas.experiment import Training
 from alphasieve.schemas.keys import research_trial_key
+from alphasieve.schemas.scenario import Scenario
 from alphasieve.tools.text import percent, settings_text
 
 
@@ -21,7 +22,10 @@ class Trainer(Step):
         context.fix_split()
         variant = seed if result.is_random else None
         key = research_trial_key(scenario.seal, scenario.key, design.meaning, variant)
-        context.store.record_trials(key, scenario.seal, "research", strategy.name, result.trials)
+        until = scenario.split.validation_start if isinstance(scenario, Scenario) else None
+        context.store.record_trials(
+            key, scenario.seal, "research", strategy.name, result.trials, until, later=1
+        )
         weights = context.store.put_file(trained.weights) if trained.weights else None
         chosen = f"chose {settings_text(result.parameters)}" if result.parameters else "trained"
         accuracy = result.test_accuracy

@@ -52,7 +52,8 @@ def merged_use(kept: UnsealedUse, other: UnsealedUse) -> UnsealedUse:
 def merged_entry(kept: LedgerEntry, other: LedgerEntry) -> LedgerEntry:
     count = max(kept.trials.count, other.trials.count)
     independent = max(kept.trials.independent, other.trials.independent)
-    return kept.but(trials=Trials(count=count, independent=independent))
+    until = kept.until if kept.until == other.until else None
+    return kept.but(trials=Trials(count=count, independent=independent), until=until)
 
 
 MERGES: dict[str, Callable[[Any, Any], Any]] = {

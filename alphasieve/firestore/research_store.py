@@ -5,6 +5,7 @@ read only by its key, and the key of a holdout's returns is kept with its campai
 """
 
 from collections.abc import Mapping
+from datetime import datetime
 
 from alphasieve.firestore.collection import Collection
 from alphasieve.firestore.documents import Documents
@@ -29,13 +30,21 @@ class ResearchStore:
     def experiments_of(self, operation_id: str) -> list[StoredExperiment]:
         return self.experiments.find({"operation_id": operation_id}, order_by="cycle")
 
-    def record_trials(self, key: str, seal: str, command: str, name: str, trials: Trials) -> None:
+    def record_trials(
+        self,
+        key: str,
+        seal: str,
+        command: str,
+        name: str,
+        trials: Trials,
+        until: datetime | None = None,
+        later: int = 0,
+    ) -> None:
         """Count trials under a key of `schemas.keys`, unless they have been counted before."""
-        self.ledger.create(
-            LedgerEntry(
-                id=key, seal=seal, at=now(), command=command, strategy_name=name, trials=trials
-            )
+        entry = LedgerEntry(
+            id=key, seal=seal, at=now(), command=command, strategy_name=name, trials=trials
         )
+        self.ledger.create(entry.but(until=until, later=later))
 
     def trials_under(self, seals: list[str]) -> Trials:
         def total(name: str) -> float:

@@ -1,5 +1,6 @@
 """The keeper of a market's sealed bars."""
 
+import math
 import threading
 from collections.abc import Sequence
 from functools import cached_property
@@ -22,6 +23,7 @@ from alphasieve.schemas.settings import SEARCH
 from alphasieve.tools.backtest.notes import cost_notes
 from alphasieve.tools.data.market import Market
 from alphasieve.tools.evidence.alpha import detectable_sharpe, opening_level, p_value
+from alphasieve.tools.evidence.assessment import LUCK_LEVEL
 from alphasieve.tools.evidence.champion import (
     MIN_HOLDOUT_DAYS,
     evidence_for,
@@ -30,7 +32,9 @@ from alphasieve.tools.evidence.champion import (
     smallest_edge,
 )
 from alphasieve.tools.evidence.returns import DailyReturns
+from alphasieve.tools.evidence.rivals import less_likeness
 from alphasieve.tools.evidence.split import span, years_between
+from alphasieve.tools.evidence.trials import t_needed
 from alphasieve.tools.progress import unwatched
 from alphasieve.tools.scenarios.engine import Trained
 from alphasieve.tools.scenarios.trading import TradingEngine
@@ -101,7 +105,27 @@ class MarketKeeper:
         """An earlier champion has had its verdict, so a campaign stands on its own finds."""
 
     def choose_champion(self, experiments: Sequence[Experiment]) -> Experiment | None:
-        return pick_champion(experiments)
+        """A book's score is from fewer years than a rule's, and it has fewer rivals to beat.
+
+        So the best of each kind are compared by whether they stand out, and then in validation.
+        """
+        books = [experiment for experiment in experiments if experiment.strategy.is_mined]
+        others = [experiment for experiment in experiments if not experiment.strategy.is_mined]
+        finalists = list(filter(None, map(pick_champion, (books, others))))
+        if len(finalists) < 2:
+            return next(iter(finalists), None)
+
+        def merit(finalist: Experiment) -> tuple[bool, float]:
+            edge = finalist.validation_edge
+            return self.stands_out(finalist, experiments), edge.alpha_sharpe if edge else -math.inf
+
+        return max(finalists, key=merit)
+
+    def stands_out(self, experiment: Experiment, rivals: Sequence[Experiment]) -> bool:
+        """Whether it beats what luck gives the best of the trials on its own bars."""
+        edge, trials = experiment.research_edge, self._validation_trials(experiment, rivals)
+        needed = t_needed((trials or self.trials()).independent, LUCK_LEVEL)
+        return edge is not None and edge.t_statistic >= needed
 
     def prepare_confirmation(self, chosen: Experiment | None) -> Experiment | None:
         """The user's choice as it will be run. Raises whatever would waste the opening.
@@ -135,14 +159,17 @@ class MarketKeeper:
         return pinned
 
     def conclude(self, champion: Experiment | None, rivals: Sequence[Experiment]) -> Conclusion:
-        def returns(key: str) -> DailyReturns:
-            return DailyReturns.from_bytes(self._store.files.get(key))
-
-        trials, evidence = self.trials(), None
+        trials, evidence, returns = self.trials(), None, self._returns
+        own = self._validation_trials(champion, rivals) if champion else None
+        start, end = span(self.engine.research)
+        years = years_between(self.scenario.split.validation_start if own else start, end)
         if champion and champion.returns:
             stress = self.engine.stress(champion.strategy, self._trained(champion))
             others = [returns(rival.returns) for rival in rivals if rival.returns]
-            evidence = evidence_for(champion, returns(champion.returns), others, trials, stress)
+            evidence = evidence_for(
+                champion, returns(champion.returns), others, own or trials, stress
+            )
+            evidence = evidence and evidence.but(validation_trials=own)
         stored = self._store.experiments.require(champion.id) if champion else None
         is_repriced = champion and stored and champion.context != stored.context
         return Conclusion(
@@ -151,7 +178,7 @@ class MarketKeeper:
             repriced=champion if is_repriced else None,
             champion=champion.id if champion else None,
             evidence=evidence,
-            detectable_sharpe=smallest_edge(trials, years_between(*span(self.engine.research))),
+            detectable_sharpe=smallest_edge(own or trials, years),
         )
 
     def cite(self, champion: Experiment, conclusion: Conclusion) -> Conclusion | None:
@@ -241,6 +268,19 @@ class MarketKeeper:
             figures=result.figures,
             returns=self._store.files.put(returns) if returns else None,
         )
+
+    def _validation_trials(
+        self, experiment: Experiment, rivals: Sequence[Experiment]
+    ) -> Trials | None:
+        """`None` for a figure that is from the training window too."""
+        if not (experiment.is_judged_on_validation and experiment.returns):
+            return None
+        runs = [self._returns(rival.returns) for rival in rivals if rival.returns]
+        trials = self._sealed.validation_trials()
+        return less_likeness(trials, runs, self._returns(experiment.returns))
+
+    def _returns(self, key: str) -> DailyReturns:
+        return DailyReturns.from_bytes(self._store.files.get(key))
 
     def _trained(self, experiment: Experiment) -> Trained:
         weights = self._store.files.get(experiment.weights) if experiment.weights else None

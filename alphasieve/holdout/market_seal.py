@@ -17,6 +17,7 @@ from alphasieve.schemas.seal import Look, Opening, Seal, Split, Trials, Unsealed
 from alphasieve.tools.data.market import Market
 from alphasieve.tools.data.sessions import day_start, session_of
 from alphasieve.tools.evidence.probes import probes_of, recognises
+from alphasieve.tools.evidence.rivals import trials_from
 from alphasieve.tools.evidence.split import moment_label, span, split_time, trading_days
 
 R = TypeVar("R", Seal, UnsealedUse)
@@ -86,8 +87,16 @@ class MarketSeal:
         return research
 
     def trials(self) -> Trials:
+        return self.store.trials_under(self._ledgers())
+
+    def validation_trials(self) -> Trials:
+        """Those that were scored on any bar of the validation window."""
+        entries = (e for key in self._ledgers() for e in self.store.ledger.find({"seal": key}))
+        return trials_from(self.seal.split.validation_start, entries)
+
+    def _ledgers(self) -> list[str]:
         ledgers = {key for seal in self.seals for key in (seal.id, *seal.joined)}
-        return self.store.trials_under(sorted(ledgers | {use.id for use in self._unsealed_uses}))
+        return sorted(ledgers | {use.id for use in self._unsealed_uses})
 
     def runs_before_seal(self) -> RunsBeforeSeal | None:
         if not (uses := self._unsealed_uses):

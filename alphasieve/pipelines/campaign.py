@@ -1,14 +1,16 @@
 """The `campaign` task: rounds of cycles, with memory updated between them, then a verdict."""
 
 import asyncio
+import math
 import time
 from dataclasses import dataclass, field, replace
-from typing import Self
+from typing import Any, Self
 
 from google.adk.agents import BaseAgent
 from google.adk.agents.invocation_context import InvocationContext
 
 from alphasieve.agents.adk import Events, SubRun, children, event
+from alphasieve.holdout.market import MarketKeeper
 from alphasieve.pipelines.rounds import (
     Round,
     RoundPlan,
@@ -101,6 +103,9 @@ class _Search:
     def next_round(self) -> RoundPlan:
         research, campaign = self.research, self.campaign
         trials = sum((e.training_result.trials for e in self.own), campaign.trials_before)
+        if research.steps.mines:
+            stages = research.run.store.mining.find({"operation_id": campaign.id}, order_by="cycle")
+            trials = sum((s.trials for s in stages if s.cycle <= campaign.cycles_done), trials)
         history = [*self.recalled, *self.own]
         trace = trace_of(research.run.store, research.keeper.scenario, trials, history)
         failed = tuple(failure.design for failure in campaign.failures if failure.design)
@@ -128,6 +133,8 @@ class _Search:
             limit = "cycles"
         if not limit and request.minutes and seconds >= 60 * request.minutes:
             limit = "time"
+        if not limit and done >= (request.min_cycles or math.inf) and self._has_a_book(own):
+            limit = "evidence"
         store = self.research.run.store
         learn(store, played.experiments)
         campaign = self.campaign.but(
@@ -135,6 +142,14 @@ class _Search:
         )
         store.campaigns.put(campaign)
         return replace(self, campaign=campaign, own=own)
+
+    def _has_a_book(self, own: list[Any]) -> bool:
+        """More cycles would then only raise the bar for it."""
+        keeper = self.research.keeper
+        if not (self.research.steps.mines and isinstance(keeper, MarketKeeper)):
+            return False
+        champion = keeper.choose_champion(own)
+        return bool(champion and champion.strategy.is_mined and keeper.stands_out(champion, own))
 
     def _broken_off(self, done: int, last_stored: int, latest: Failure) -> CampaignError:
         streak = done - last_stored

@@ -4,7 +4,8 @@
                               +------ rejected --+------+
 
 It has two stages, because a campaign makes a round's designs one by one and then runs them all at
-once. Each costly step leaves a checkpoint in our own store, since ADK's resume would run all again.
+once. A campaign that mines first chooses what to work on, and may mine before it designs a book.
+Each costly step leaves a checkpoint in our own store, since ADK's resume would run all again.
 """
 
 import asyncio
@@ -20,8 +21,10 @@ from alphasieve.agents.backtester import Backtester
 from alphasieve.agents.designer import GivenDesign, SearchDesigner
 from alphasieve.agents.gates import BacktestGate, TrainingGate
 from alphasieve.agents.loader import Loader
+from alphasieve.agents.miner import Allocator, BookDesigner, FactorMiner
 from alphasieve.agents.recorder import Recorder
 from alphasieve.agents.state import (
+    ARMS,
     DESIGN,
     EVALUATION,
     EXPERIMENT,
@@ -60,9 +63,13 @@ class DesignStage(CycleStage):
     """From the trace in its branch's state to a design, or to all that an earlier attempt did."""
 
     name: str = "design"
-    sub_agents: list[BaseAgent] = children(SearchDesigner, GivenDesign)
+    sub_agents: list[BaseAgent] = children(
+        SearchDesigner, GivenDesign, Allocator, FactorMiner, BookDesigner
+    )
 
     def steps(self, state: BranchState) -> Iterator[Agent[StepContext]]:
+        if DESIGN not in state and self.context.mines:
+            yield from self._book_steps(state)
         if DESIGN in state:
             return
         engine, model = self.context.engine, self.context.designer_model
@@ -78,6 +85,17 @@ class DesignStage(CycleStage):
             from alphasieve.agents.llm.table_designer import TableDesigner
 
             yield TableDesigner(model=model, engine=engine)
+
+    def _book_steps(self, state: BranchState) -> Iterator[Agent[StepContext]]:
+        engine, model = self.context.engine, self.context.designer_model
+        yield self.child(Allocator)
+        if state[ARMS][0] == "factors":
+            if model and isinstance(engine, TradingEngine):
+                from alphasieve.agents.llm.factor_proposer import FactorProposer
+
+                yield FactorProposer(model=model, engine=engine)
+            yield self.child(FactorMiner)
+        yield self.child(BookDesigner)
 
     async def _run_async_impl(self, ctx: InvocationContext) -> Events:
         if done := await asyncio.to_thread(self._done_before, self.context.state(ctx)):

@@ -7,6 +7,7 @@ from google.adk.agents import BaseAgent
 from google.adk.agents.invocation_context import InvocationContext
 
 from alphasieve.agents.adk import Agent, Events, children, event, fan_out, returning
+from alphasieve.agents.miner import MINER
 from alphasieve.agents.recorder import RECORDER
 from alphasieve.agents.state import DESIGN, EXPERIMENT, TRACE, Delta
 from alphasieve.agents.step import StepContext
@@ -89,7 +90,7 @@ class Round(Agent[RoundPlan]):
         failures: dict[str, Exception] = {}
         async for step in fan_out(ctx, branches, failures):
             changes = step.actions.state_delta
-            if step.author == RECORDER or (step.author in _ASKING and not changes):
+            if step.author in (RECORDER, MINER) or (step.author in _ASKING and not changes):
                 yield step
             elif changes:
                 yield step.model_copy(update={"content": None})

@@ -1,5 +1,6 @@
 """What a task returns, and how research is set up. The data is split before any step gets it."""
 
+import re
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any
@@ -14,7 +15,8 @@ from alphasieve.schemas.backtest import Costs
 from alphasieve.schemas.campaign import Campaign
 from alphasieve.schemas.errors import DataError
 from alphasieve.schemas.record import now
-from alphasieve.schemas.requests import ResearchOptions
+from alphasieve.schemas.requests import CampaignRequest, ResearchOptions
+from alphasieve.schemas.settings import SEARCH
 from alphasieve.services.operations import Run
 from alphasieve.tools.backtest import amended, costs_for
 from alphasieve.tools.cores import cores
@@ -24,6 +26,7 @@ from alphasieve.tools.scenarios.engine import TableEngine
 from alphasieve.tools.scenarios.trading import TradingEngine
 
 _JOBS_ON_A_CLUSTER = 256  # their threads here only wait
+_FACTORS = re.compile(r"\bfactors?\b|因子", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -91,12 +94,23 @@ def set_up(run: Run, request: ResearchOptions, costs: Costs | None = None) -> Re
         engine=keeper.engine,
         executor=executor,
         threads=threads,
+        workers=workers,
         progress=run.progress,
         fix_split=keeper.fix_split,
         designer_model=designer,
         assessor_model=assessor,
+        mines=_mines(request, keeper.engine),
     )
     return ResearchContext(run, keeper, steps)
+
+
+def _mines(request: ResearchOptions, engine: object) -> bool:
+    """A language model reads more in a brief than code does, so that brief must ask for factors."""
+    if not (isinstance(request, CampaignRequest) and isinstance(engine, TradingEngine)):
+        return False
+    if request.brief and request.model != SEARCH and not _FACTORS.search(request.brief):
+        return False
+    return engine.books is not None
 
 
 def keeper_for(run: Run, request: ResearchOptions, costs: Costs | None = None) -> HoldoutKeeper:

@@ -21,7 +21,7 @@ from alphasieve.schemas.scenario import Scenario, StoredScenario, TableScenario
 from alphasieve.schemas.seal import Trials
 from alphasieve.schemas.usage import Usage
 
-Limit = Literal["cycles", "time", "budget", "ideas"]
+Limit = Literal["cycles", "time", "budget", "ideas", "evidence"]
 
 _Experiment = TypeVar("_Experiment", default=Experiment)
 _Scenario = TypeVar("_Scenario", default=Scenario)
@@ -90,8 +90,9 @@ class CampaignResult(Record, Generic[_Experiment, _Scenario, _Evidence, _Holdout
         runs_before_seal: The backtests and sweeps that ran on this data before it was sealed.
         experiments: Those that the campaign stored, in order.
         failures: The cycles that ended in an error.
-        ended_by: The limit that was reached: `cycles`, `time`, `budget` or `ideas`.
         brief_reading: The phrases of the brief that were followed, and those that were ignored.
+        ended_by: The limit that was reached: `cycles`, `time`, `budget` or `ideas`. It is
+            `evidence` if a book of factors stood out from luck before any of those.
         scenario: The data, split, costs and gates.
         usage: The tokens and money that language models used, if any was called.
 

@@ -5,7 +5,7 @@ from typing import Literal
 from alphasieve.schemas.backtest import Metrics
 from alphasieve.schemas.experiment import Comparison, Edge
 from alphasieve.schemas.record import Instant, Record
-from alphasieve.schemas.seal import Look
+from alphasieve.schemas.seal import Look, Trials
 
 Verdict = Literal["confirmed", "not_confirmed", "nothing_found"]
 
@@ -51,6 +51,11 @@ class Evidence(Record):
     intervals: Intervals | None
     stress: Stress
     years: tuple[Year, ...]
+    validation_trials: Trials | None = None
+    """If it is judged on validation alone, the trials that were scored on those bars.
+
+    It is then weighed against these, and otherwise against all the trials on this data.
+    """
 
 
 class _SharedTest(Record):

@@ -210,6 +210,16 @@ class Experiment(_SharedExperiment):
     research_edge: Edge | None = None
 
     @property
+    def is_judged_on_validation(self) -> bool:
+        """Whether its model was fitted or chosen on the training window, which then proves nothing.
+
+        Example:
+            >>> asyncio.run(alphasieve.start_research("RSI")).experiment.is_judged_on_validation
+            False
+        """
+        return self.strategy.model is not None and self.strategy.model.uses_up_training
+
+    @property
     def pinned_strategy(self) -> StrategyConfig:
         """With the symbols and timeframe that it ran on, whatever the data has gained since."""
         timeframe = self.strategy.timeframe or self.context.timeframes[0]

@@ -2,10 +2,11 @@
 
 import re
 
+from alphasieve.schemas.keys import MINED_PREFIX
 from alphasieve.schemas.record import Instant, Keyed, Record
 from alphasieve.schemas.seal import Trials
 
-MINED_NAME = re.compile(r"\bmined_[0-9a-f]{8}\b")
+MINED_NAME = re.compile(rf"\b{MINED_PREFIX}[0-9a-f]{{8}}\b")
 
 
 class Slice(Record):
@@ -127,11 +128,13 @@ class Pool(Record):
     """All that the miner needs to go on. It is saved after each generation."""
 
     known: tuple[Factor, ...]
-    """From the library and the data's own fields. No return was looked at to choose them."""
+    """From the library and the data's own fields. They are in it whatever they earned."""
     mined: tuple[Factor, ...] = ()
     parents: tuple[str, ...] = ()
     """The formulas that the next generation is bred from, the fittest first."""
     generation: int = 0
+    is_growing: bool = False
+    """Whether the latest stage of mining admitted a factor."""
     outcomes: tuple[Outcome, ...] = ()
 
 
@@ -143,4 +146,6 @@ class MiningStage(Keyed):
     pool: Pool
     last_generation: int
     """The stage is over once the pool has reached this."""
+    has_asked: bool = False
+    """Whether a language model's proposals have been considered."""
     trials: Trials = Trials()

@@ -35,6 +35,9 @@ _TREES = "kind rounds leaves leaf_rows learning_rate input_share"
 _RULES = "target metric group time"
 
 
+MINED_PREFIX = "mined_"
+
+
 @dataclass(frozen=True)
 class Verbatim:
     """Text that enters a key as it is, without quotes."""
@@ -105,14 +108,14 @@ def factor_trial_key(seal: str, market: str, formula: str, timeframe: str, horiz
     return digest(seal, ("factor", market, formula, timeframe, horizon))
 
 
-def mining_trial_key(seal: str, scenario: str, seed: int, pool: str, proposed: list[str]) -> str:
-    """For one generation of the miner, or one set of proposals. `pool` is the pool before it."""
-    return digest(seal, ("mining", scenario, seed, pool, proposed))
+def mining_trial_key(seal: str, scenario: str, seed: int, pool: str, work: list[str]) -> str:
+    """For one step of the miner. `pool` is the pool before it, and `work` what it was given."""
+    return digest(seal, ("mining", scenario, seed, pool, work))
 
 
 def mined_name(formula: str) -> str:
     """The same formula has the same name on any data and in any store."""
-    return f"mined_{digest(formula)[:8]}"
+    return f"{MINED_PREFIX}{digest(formula)[:8]}"
 
 
 def hypothesis_key(seal: str, statement: str) -> str:

@@ -40,6 +40,15 @@ class FieldChoice(Reply):
     fields: Texts
 
 
+class FactorProposal(Reply):
+    hypothesis: str
+    formula: str
+
+
+class FactorProposals(Reply):
+    factors: list[FactorProposal]
+
+
 class ParameterReply(Reply):
     name: str
     default: float

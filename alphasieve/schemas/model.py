@@ -159,10 +159,17 @@ class ModelSpec(_NetworkSettings):
     """Whether a bar needs every input, or half of them. Unset, only networks need every one."""
     ridge: RidgeSettings | None = None
     trees: TreeSettings | None = None
+    mined: bool = False
+    """The inputs were chosen on the training window, so research judges it on later bars alone."""
 
     @property
     def part_kinds(self) -> tuple[PartKind, ...]:
         return (self.kinds or _ENSEMBLE) if self.kind == "ensemble" else (self.kind,)
+
+    @property
+    def uses_up_training(self) -> bool:
+        """Whether its predictions in the training window rest on that window's own returns."""
+        return self.mined or not self.refit_every
 
     @property
     def is_network(self) -> bool:

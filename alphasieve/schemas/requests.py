@@ -22,6 +22,8 @@ MAX_BRIEF_CHARACTERS = 10_000
 MAX_AMENDMENTS = 30
 MAX_AMENDMENT_CHARACTERS = 1_000
 MAX_CYCLES = 2_000
+MIN_CYCLES = 12
+"""The default `min_cycles`, for a campaign that is not told how many cycles to run."""
 
 
 class _SharedOptions(Record):
@@ -111,6 +113,8 @@ class CampaignRequest(ResearchOptions):
     task: Literal["campaign"] = "campaign"
     cycles: int | None = Field(default=None, ge=1, le=MAX_CYCLES)
     minutes: float | None = Field(default=None, gt=0)
+    min_cycles: int | None = Field(default=None, ge=1, le=MAX_CYCLES)
+    """After so many, a book of factors that stands out from luck ends the campaign."""
 
     @property
     def cycles_wanted(self) -> int:

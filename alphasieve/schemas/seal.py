@@ -108,3 +108,7 @@ class LedgerEntry(Keyed):
     command: str
     strategy_name: str
     trials: Trials
+    until: Instant | None = None
+    """The trials were scored on the bars before this. Unset, they may have seen any bar."""
+    later: int = 0
+    """How many of them went on to be scored on later bars, as the chosen point of a grid does."""

@@ -207,6 +207,16 @@ class StrategyConfig(Record):
     constraints: Constraints = Field(default_factory=Constraints)
     metadata: dict[str, JsonValue] = Field(default_factory=dict)
 
+    @property
+    def is_mined(self) -> bool:
+        """Whether its model's inputs were chosen on a training window.
+
+        Example:
+            >>> StrategyConfig(name="up", logic={"entry": "close > open"}).is_mined
+            False
+        """
+        return self.model is not None and self.model.mined
+
     @field_validator("version", mode="before")
     @classmethod
     def _known_version(cls, version: Any) -> Any:

@@ -99,6 +99,8 @@ class ManualRun:
         from alphasieve.tools.training.fitting import walk_forward
 
         self.tell("The model is refitted as it goes, and trades only on bars that it has not seen.")
+        if strategy.config.is_mined:
+            self.tell("Its factors were mined. On the bars that they came from, it looks too good.")
         return {"prediction": walk_forward(strategy, self.market, seed=seed)}
 
     def _count(self, strategy: CompiledStrategy, costs: Costs, seed: int, trials: Trials) -> None:

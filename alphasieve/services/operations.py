@@ -13,7 +13,13 @@ from alphasieve.schemas.errors import StoppedError, UsageError, explain
 from alphasieve.schemas.operation import Operation
 from alphasieve.schemas.record import now
 from alphasieve.schemas.remedies import Command, Option, Remedy
-from alphasieve.schemas.requests import CampaignRequest, ConfirmRequest, Request, read_request
+from alphasieve.schemas.requests import (
+    MIN_CYCLES,
+    CampaignRequest,
+    ConfirmRequest,
+    Request,
+    read_request,
+)
 from alphasieve.schemas.settings import Settings
 from alphasieve.services.datasets import anchored, changed, open_data
 from alphasieve.services.liveness import alive
@@ -137,7 +143,8 @@ def _settled(store: Store, settings: Settings, request: Request, market: Market 
         data = unset or settings.data
     request = request.but(data=anchored(data, settings), model=request.model or settings.model)
     if isinstance(request, CampaignRequest):
-        return request.but(cycles=request.cycles_wanted)
+        least = request.min_cycles or (None if request.cycles else MIN_CYCLES)
+        return request.but(cycles=request.cycles_wanted, min_cycles=least)
     return request
 
 

@@ -61,6 +61,8 @@ class Findings:
     rejection: Rejection | None
     trials: Trials
     """All on this data, this experiment's included."""
+    is_mined: bool = False
+    """Then its figures are from validation alone, which few of those trials have seen."""
 
     @property
     def rating(self) -> Rating:
@@ -116,7 +118,12 @@ class Findings:
             f"Its alpha Sharpe was {ratio(training.alpha_sharpe)} in training and "
             f"{ratio(metrics.alpha_sharpe)} in validation."
         ]
-        if edge:
+        if edge and self.is_mined:
+            notes.append(
+                f"Its alpha has a t statistic of {edge.t_statistic:.2f} in validation, which "
+                "neither the miner nor the fit had seen. Its training figures prove nothing."
+            )
+        elif edge:
             notes.append(
                 f"Its alpha has a t statistic of {edge.t_statistic:.2f}. {self._against_luck()}"
                 f"{', which it does' if edge.t_statistic >= self.t_needed else ''}."

@@ -9,7 +9,7 @@ import numpy as np
 
 from alphasieve.schemas.backtest import Metrics
 from alphasieve.schemas.evidence import Evidence, Stress, Year
-from alphasieve.schemas.experiment import Experiment, StoredExperiment
+from alphasieve.schemas.experiment import Edge, Experiment, StoredExperiment
 from alphasieve.schemas.memory import E, best_first
 from alphasieve.schemas.seal import Trials
 from alphasieve.tools.evidence.alpha import MIN_DAYS
@@ -42,6 +42,17 @@ def price_of_complexity(strategy: CompiledStrategy) -> float:
     joins = [sum(map(_is_join, walk(rules[name]))) for name in _ENTRIES if name in rules]
     additions = max(joins, default=0) + sum(name in rules for name in (*_STOPS, "filter"))
     return _NUMBER * numbers + _ADDITION * additions
+
+
+def book_score(edge: Edge, returns: DailyReturns, metrics: Metrics) -> float:
+    """The t statistic with costs charged once more, since an edge fades and its costs do not.
+
+    There is no charge for complexity, which has had no way to fit the bars of validation.
+    """
+    years = len(returns.sessions) / returns.per_year
+    yearly_costs = metrics.costs_paid / float(np.cumprod(1 + returns.strategy).mean()) / years
+    error = edge.alpha / edge.t_statistic if edge.alpha * edge.t_statistic > 0 else math.inf
+    return edge.t_statistic - yearly_costs / error
 
 
 def _is_join(term: Term) -> bool:

@@ -6,8 +6,9 @@ holes. A batch of formulas becomes one list of steps, in which each distinct sub
 The steps are the registry's own kernels, so the values are the evaluator's but for rounding.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,7 +23,9 @@ from alphasieve.tools.formulas.kernels.cells import read_only
 
 Singles = NDArray[np.float32]
 
-_LANES = 32
+_Places = NDArray[np.uint32]
+
+_LANES = 64
 _LEAF_BYTES = 512 * 2**20
 
 
@@ -71,10 +74,10 @@ class _Strip:
     span: slice
     """Where it lies in an array that holds all the strips."""
     lanes: int
-    picks: Ints
+    picks: _Places
     """The scored cells, in the flattened strip."""
-    places: Ints
-    """Where those go in the flattened table."""
+    picked: slice
+    """Where those lie among the scored cells of all the strips."""
 
 
 @dataclass(frozen=True)
@@ -83,6 +86,7 @@ class _Step:
     inputs: tuple[int, ...]
     """Registers."""
     output: int
+    is_ufunc: bool = False
 
 
 class BatchEvaluator:
@@ -90,29 +94,23 @@ class BatchEvaluator:
 
     def __init__(self, evaluator: Evaluator, cells: Cells) -> None:
         self._evaluator, self.cells = evaluator, cells
-        self._strips, self._sources = _strips_of(evaluator.panel.present, cells)
+        self._strips, self._sources, self._order = _strips_of(evaluator.panel.present, cells)
         self._leaves = Memo(max(_LEAF_BYTES, 8 * self._sources.nbytes))
 
-    def values(self, terms: Sequence[Term]) -> Singles:
-        """Return a table of the cells for each term, with NaN where it is undefined."""
+    def values(self, terms: Sequence[Term]) -> Iterator[Singles]:
+        """Yield a table of the cells for each term, with NaN where it is undefined."""
         plan = _Plan(terms)
         leaves = {register: self._leaf(term) for register, term in plan.leaves.items()}
-        out = np.empty((len(terms), *self.cells.shape), np.float32)
-        out[:, ~self.cells.filled] = np.nan
+        # Strip after strip, since writing straight into the tables would miss the cache each time.
+        picked = np.empty((len(terms), len(self.cells.places) + 1), np.float32)
+        picked[:, -1] = np.nan
         with np.errstate(all="ignore"):
             for strip in self._strips:
-                shape = ((strip.span.stop - strip.span.start) // strip.lanes, strip.lanes)
-                held: dict[int, object] = dict(plan.settings)
-                held |= {r: np.broadcast_to(x, shape) for r, x in plan.constants.items()}
-                held |= {r: values[strip.span].reshape(shape) for r, values in leaves.items()}
-                for step, spent in zip(plan.steps, plan.spent, strict=True):
-                    held[step.output] = values = step.compute(*(held[r] for r in step.inputs))
-                    for position in plan.results.get(step.output, ()):
-                        flat = read_only(values).ravel()
-                        _deliver(flat, strip.picks, strip.places, out[position].ravel())
-                    for register in spent:
-                        del held[register]
-        return out
+                plan.run(strip, leaves, picked[:, strip.picked])
+        for values in picked:
+            table = np.empty(self.cells.shape, np.float32)
+            _gather(values, self._order, table.ravel())
+            yield table
 
     def _leaf(self, term: Term) -> Floats:
         def laid_out() -> Floats:
@@ -144,6 +142,23 @@ class _Plan:
         for register, at in last_use.items():
             self.spent[at].append(register)
 
+    def run(self, strip: _Strip, leaves: Mapping[int, Floats], picked: Singles) -> None:
+        shape = ((strip.span.stop - strip.span.start) // strip.lanes, strip.lanes)
+        held: dict[int, Any] = dict(self.settings)
+        held |= {r: np.broadcast_to(value, shape) for r, value in self.constants.items()}
+        held |= {r: values[strip.span].reshape(shape) for r, values in leaves.items()}
+        for step, spent in zip(self.steps, self.spent, strict=True):
+            inputs, options = [held[register] for register in step.inputs], {}
+            if step.is_ufunc:
+                # An input that has no other use is still in the cache, so the result goes there.
+                free = (held[r] for r in step.inputs if r in spent and held[r].flags.writeable)
+                options["out"] = next(free, None)
+            held[step.output] = values = step.compute(*inputs, **options)
+            for position in self.results.get(step.output, ()):
+                _gather(read_only(values).ravel(), strip.picks, picked[position])
+            for register in spent:
+                del held[register]
+
     def _register(self, term: Term) -> int:
         if term in self._registers:
             return self._registers[term]
@@ -155,7 +170,7 @@ class _Plan:
                 self._setting(settings[at]) if at in settings else self._register(argument)
                 for at, argument in enumerate(term.arguments)
             ]
-            return self._step(term, function.compute, inputs)
+            return self._step(term, function.compute, inputs, function.ufunc)
         register = self._new(term)
         if isinstance(term, Constant):
             self.constants[register] = term.value
@@ -168,23 +183,30 @@ class _Plan:
         self.settings[register] = value
         return register
 
-    def _step(self, key: object, compute: Callable[..., Floats], inputs: list[int]) -> int:
-        self.steps.append(_Step(compute, tuple(inputs), self._new(key)))
+    def _step(
+        self, key: object, compute: Callable[..., Floats], inputs: list[int], is_ufunc: bool = False
+    ) -> int:
+        self.steps.append(_Step(compute, tuple(inputs), self._new(key), is_ufunc))
         return self.steps[-1].output
 
     def _new(self, key: object) -> int:
         return self._registers.setdefault(key, len(self._registers))
 
 
-def _strips_of(present: Bools, cells: Cells) -> tuple[list[_Strip], Ints]:
-    """The strips, and the place in the flattened panel of each of their cells (-1: no bar)."""
+def _strips_of(present: Bools, cells: Cells) -> tuple[list[_Strip], Ints, _Places]:
+    """The strips, the panel's cell for each of theirs (-1: no bar), and the order of their picks.
+
+    The last gives, for each cell of the table, its place among the picks. An empty cell has the
+    place just after them.
+    """
     place_of = np.full(present.shape, -1)
     place_of.ravel()[cells.sources] = cells.places
     needed = present & np.logical_or.accumulate(cells.chosen[::-1], axis=0)[::-1]
     lengths = needed.sum(axis=0)
     # Symbols of a like length go together, so that little of a strip is empty.
     columns = np.argsort(-lengths, kind="stable")[: np.count_nonzero(lengths)]
-    strips, parts, start = [], [np.empty(0, np.int64)], 0
+    order = np.full(cells.filled.size, len(cells.places), np.uint32)
+    strips, parts, start, taken = [], [np.empty(0, np.int64)], 0, 0
     for first in range(0, len(columns), _LANES):
         group = columns[first : first + _LANES]
         sources = np.full((lengths[group[0]], len(group)), -1)
@@ -192,15 +214,16 @@ def _strips_of(present: Bools, cells: Cells) -> tuple[list[_Strip], Ints]:
             rows = np.flatnonzero(needed[:, column])
             sources[: len(rows), lane] = rows * present.shape[1] + column
         places = np.where(sources < 0, -1, place_of.ravel()[sources]).ravel()
-        picks = np.flatnonzero(places >= 0)
-        picks = picks[np.argsort(places[picks], kind="stable")]
-        strips.append(_Strip(slice(start, start + sources.size), len(group), picks, places[picks]))
+        picks = np.flatnonzero(places >= 0).astype(np.uint32)
+        order[places[picks]] = np.arange(taken, taken + len(picks))
+        span, picked = slice(start, start + sources.size), slice(taken, taken + len(picks))
+        strips.append(_Strip(span, len(group), picks, picked))
         parts.append(sources.ravel())
-        start += sources.size
-    return strips, np.concatenate(parts)
+        start, taken = span.stop, picked.stop
+    return strips, np.concatenate(parts), order
 
 
 @kernel
-def _deliver(values: Floats, picks: Ints, places: Ints, table: Singles) -> None:
-    for cell in range(len(picks)):
-        table[np.uint64(places[cell])] = values[np.uint64(picks[cell])]
+def _gather(values: Floats | Singles, places: _Places, out: Singles) -> None:
+    for cell in range(len(places)):
+        out[cell] = values[places[cell]]

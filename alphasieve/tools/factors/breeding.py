@@ -11,7 +11,6 @@ from alphasieve.tools.factors.units import (
     RATIO,
     Unit,
     UnitError,
-    require_comparable,
     unit_of,
 )
 from alphasieve.tools.formulas import FUNCTIONS, Call, Constant, Field, Term, bind, unparse, walk
@@ -74,7 +73,7 @@ class Breeder:
                 break
             try:
                 child = bind(self._child(terms), {})
-                require_comparable(child, self._units)
+                self._vocabulary.check(child)
             except (UnitError, FormulaError):
                 continue
             if isinstance(child, Call) and child.size <= MOST_CALLS and not _is_idle(child):

@@ -1,9 +1,9 @@
 """The fields of a dataset that factors may read, and the known factors that those allow."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from functools import cached_property, lru_cache, partial
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -11,12 +11,23 @@ from alphasieve.schemas.errors import FormulaError
 from alphasieve.schemas.factors import Factor
 from alphasieve.schemas.scenario import Environment
 from alphasieve.tools.data.market import Market
-from alphasieve.tools.factors.units import MONEY, PRICE, RATIO, VOLUME, Unit, base_unit
+from alphasieve.tools.factors.units import (
+    MONEY,
+    PRICE,
+    RATIO,
+    TRADED_PRICE,
+    VOLUME,
+    Unit,
+    UnitError,
+    base_unit,
+    require_comparable,
+)
 from alphasieve.tools.formulas import Field, Scope, Term, fields_in, parse, unparse
 from alphasieve.tools.formulas.library.known import KNOWN
 from alphasieve.tools.formulas.library.qlib import FACTORS
 from alphasieve.tools.formulas.market_value import MARKET_VALUE
 from alphasieve.tools.formulas.membership import IN_UNIVERSE
+from alphasieve.tools.formulas.price_levels import level_uses
 from alphasieve.tools.strategy import manifest_of
 
 _MOST_OWN_FIELDS = 40
@@ -42,18 +53,24 @@ class Vocabulary:
 
     def read(self, formula: str) -> Term:
         """The term as it is written, without the compiler's care for a changing universe."""
-        return self._read(formula)
+        return _parsed(formula, self)
 
     @cached_property
-    def _read(self) -> Callable[[str], Term]:
-        scope = Scope({name: f for name, f in self.names.items() if f != IN_UNIVERSE.name})
-        return lru_cache(maxsize=4_096)(partial(parse, scope=scope))
+    def plain_scope(self) -> Scope:
+        return Scope({name: f for name, f in self.names.items() if f != IN_UNIVERSE.name})
 
     def allows(self, formula: str) -> bool:
         try:
-            return fields_in(self.read(formula)) <= self.units.keys()
-        except FormulaError:
+            self.check(self.read(formula))
+        except (FormulaError, UnitError):
             return False
+        return True
+
+    def check(self, term: Term) -> None:
+        """Raise a `UnitError` unless it makes sense, and would pass the check on looking ahead."""
+        require_comparable(term, self.units)
+        for use in level_uses(term, "model", self.names.values()):
+            raise UnitError(str(use))
 
     def known_factors(self) -> list[Factor]:
         """The library's, and then each of the data's own fields that none of those reads."""
@@ -61,6 +78,7 @@ class Vocabulary:
             Factor(name=name, formula=known.formula, source="library", hypothesis=known.source)
             for name, known in KNOWN.items()
             if self._suits(name, known.family) and self.allows(known.formula)
+            if name not in self.names
         ]
         read = {name for factor in factors for name in fields_in(self.read(factor.formula))}
         return factors + [
@@ -71,7 +89,10 @@ class Vocabulary:
 
     def first_candidates(self) -> Iterator[str]:
         """What the miner starts from: Alpha158, and plain changes of the data's own fields."""
-        yield from filter(self.allows, FACTORS.values())
+        for formula in FACTORS.values():
+            # The small numbers that keep a divisor from being zero have no unit.
+            plain = formula.replace(" + 1e-12", "").replace("log(volume + 1)", "volume")
+            yield from filter(self.allows, [plain])
         for field in map(unparse, map(Field, self.own_fields)):
             for bars in (5, 20, 60, 250):
                 yield from (f"{name}({field}, {bars})" for name in ("change", "zscore", "sma"))
@@ -82,11 +103,18 @@ class Vocabulary:
         return family != "trend"  # across symbols, that is momentum again
 
 
+@lru_cache(maxsize=4_096)
+def _parsed(formula: str, vocabulary: Vocabulary) -> Term:
+    return parse(formula, vocabulary.plain_scope)
+
+
 def vocabulary_of(market: Market, environment: Environment, pooled: bool) -> Vocabulary:
     manifest = manifest_of(market)
     has_range = len(market.closes_only.intersection(market.symbols)) < len(market.symbols) / 2
     prices = ["close", "raw_close", *(("open", "high", "low", "vwap") if has_range else ())]
     units = {name: PRICE for name in prices if name in market.fields}
+    if "adj_close" in market.fields:
+        units |= dict.fromkeys(units.keys() & {"raw_close", "vwap"}, TRADED_PRICE)
     informative = [name for name in environment.fields if not _is_sparse(market, name)]
     own: list[str] = []
     for field in manifest.fields:

@@ -18,7 +18,7 @@ from alphasieve.tools.evidence.trials import BLOCKS, independent_trials
 from alphasieve.tools.factors.breeding import Breeder
 from alphasieve.tools.factors.library import Vocabulary
 from alphasieve.tools.factors.screen import Score
-from alphasieve.tools.factors.units import UnitError, require_comparable
+from alphasieve.tools.factors.units import UnitError
 from alphasieve.tools.formulas import Call, Term, unparse
 
 Scorer = Callable[[Sequence[str], tuple[str, ...]], list[Score]]
@@ -53,26 +53,25 @@ class Miner:
     score: Scorer
     seed: int
 
-    def first_pool(self, stored: Sequence[Factor] = ()) -> Pool:
+    def first_pool(self, stored: Sequence[Factor] = ()) -> tuple[Pool, Trials]:
         """The known factors that the data can give, and those that earlier campaigns mined."""
-        known = self.vocabulary.known_factors()
-        scores = self.score([factor.formula for factor in known], ())
-        return Pool(
-            known=[
-                factor
-                for factor, score in zip(known, scores, strict=True)
-                if score.coverage >= _LEAST_KNOWN_COVERAGE
-            ],
-            mined=[factor for factor in stored if self.vocabulary.allows(factor.formula)][
-                :MOST_MINED
-            ],
-        )
+        candidates = self.vocabulary.known_factors()
+        scores = self.score([factor.formula for factor in candidates], ())
+        known = [
+            factor.but(ic=score.sign * score.ic, gain=abs(score.gain), turnover=score.turnover)
+            for factor, score in zip(candidates, scores, strict=True)
+            if score.coverage >= _LEAST_KNOWN_COVERAGE
+        ]
+        mined = [factor for factor in stored if not self.refusal(factor.formula)]
+        return Pool(known=known, mined=mined[:MOST_MINED]), _trials(scores)
 
     def next_generation(self, pool: Pool) -> tuple[Pool, Trials]:
         """Breed, score, and admit the fittest if the days that were held back agree."""
         candidates = list(pool.parents)
         if pool.generation == 0:
-            candidates += self._sound(list(self.vocabulary.first_candidates()))
+            candidates += map(
+                unparse, map(self.vocabulary.read, self.vocabulary.first_candidates())
+            )
         breeder = Breeder(self.vocabulary, f"{self.seed} {pool.generation} {_formulas(pool)}")
         candidates += breeder.offspring(pool.parents, max(GENERATION - len(candidates), 0))
         scores = self.score(sorted(set(candidates)), _formulas(pool))
@@ -119,19 +118,12 @@ class Miner:
                 return f"it has {_calls(term)} operations, and the limit is {MOST_PROPOSED_CALLS}."
             if _fetches(term):
                 return "it reads other timeframes or named symbols."
-            require_comparable(term, self.vocabulary.units)
+            self.vocabulary.check(term)
         except FormulaError as error:
             return str(error)
         except UnitError as error:
             return f"{error}."
         return None
-
-    def _sound(self, formulas: Sequence[str]) -> list[str]:
-        # Alpha158 adds a tiny number to what it divides by, and that has no unit.
-        texts = [
-            formula.replace(" + 1e-12", "").replace("volume + 1", "volume") for formula in formulas
-        ]
-        return [unparse(self.vocabulary.read(text)) for text in texts if not self.refusal(text)]
 
     def _fitness(self, score: Score) -> float:
         if score.coverage < _LEAST_COVERAGE or score.likeness > _MOST_LIKENESS:
@@ -185,7 +177,7 @@ class Miner:
         mined = list(pool.mined)
         if len(mined) >= MOST_MINED:
             mined.remove(min(mined, key=lambda other: other.gain or 0))
-        return pool.but(mined=[*mined, factor])
+        return pool.but(mined=[*mined, factor], is_growing=True)
 
 
 def _formulas(pool: Pool) -> tuple[str, ...]:

@@ -10,9 +10,10 @@ from alphasieve.tools.factors.batch import Singles
 from alphasieve.tools.formulas.kernels import kernel
 from alphasieve.tools.formulas.kernels.cells import read_only
 
-_Keys = NDArray[np.uint64]
+_Keys = NDArray[np.uint32]
 
 LEAST_SYMBOLS = 3
+_LARGEST_ANCHOR = 1e30  # so that no difference from it overflows
 _CHUNK = 32_768  # cells at a time, which keeps their keys in the processor's cache
 
 
@@ -21,58 +22,97 @@ def standard_ranks(values: Singles) -> Singles:
 
     Ties share their mean rank. An undefined value gets 0, and so does a row of equal values.
     """
-    out = np.empty(values.shape, np.float32)
-    bits, step = read_only(values).view(np.uint32), max(1, _CHUNK // values.shape[1])
-    buffer = np.empty((step, values.shape[1]), np.uint64)
+    out, values = np.empty(values.shape, np.float32), read_only(values)
+    step, mask = max(1, _CHUNK // values.shape[1]), 2 ** values.shape[1].bit_length() - 1
+    buffer = np.empty((step, values.shape[1]), np.float32)
     for first in range(0, len(values), step):
-        chunk = bits[first : first + step]
-        keys = buffer[: len(chunk)]
-        # NumPy sorts integers with SIMD several times as fast as it sorts the places of floats.
-        _keys(chunk, keys)
+        chunk = values[first : first + step]
+        keys = buffer[: len(chunk)].view(np.uint32)
+        # NumPy sorts small integers with SIMD several times as fast as it sorts places by floats.
+        _keys(chunk, mask, buffer, keys)
         keys.sort(axis=1)
-        _ranks(keys, out[first : first + step])
+        _ranks(chunk, keys, mask, out[first : first + step])
     return out
 
 
 @kernel
-def _keys(bits: NDArray[np.uint32], keys: _Keys) -> None:
-    """Integers in the order of the floats, undefined ones last, with the column in the low half."""
-    for row in range(len(bits)):
-        for column in range(bits.shape[1]):
-            size = np.int64(bits[row, column]) & 0x7FFFFFFF
-            signed = 0x80000000 + (-size if bits[row, column] >> 31 else size)
-            order = signed if size < 0x7F800000 else 0xFFFFFFFF
-            keys[row, column] = (np.uint64(order) << np.uint64(32)) | np.uint64(column)
+def _keys(values: Singles, mask: int, shifted: Singles, keys: _Keys) -> None:
+    """Integers in the order of the floats, undefined ones last, with the column in the low bits.
+
+    That leaves out the last bits of a value, so each is first measured from another in its row.
+    `shifted` and `keys` are the same memory.
+    """
+    for row in range(len(values)):
+        given, bits, anchor = values[row], keys[row], np.float32(0)
+        for value in given:
+            if abs(value) < _LARGEST_ANCHOR:
+                anchor = value
+                break
+        for column in range(len(given)):
+            shifted[row, column] = given[column] - anchor
+        for column in range(len(bits)):
+            size = np.int32(bits[column] & 0x7FFFFFFF)
+            signed = np.uint32(0x80000000 + (-size if bits[column] >> 31 else size))
+            order = signed if size < 0x7F800000 else np.uint32(0xFFFFFFFF)
+            bits[column] = (order & ~mask) | column
 
 
 @kernel
-def _ranks(keys: _Keys, out: Singles) -> None:
-    half, low = np.uint64(32), np.uint64(0xFFFFFFFF)
+def _ranks(values: Singles, keys: _Keys, mask: int, out: Singles) -> None:
     for row in range(len(keys)):
-        ordered, ranks = keys[row], out[row]
+        given, ordered, ranks = values[row], keys[row], out[row]
         count = len(ordered)
-        while count and ordered[count - 1] >> half == low:
+        while count and ordered[count - 1] | mask == 0xFFFFFFFF:
             count -= 1
-            ranks[ordered[count] & low] = 0
-        ties = 0
-        for at in range(count - 1):
-            ties += ordered[at] >> half == ordered[at + 1] >> half
+            ranks[np.uint32(ordered[count] & mask)] = 0
         middle, squares = (count - 1) / 2, count * (count * count - 1.0) / 12
-        if not ties:
-            scale = math.sqrt(count / squares) if count > 1 else 0.0
-            for at in range(count):
-                ranks[ordered[at] & low] = (at - middle) * scale
-            continue
-        first = 0
-        for end in range(1, count + 1):
-            if end == count or ordered[end] >> half != ordered[first] >> half:
-                squares -= (end - first) * ((end - first) ** 2 - 1.0) / 12
-                for at in range(first, end):
-                    ranks[ordered[at] & low] = (first + end - 1) / 2 - middle
-                first = end
-        scale = math.sqrt(count / squares) if squares > 0 else 0.0
-        for column in range(len(ranks)):
-            ranks[column] *= scale
+        scale, untied = math.sqrt(count / squares) if count > 1 else 0.0, squares
+        rank = -middle * scale
+        for key in ordered[:count]:
+            ranks[np.uint32(key & mask)] = rank
+            rank += scale
+        if count % 2:
+            ranks[ordered[count // 2] & mask] = 0  # exactly, whatever the sum's rounding
+        end, earlier = 0, ordered[0]
+        for at, key in enumerate(ordered[1:count]):
+            if key ^ earlier <= mask and at >= end:
+                end = at + 2
+                while end < count and ordered[end] ^ key <= mask:
+                    end += 1
+                squares -= _rank_run(given, ordered, at, end, mask, middle, scale, ranks)
+            earlier = key
+        if squares != untied:
+            wider = np.float32(math.sqrt(untied / squares) if squares > 0 else 0.0)
+            for column in range(len(ranks)):
+                ranks[column] *= wider
+
+
+@kernel
+def _rank_run(
+    given: Singles,
+    ordered: _Keys,
+    first: int,
+    end: int,
+    mask: int,
+    middle: float,
+    scale: float,
+    ranks: Singles,
+) -> float:
+    """Rank values whose keys are equal. Returns what their ties take from the sum of squares."""
+    for at in range(first + 1, end):
+        key, place = ordered[at], at
+        while place > first and given[ordered[place - 1] & mask] > given[key & mask]:
+            ordered[place] = ordered[place - 1]
+            place -= 1
+        ordered[place] = key
+    lost = 0.0
+    for at in range(first + 1, end + 1):
+        if at == end or given[ordered[at] & mask] != given[ordered[first] & mask]:
+            lost += (at - first) * ((at - first) ** 2 - 1.0) / 12
+            for tied in range(first, at):
+                ranks[ordered[tied] & mask] = ((first + at - 1) / 2 - middle) * scale
+            first = at
+    return lost
 
 
 def row_correlations(x: Floats, y: Floats) -> Floats:

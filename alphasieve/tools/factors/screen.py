@@ -147,11 +147,10 @@ class Screen:
     def _exposures(self, formulas: Sequence[str]) -> tuple[Singles, list[float]]:
         """Each formula's table, and the share of the cells on which that tells symbols apart."""
         texts = [exposure_formula(f"({f})", True) for f in formulas] if self._pooled else formulas
-        tables = self._batch.values([parse(text, self._scope) for text in texts])
-        coverages = []
-        for table in tables:
-            if not self._pooled:
-                table[:] = standard_ranks(table)
+        computed = self._batch.values([parse(text, self._scope) for text in texts])
+        tables, coverages = np.empty((len(texts), *self._cells.shape), np.float32), []
+        for table, values in zip(tables, computed, strict=True):
+            table[:] = values if self._pooled else standard_ranks(values)
             coverages.append(int(np.count_nonzero(np.abs(table) > 0)) / len(self._cells.places))
             if self._pooled:
                 table[:] = self._standardised(table.astype(np.float64))

@@ -4,7 +4,6 @@ A factor must also mean the same for every symbol. The level of a price does not
 adjusted for later splits it tells of the future. Nor does a number of shares.
 """
 
-import math
 from collections import Counter
 from collections.abc import Mapping
 
@@ -23,14 +22,10 @@ def base_unit(name: str) -> Unit:
 RATIO: Unit = frozenset()
 PRICE, VOLUME, MONEY = map(base_unit, ("price", "volume", "money"))
 
-# Their arguments must have one unit, and their result has it too.
-_KEEPING = {
-    "add", "sub", "neg", "abs", "min", "max", "clip", "where", "coalesce", "value_when", "sum",
-    "ewm", "std", "mad", "quantile", "slope", "cs_mean", "cs_std", "lag_reports",
-}  # fmt: skip
-_COMPARING = {"lt", "le", "gt", "ge", "eq", "ne", "crosses_above"}
-_SCALE_FREE = {"skew", "kurt", "argmax", "argmin", "ts_rank", "corr", "sign", "is_defined"}
-_POWERS = {"mul": (1, 1), "cov": (1, 1), "div": (1, -1), "var": (2,), "sqrt": (0.5,)}
+TRADED_PRICE = base_unit("traded price")
+"""Of the prices as written, where the others are adjusted for dividends too."""
+
+_LEVELS = ("price", "traded price", "volume")
 
 
 class UnitError(ValueError):
@@ -59,20 +54,18 @@ def unit_of(term: Term, fields: Mapping[str, Unit]) -> Unit:
     if function.over == "symbols":
         for unit in units:
             _require_unadjusted(unit)
-    if name in _POWERS:
-        return _product(units, _POWERS[name])
-    if name in _KEEPING or name in _COMPARING or function.within is not None:
+    if isinstance(function.unit, tuple):
+        return _product(units, function.unit, fields.get("raw_close", PRICE))
+    keeps = function.unit in ("same", "change") or function.within is not None
+    if keeps or function.unit == "compared":
         # Zero is the same in every unit.
         stated = {u for u, part in zip(units, series, strict=True) if part != Constant(0.0)}
         if len(stated) > 1:
             raise UnitError(f"`{function.operator or name}` joins values of different units")
-        return RATIO if name in _COMPARING else next(iter(stated), RATIO)
-    is_bounded = math.isfinite(function.bounds[1] - function.bounds[0])
-    if name in _SCALE_FREE or (is_bounded and function.over == "own_bars"):
-        return RATIO
-    for unit in units:
+        return next(iter(stated), PRICE if function.reads else RATIO) if keeps else RATIO
+    for unit in units if function.unit is None else ():
         _require_unadjusted(unit)
-    return PRICE if function.reads else RATIO
+    return RATIO
 
 
 def _unit_of_field(name: str, fields: Mapping[str, Unit]) -> Unit:
@@ -83,18 +76,19 @@ def _unit_of_field(name: str, fields: Mapping[str, Unit]) -> Unit:
 
 def _require_unadjusted(unit: Unit) -> None:
     for base, _ in sorted(unit):
-        if base in ("price", "volume"):
+        if base in _LEVELS:
             raise UnitError(
                 f"it uses the level of a {base}, which means something else for each symbol. "
                 f"Divide that by another {base}"
             )
 
 
-def _product(units: list[Unit], powers: tuple[float, ...]) -> Unit:
+def _product(units: list[Unit], powers: tuple[float, ...], traded_price: Unit) -> Unit:
     exponents: Counter[str] = Counter()
     for unit, power in zip(units, powers, strict=True):
         exponents.update({base: exponent * power for base, exponent in unit})
-    # Splits cancel in a price times a volume, which is the money that was traded.
-    if (traded := exponents["price"]) == exponents["volume"]:
-        exponents.update(price=-traded, volume=-traded, money=traded)
+    # Splits cancel in a traded price times a volume, which is the money that was traded.
+    [(price, _)] = traded_price
+    if (traded := exponents[price]) == exponents["volume"]:
+        exponents.update({price: -traded, "volume": -traded, "money": traded})
     return frozenset((base, exponent) for base, exponent in exponents.items() if exponent)

@@ -40,6 +40,7 @@ _LEADERS = 5
 _LIMITS = {
     "time": "its time limit",
     "budget": "its budget",
+    "evidence": "the first book that stood out from luck",
     "ideas": "the end of the ideas that fit the brief",
 }
 
@@ -108,7 +109,9 @@ def _notes(reading: BriefReading | None) -> str:
 def leaderboard(campaign: Campaign, experiments: Sequence[StoredExperiment], cycles: int) -> str:
     """The first line says how far the campaign is, and can be shown alone."""
     progress = f"{campaign.cycles_done} of {cycles} cycles"
-    if isinstance(campaign.scenario, Scenario):
+    if any(isinstance(e, Experiment) and e.strategy.is_mined for e in experiments):
+        progress += "; books are scored on validation alone, and rules on all the research data"
+    elif isinstance(campaign.scenario, Scenario):
         trials = sum((e.training_result.trials for e in experiments), campaign.trials_before)
         progress += (
             f", {counted(trials.count, 'trial')}; a score of about "
@@ -272,6 +275,10 @@ def _case(evidence: Evidence) -> Facts:
         "Before the holdout": f"alpha {percent(edge.alpha)} a year{within}, alpha Sharpe "
         f"{ratio(edge.alpha_sharpe)}, t {edge.t_statistic:.2f} where {evidence.t_needed:.2f} "
         "beats luck",
+        "Weighed against": f"{counted(rivals.count, 'trial')} on the validation window, "
+        "which is all that it is judged on"
+        if (rivals := evidence.validation_trials)
+        else None,
         "Confidence in that Sharpe": f"{percent(evidence.probabilistic_sharpe)} alone, "
         f"{percent(evidence.deflated_sharpe)} deflated by the trials",
         "Probability of overfitting": None

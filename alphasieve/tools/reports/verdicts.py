@@ -78,7 +78,12 @@ def _on_champion(conclusion: Conclusion, name: str | None, chosen_by_user: bool)
     if conclusion.cited:
         return _on_cited(conclusion, conclusion.cited, str(name))
     evidence = conclusion.evidence if isinstance(conclusion.evidence, Evidence) else None
-    holdout, trials = conclusion.holdout, counted(conclusion.trials.count, "trial")
+    holdout, trials = (
+        conclusion.holdout,
+        f"{counted(conclusion.trials.count, 'trial')} run on this data",
+    )
+    if evidence and evidence.validation_trials:
+        trials = f"{counted(evidence.validation_trials.count, 'trial')} on the validation window"
     if isinstance(holdout, RowHoldout):
         return _on_sealed_rows(holdout, str(name))
     if conclusion.detectable_sharpe is None:
@@ -95,7 +100,7 @@ def _on_champion(conclusion: Conclusion, name: str | None, chosen_by_user: bool)
         return " ".join(sentences)
     if evidence and evidence.credible:
         return (
-            f"Nothing is proved yet. {name} stands out from the {trials} run on this data, but the "
+            f"Nothing is proved yet. {name} stands out from the {trials}, but the "
             "holdout has too few days to test it, so the seal stays shut. When you have added "
             f"more data, run `alphasieve confirm {conclusion.champion}`."
         )
@@ -114,7 +119,7 @@ def _on_champion(conclusion: Conclusion, name: str | None, chosen_by_user: bool)
 def _doubt(evidence: Evidence, trials: str) -> str:
     if evidence.edge.t_statistic < evidence.t_needed:
         return (
-            f"with no edge at all, the best of the {trials} run on this data would look as good "
+            f"with no edge at all, the best of the {trials} would look as good "
             f"{chance(evidence.luck_probability)} of the time"
         )
     if evidence.total_return <= 0:

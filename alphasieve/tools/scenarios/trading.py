@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from datetime import datetime
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache, partial
+from threading import Lock
 
 from alphasieve.schemas.backtest import Costs, Metrics
 from alphasieve.schemas.brief import BriefReading
@@ -18,25 +19,29 @@ from alphasieve.schemas.timeframe import Timeframe
 from alphasieve.tools.brief.reader import read_brief
 from alphasieve.tools.brief.writing import constrained, settle
 from alphasieve.tools.data.market import Market
-from alphasieve.tools.evidence.champion import price_of_complexity
+from alphasieve.tools.evidence.champion import book_score, price_of_complexity
 from alphasieve.tools.evidence.returns import DailyReturns
 from alphasieve.tools.evidence.split import moment_label
 from alphasieve.tools.evidence.trials import trials_of
+from alphasieve.tools.factors.screen import Screen
 from alphasieve.tools.progress import Progress, unwatched
 from alphasieve.tools.scenarios.engine import Engine, Prepared, Trained, Validated
+from alphasieve.tools.search.books import BookSpace, book_space
 from alphasieve.tools.search.designer import next_questions, search_proposals
 from alphasieve.tools.search.environment import environment_of
 from alphasieve.tools.search.space import SearchSpace
 from alphasieve.tools.search.stated import stated_proposal, varied_proposals
 from alphasieve.tools.strategy import CompiledStrategy, compile_strategy
 from alphasieve.tools.text import listing
-from alphasieve.tools.training.fitted import Fitted, Traded
+from alphasieve.tools.training.fitted import Fitted, LatestFits, Traded
 from alphasieve.tools.training.fitting import fit_model
 from alphasieve.tools.training.parameters import choose_point
 from alphasieve.tools.training.trained import TrainedModel
 
 _MIN_SCORED_TRADES = 20
 _LISTED_SYMBOLS = 8
+_BOOK_FITS = LatestFits()
+_screening = Lock()
 
 
 class TradingEngine(Engine[Scenario, Market]):
@@ -58,6 +63,16 @@ class TradingEngine(Engine[Scenario, Market]):
 
     def first_proposal(self) -> Proposal | None:
         return stated_proposal(self.stated, self.space) if self.stated else None
+
+    @cached_property
+    def books(self) -> BookSpace | None:
+        """`None` if a campaign on this data and brief is not to mine."""
+        return book_space(self.research, self.space)
+
+    def screen(self) -> Screen:
+        """What the miner scores on. Each process builds it once."""
+        with _screening:
+            return _screen_of(self)
 
     def propose(self, trace: Trace, seed: int) -> Iterator[Proposal]:
         if self.stated:
@@ -95,7 +110,8 @@ class TradingEngine(Engine[Scenario, Market]):
         training = self.research.until(boundary)
         fit, fitted = None, Fitted(compiled, compiled.defaults, None)
         if strategy.model:
-            fit = fit_model(compiled, self.research, boundary, seed=seed, progress=progress)
+            fit_once = _BOOK_FITS.fit if strategy.is_mined else fit_model
+            fit = fit_once(compiled, self.research, boundary, seed=seed, progress=progress)
             fitted = Fitted.of(compiled, fit, self.research, training)
         sweep = fitted.listed_in(training).sweep(training, self.scenario.costs, progress)
         shape = [len(values) for values in compiled.axes.values()]
@@ -127,6 +143,8 @@ class TradingEngine(Engine[Scenario, Market]):
         edge, score = research.returns.edge(), None
         if edge and research.metrics.total_trades >= _MIN_SCORED_TRADES:
             score = edge.t_statistic - price_of_complexity(fitted.strategy)
+            if strategy.is_mined:
+                score = book_score(edge, research.returns, research.metrics)
         result = Evaluation(
             metrics=validation.metrics,
             validation_edge=edge if research is validation else validation.returns.edge(),
@@ -209,6 +227,13 @@ class TradingEngine(Engine[Scenario, Market]):
                     ".",
                 ),
             )
+
+
+@lru_cache(maxsize=1)
+def _screen_of(engine: TradingEngine) -> Screen:
+    assert engine.books is not None  # noqa: S101
+    training = engine.research.until(engine.scenario.split.validation_start)
+    return Screen(training, engine.space.symbols, engine.books.vocabulary)
 
 
 @lru_cache(maxsize=32)

@@ -16,6 +16,7 @@ _MOST_POINTS = 300
 _LEAST_POINTS = 150
 _BAR_POINTS = 150_000_000  # symbol-bars times grid points: a sweep of about a second
 _WINDOWS_IN_HISTORY = 8
+_FOLLOWED_BY_BOOKS = {"phrases", "symbols", "excluded", "side", "themes", "timeframes"}
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,18 @@ class SearchSpace:
                     ),
                 )
         return self.brief.timeframes or ("1d" if self.environment.portfolios_only else finest,)
+
+    @property
+    def leaves_room_for_books(self) -> bool:
+        """Whether the brief asks for nothing that a book of mined factors would ignore."""
+        brief = self.brief
+        asked = brief.model_dump(exclude_defaults=True).keys() - _FOLLOWED_BY_BOOKS
+        return not (
+            asked
+            or set(brief.themes) - {"cross_section"}
+            or set(brief.timeframes) - {str(DAILY)}
+            or brief.side == "short"
+        )
 
     @property
     def slower_timeframes(self) -> list[str]:

@@ -1,9 +1,11 @@
 """A strategy with everything chosen: the same object runs on validation and on the holdout."""
 
+from collections import OrderedDict
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import partial
+from threading import Lock
 from weakref import ref
 
 import numpy as np
@@ -19,11 +21,44 @@ from alphasieve.tools.evidence.trials import BLOCKS
 from alphasieve.tools.formulas.evaluator import Memo
 from alphasieve.tools.progress import Progress, unwatched
 from alphasieve.tools.strategy import CompiledStrategy
-from alphasieve.tools.training.fitting import Fit, predict
+from alphasieve.tools.training.fitting import Fit, fit_model, predict
 from alphasieve.tools.training.trained import TrainedModel
 
+_KEPT_FITS = 4
 _PREDICTIONS = Memo(512 * 2**20)
 """Those of the latest models. Each step of a cycle would otherwise build the inputs again."""
+
+
+class LatestFits:
+    """Fits for strategies that share a model, and differ in how they hold its prediction.
+
+    They are made one at a time, so that only one matrix of inputs is in memory.
+    """
+
+    def __init__(self) -> None:
+        self._lock = Lock()
+        self._fits = OrderedDict[Hashable, Fit]()
+
+    def fit(
+        self,
+        strategy: CompiledStrategy,
+        market: Market,
+        validation_start: datetime,
+        *,
+        seed: int,
+        progress: Progress,
+    ) -> Fit:
+        model = strategy.config.model, strategy.model_inputs, strategy.symbols, strategy.timeframe
+        key = (model, ref(market), validation_start, seed)
+        with self._lock:
+            if key not in self._fits:
+                self._fits[key] = fit_model(
+                    strategy, market, validation_start, seed=seed, progress=progress
+                )
+            self._fits.move_to_end(key)
+            if len(self._fits) > _KEPT_FITS:
+                self._fits.popitem(last=False)
+            return self._fits[key]
 
 
 @dataclass(frozen=True)
@@ -43,9 +78,9 @@ class Fitted:
     model: TrainedModel | None
 
     def out_of_sample_start(self, split: Split) -> datetime | None:
-        """Where a model stops predicting bars that it was fitted to; `None` if it never does."""
+        """Where the bars begin that a model was neither fitted nor chosen on; `None` for all."""
         spec = self.strategy.config.model
-        return split.validation_start if spec and not spec.refit_every else None
+        return split.validation_start if spec and spec.uses_up_training else None
 
     def supplied(self, market: Market) -> dict[str, Floats]:
         if (model := self.model) is None:

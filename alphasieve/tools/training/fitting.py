@@ -118,6 +118,9 @@ def walk_forward(
 def _train(features: Features, boundary: TrainingWindow, seed: int, progress: Progress) -> _Walk:
     spec, once = features.spec, not features.spec.refit_every
     stops = [boundary.stop] if once else refit_rows(features, boundary.stop)
+    if spec.mined and (first := stops.index(boundary.stop)):
+        # Nothing before the boundary is evidence, so one fit there is enough to show that window.
+        stops = [stops[first // 2], *stops[first:]]
     require_varying_inputs(features, stops[-1] if spec.fills else boundary.stop)
     baseline = ModelSpec(
         kind="ridge" if spec.regresses else "linear", inputs=spec.inputs, label=spec.label

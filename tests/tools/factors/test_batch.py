@@ -12,7 +12,7 @@ from alphasieve.tools.factors.batch import BatchEvaluator, Cells
 from alphasieve.tools.factors.breeding import Breeder
 from alphasieve.tools.factors.library import vocabulary_of
 from alphasieve.tools.factors.scoring import standard_ranks
-from alphasieve.tools.factors.units import UnitError, require_comparable
+from alphasieve.tools.factors.units import UnitError
 from alphasieve.tools.formulas import Evaluator
 from alphasieve.tools.search.environment import environment_of
 from tests.markets import market_of, walk
@@ -42,6 +42,8 @@ def test_values_are_those_of_the_evaluator():
 def test_ranks_are_standard_with_ties_and_gaps():
     values = np.random.default_rng(1).integers(-5, 6, (50, 23)).astype(np.float32)
     values[values == 5], values[0], values[1] = np.nan, 2.0, np.arange(23)
+    values[2] = 1 + np.random.default_rng(2).permutation(23) * 2.0**-22
+    values[2, 0] = -1e6  # from which the others differ only in bits that a key leaves out
     ranks = rankdata(values[1:], axis=1, nan_policy="omit")
     expected = (ranks - np.nanmean(ranks, 1, keepdims=True)) / np.nanstd(ranks, 1, keepdims=True)
     found = standard_ranks(values)
@@ -73,4 +75,4 @@ def test_no_bred_formula_depends_on_how_a_symbol_is_adjusted():
 )
 def test_nonsense_has_no_unit(formula):
     with pytest.raises(UnitError):
-        require_comparable(VOCABULARY.read(formula), VOCABULARY.units)
+        VOCABULARY.check(VOCABULARY.read(formula))

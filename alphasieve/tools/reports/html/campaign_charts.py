@@ -22,8 +22,10 @@ LOWEST_T = -4  # costs can sink a strategy so far that all the others would shar
 
 
 def luck_chart(experiments: Sequence[Experiment], evidence: Evidence, trials: Trials) -> Chart:
+    later = evidence.validation_trials
+    edges = [e.validation_edge if later else e.research_edge for e in experiments]
     return against_luck(
-        [e.research_edge.t_statistic for e in experiments if e.research_edge],
+        [edge.t_statistic for edge in edges if edge],
         ("Champion", evidence.edge.t_statistic),
         evidence.t_needed,
         lambda t: luck_probability(t, trials.independent),
