@@ -227,7 +227,7 @@ class MarketKeeper:
             edge=edge,
             p_value=p,
             intervals=run.returns.intervals(),
-            shortfalls=shortfalls(run.metrics, p, level),
+            shortfalls=shortfalls(run.metrics, p, level, run.figures),
             looks=sealed.refreshed().looks,
             returns=self._store.files.put(run.returns.to_bytes()),
         )

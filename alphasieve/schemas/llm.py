@@ -1,7 +1,8 @@
 """The replies that language models are asked for.
 
 All providers must accept these as schemas, so they hold no dicts, tuples or bounds, and at most
-16 unions, which is Claude's limit. What a reply means is checked here, not by the provider.
+16 unions, which is Claude's limit. That is why most optional texts are left empty, and not null.
+What a reply means is checked here, not by the provider.
 """
 
 from typing import Annotated, Any, Literal
@@ -9,6 +10,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, BeforeValidator, ConfigDict
 
 from alphasieve.schemas.model import LabelKind, ModelKind, Normalization
+from alphasieve.schemas.strategy import Rebalance
 
 Family = Literal[
     "trend", "reversal", "breakout", "volume", "volatility", "calendar", "cross_section", "fields",
@@ -80,14 +82,25 @@ class RulesReply(Reply):
     exit: str | None = None
     short_entry: str | None = None
     short_exit: str | None = None
+    entry_stop: str = ""
+    entry_limit: str = ""
+    short_entry_stop: str = ""
+    short_entry_limit: str = ""
 
 
-class RankingReply(Reply):
-    rank_by: str
+class HoldingsReply(Reply):
+    rank_by: str = ""
+    weight: str = ""
     filter: str | None = None
-    top: int | None = None
-    bottom: int | None = None
-    rebalance: Literal["daily", "weekly", "monthly"] = "weekly"
+    top: str = ""
+    bottom: str = ""
+    keep_within: str = ""
+    rebalance: Rebalance = "weekly"
+
+
+class Sizing(Reply):
+    name: Literal["gross", "volatility_target", "max_weight", "max_leverage", "band", "trade_rate"]
+    value: str
 
 
 class Constraint(Reply):
@@ -114,7 +127,8 @@ class DesignReply(Reasoning):
     parameters: list[ParameterReply] = []
     features: list[Feature] = []
     model: ModelReply | None = None
-    logic: RulesReply | RankingReply
+    logic: RulesReply | HoldingsReply
+    portfolio: list[Sizing] = []
     constraints: list[Constraint] = []
 
 

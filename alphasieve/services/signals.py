@@ -49,6 +49,13 @@ def signals_of(store: Store, experiment: Experiment, market: Market) -> SignalsR
             run.panel, "These stops, targets and entry prices", as_written=True
         )
     notes += [f"Since validation began: {note}" for note in fill_notes(run.metrics)]
+    strategy = compile_strategy(experiment.pinned_strategy, market)
+    notes += strategy.warnings
+    if strategy.profile_values and strategy.fingerprint != experiment.meaning:
+        notes.append(
+            "The profiles that it reads have changed since it was tested, so these are not quite "
+            "the rules that were judged."
+        )
     is_new = store.signals.create(latest)
     log = store.signals.find({"experiment": experiment.id})
     if not is_new and (earlier := store.signals.require(latest.id)).orders != latest.orders:

@@ -46,7 +46,7 @@ def test_the_shell_can_complete_commands(cli, monkeypatch):
     monkeypatch.setenv("_ALPHASIEVE_COMPLETE", "complete_bash")
     monkeypatch.setenv("COMP_WORDS", "alphasieve camp")
     monkeypatch.setenv("COMP_CWORD", "1")
-    assert cli().out.split() == ["campaign"]
+    assert cli().out.split() == ["campaign", "campaigns"]
 
 
 async def test_results_show_in_a_notebook_with_text_as_text():

@@ -16,12 +16,14 @@ from alphasieve.schemas.model import ModelReport
 from alphasieve.schemas.scenario import GateConfig
 from alphasieve.schemas.seal import Trials
 from alphasieve.tools.backtest.notes import fill_notes
+from alphasieve.tools.evidence.days import WINNING_DAYS, too_little
 from alphasieve.tools.evidence.trials import t_needed
 from alphasieve.tools.text import counted, headline, percent, ratio
 
 LUCK_LEVEL = 0.05
 _PROMISING_T = 2.0
-_FEW_TRADES = 20
+FEW_TRADES, FEW_DAYS = 20, 60
+"""With less than this, a run has no score."""
 _NAMED_INPUTS = 3
 
 
@@ -46,10 +48,11 @@ def backtest_fault(result: Evaluation, gates: GateConfig) -> str | None:
     metrics = result.metrics
     if isinstance(metrics, Comparison):
         return "no_score (validation gave nothing to rank it by)" if result.score is None else None
-    if metrics.win_rate is None:
+    win_rate = result.figures.get(WINNING_DAYS, metrics.win_rate)
+    if win_rate is None:
         return "no_trades (the rules never signalled during validation)"
-    if metrics.win_rate < gates.min_win_rate:
-        return f"win_rate_too_low ({metrics.win_rate:.1%} < {gates.min_win_rate:.1%})"
+    if win_rate < gates.min_win_rate:
+        return f"win_rate_too_low ({win_rate:.1%} < {gates.min_win_rate:.1%})"
     return None
 
 
@@ -134,8 +137,9 @@ class Findings:
             notes.append(
                 f"Its gain is the market's: with a beta of {ratio(metrics.beta)}, no alpha is left."
             )
-        if metrics.total_trades < _FEW_TRADES:
-            notes.append(f"With {counted(metrics.total_trades, 'trade')}, validation says little.")
+        figures = self.result.figures if self.result else {}
+        if little := too_little(metrics, figures, FEW_TRADES, FEW_DAYS):
+            notes.append(f"With {little}, validation says little.")
         return notes + [f"In validation: {note}" for note in fill_notes(metrics)]
 
 

@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from functools import partial, reduce
 from statistics import NormalDist
+from types import MappingProxyType
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from alphasieve.schemas.memory import E, best_first
 from alphasieve.schemas.seal import Trials
 from alphasieve.tools.evidence.alpha import MIN_DAYS
 from alphasieve.tools.evidence.assessment import LUCK_LEVEL
+from alphasieve.tools.evidence.days import DAYS_HELD, Figures, too_little
 from alphasieve.tools.evidence.overfitting import (
     deflated_sharpe,
     overfitting_probability,
@@ -25,7 +27,7 @@ from alphasieve.tools.evidence.trials import luck_probability, t_needed
 from alphasieve.tools.formulas import Call, Constant, Parameter, Term, walk
 from alphasieve.tools.formulas.membership import IS_MEMBER
 from alphasieve.tools.strategy import CompiledStrategy
-from alphasieve.tools.text import chance, counted, percent
+from alphasieve.tools.text import chance, percent
 
 # In standard errors of the alpha. The best of a few useless additions gains about half of one.
 _NUMBER = 0.05
@@ -154,7 +156,9 @@ MIN_HOLDOUT_DAYS = MIN_DAYS + 1
 MIN_HOLDOUT_TRADES = 10
 
 
-def shortfalls(metrics: Metrics, p_value: float | None, level: float) -> tuple[str, ...]:
+def shortfalls(
+    metrics: Metrics, p_value: float | None, level: float, figures: Figures = MappingProxyType({})
+) -> tuple[str, ...]:
     """Each condition of a confirmation that a holdout run fails."""
     found = []
     if p_value is None:
@@ -166,9 +170,7 @@ def shortfalls(metrics: Metrics, p_value: float | None, level: float) -> tuple[s
         )
     if metrics.total_return <= 0:
         found.append(f"it returned {percent(metrics.total_return)} after costs")
-    if metrics.total_trades < MIN_HOLDOUT_TRADES:
-        found.append(
-            f"it made {counted(metrics.total_trades, 'trade')}, and it takes {MIN_HOLDOUT_TRADES} "
-            "to judge"
-        )
+    if little := too_little(metrics, figures, MIN_HOLDOUT_TRADES, MIN_DAYS):
+        verb, least = ("had", MIN_DAYS) if DAYS_HELD in figures else ("made", MIN_HOLDOUT_TRADES)
+        found.append(f"it {verb} {little}, and it takes {least} to judge")
     return tuple(found)

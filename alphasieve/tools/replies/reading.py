@@ -109,7 +109,7 @@ LONGEST_PROSE = 1_000
 """Characters in one text of a model's that is stored."""
 
 _WRAPPERS = ("strategy", "config", "design")
-_SECTIONS = ("parameters", "features", "constraints")
+_SECTIONS = ("parameters", "features", "portfolio", "constraints")
 
 
 def read_draft(reply: dict[str, Any]) -> tuple[Reasoning, dict[str, Any]]:
@@ -158,6 +158,6 @@ def _by_name(section: str, entries: list[Any]) -> dict[str, Any]:
         rest = {key: part for key, part in entry.items() if key != "name" and part != []}
         if rest.keys() in ({"formula"}, {"value"}):
             (named[entry["name"]],) = rest.values()
-        elif rest or section != "constraints":
+        elif rest or section not in ("portfolio", "constraints"):
             named[entry["name"]] = rest
     return named

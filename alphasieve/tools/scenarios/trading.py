@@ -19,7 +19,9 @@ from alphasieve.schemas.timeframe import Timeframe
 from alphasieve.tools.brief.reader import read_brief
 from alphasieve.tools.brief.writing import constrained, settle
 from alphasieve.tools.data.market import Market
+from alphasieve.tools.evidence.assessment import FEW_DAYS, FEW_TRADES
 from alphasieve.tools.evidence.champion import book_score, price_of_complexity
+from alphasieve.tools.evidence.days import activity, day_figures, too_little
 from alphasieve.tools.evidence.returns import DailyReturns
 from alphasieve.tools.evidence.split import moment_label
 from alphasieve.tools.evidence.trials import trials_of
@@ -38,7 +40,6 @@ from alphasieve.tools.training.fitting import fit_model
 from alphasieve.tools.training.parameters import choose_point
 from alphasieve.tools.training.trained import TrainedModel
 
-_MIN_SCORED_TRADES = 20
 _LISTED_SYMBOLS = 8
 _BOOK_FITS = LatestFits()
 _screening = Lock()
@@ -115,7 +116,7 @@ class TradingEngine(Engine[Scenario, Market]):
             fitted = Fitted.of(compiled, fit, self.research, training)
         sweep = fitted.listed_in(training).sweep(training, self.scenario.costs, progress)
         shape = [len(values) for values in compiled.axes.values()]
-        point = choose_point(sweep.metrics["alpha_sharpe"], sweep.metrics["total_trades"], shape)
+        point = choose_point(sweep.metrics["alpha_sharpe"], activity(strategy, sweep), shape)
         chosen, metrics = sweep.row(point)
         parameters = {**compiled.defaults, **chosen}
         accuracy: float | None
@@ -141,7 +142,7 @@ class TradingEngine(Engine[Scenario, Market]):
         # The score uses as much of training and validation as no model was fitted to.
         research = validation if fitted.out_of_sample_start(split) else trade(None)
         edge, score = research.returns.edge(), None
-        if edge and research.metrics.total_trades >= _MIN_SCORED_TRADES:
+        if edge and not too_little(research.metrics, research.figures, FEW_TRADES, FEW_DAYS):
             score = edge.t_statistic - price_of_complexity(fitted.strategy)
             if strategy.is_mined:
                 score = book_score(edge, research.returns, research.metrics)
@@ -189,7 +190,8 @@ class TradingEngine(Engine[Scenario, Market]):
     ) -> Traded:
         """Every backtest that is judged comes through here, so that Qlib can take it over."""
         run = fitted.backtest(market, costs, start, delay)
-        return Traded(run.metrics, DailyReturns.of(run))
+        returns = DailyReturns.of(run)
+        return Traded(run.metrics, returns, day_figures(fitted.strategy.config, run, returns))
 
     def _compile(self, strategy: StrategyConfig) -> CompiledStrategy:
         return _compiled(strategy.model_dump_json(), self.research)
@@ -209,7 +211,8 @@ class TradingEngine(Engine[Scenario, Market]):
         bars = dict(zip(panel.symbols, panel.present.sum(axis=0).tolist(), strict=True))
         if len(bars) > _LISTED_SYMBOLS:
             bars = {f"{len(bars):,} symbols": sum(bars.values())}
-        return "\n".join(f"{name} {timeframe}: {count:,} bars" for name, count in bars.items())
+        loaded = [f"{name} {timeframe}: {count:,} bars" for name, count in bars.items()]
+        return "\n".join([*loaded, *(strategy.warnings if timeframe == strategy.timeframe else ())])
 
     def _require_both_windows(self, strategy: CompiledStrategy) -> None:
         boundary = self.scenario.split.validation_start

@@ -200,3 +200,13 @@ def test_a_design_may_use_the_groups_that_its_prompt_lists(claude, research):
     assert experiment["strategy"]["logic"]["rank_by"] == logic["rank_by"]
     (request,) = claude.asked("designer")
     assert "- `sector`: " in request.message
+
+
+def test_a_design_may_hold_weights_with_a_volatility_target(claude, research):
+    unused = dict.fromkeys(["rank_by", "top", "bottom", "keep_within"], "")
+    logic = {"weight": "sign(returns(close, 250))", "rebalance": "monthly", **unused}
+    sizing = [{"name": "volatility_target", "value": "10%"}, {"name": "max_leverage", "value": "2"}]
+    claude.script("designer", design(logic=logic, portfolio=sizing, parameters=[], features=[]))
+    strategy = research().json["experiment"]["strategy"]
+    assert strategy["logic"]["weight"] == logic["weight"]
+    assert strategy["portfolio"]["volatility_target"] == 0.1

@@ -7,6 +7,7 @@ from alphasieve.schemas.experiment import Experiment
 from alphasieve.tools.arrays import Floats
 from alphasieve.tools.backtest import Backtest, run_backtest
 from alphasieve.tools.data.market import Market
+from alphasieve.tools.evidence.days import activity
 from alphasieve.tools.progress import Progress, unwatched
 from alphasieve.tools.strategy import compile_strategy
 from alphasieve.tools.training.fitted import Fitted
@@ -76,8 +77,7 @@ def _surface(fitted: Fitted, training: Market, costs: Costs, progress: Progress)
         return None
     sweep = fitted.sweep(training, costs, progress)
     shape = [len(values) for values in axes.values()]
-    merit, trades = (
-        sweep.metrics[name].reshape(shape) for name in ("alpha_sharpe", "total_trades")
-    )
+    merit = sweep.metrics["alpha_sharpe"].reshape(shape)
+    trades = activity(fitted.strategy.config, sweep).reshape(shape)
     chosen = {name: values.index(fitted.parameters[name]) for name, values in axes.items()}
     return Surface(axes, merit, trades, chosen)
