@@ -28,10 +28,10 @@ def pair(tmp_path):
 def test_a_pair_that_is_never_closed_is_confirmed(cli, pair):
     assert not cli("data", "add", pair / "A.csv", pair / "B.csv", "--name", "two").code
     result = cli("confirm", pair / "pair.yaml", "--data", "two", "--json").json
-    champion, holdout = result["champion"], result["holdout"]
+    holdout = result["holdout"]
     assert holdout["metrics"]["total_trades"] == 2
     assert (result["verdict"], holdout["shortfalls"]) == ("confirmed", [])
-    assert champion["score"] > 3
+    assert cli("experiments", "show", result["champion"], "--json").json["score"] > 3
 
 
 def test_the_win_rate_gate_reads_its_days(cli, pair):

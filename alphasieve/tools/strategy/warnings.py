@@ -143,8 +143,10 @@ def _price_levels(
     """Warn of each use of an adjusted price's level, in the first formula that has it."""
     config, fields = review.config, manifest.names().values()
     traded = universe_of(config, market)[0] if config and market and market.symbols else ()
+    defaults = defaults_of(config.parameters) if config else {}
     seen: set[LevelUse] = set()
-    for path, term in review.terms.items():
+    for path, unbound in review.terms.items():
+        term = bind(unbound, defaults)
         key = "model" if path[0] == "model" else str(path[-1])
         uses = level_uses(term, key, fields, len(traded) != 1) if path[0] != "features" else []
         for use in (use for use in uses if use not in seen):
