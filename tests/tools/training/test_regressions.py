@@ -236,7 +236,7 @@ def test_a_combined_model_is_confirmed_reported_exported_and_signalled(cli, tmp_
     assert "Its trees alone" in page.read_text()
     assert "What each input contributes" in page.read_text()
     assert len(cli("signals", experiment["id"], "--json").json["positions"]) == 3
-    assert cli("export", experiment["id"], "--out", tmp_path / "out.yaml").code == 0
+    assert cli("experiments", "export", experiment["id"], "--out", tmp_path / "out.yaml").code == 0
     assert yaml.safe_load((tmp_path / "out.yaml").read_text())["model"] == strategy["model"]
 
 
