@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
-from alphasieve.agents.designer import design_line, first_new_design
+from alphasieve.agents.designer import design_line, first_new_design, reserve
 from alphasieve.agents.state import ARMS, DESIGN, PROPOSED, TRACE, BranchState, Delta
 from alphasieve.agents.step import Step, StepContext
 from alphasieve.schemas.factors import Factor, MiningStage, Pool, StoredFactor
@@ -144,11 +145,11 @@ class BookDesigner(Step):
 
     def work(self, state: BranchState) -> tuple[str | None, Delta]:
         mining, arms = Mining(self.context), state[ARMS]
-        engine, store = self.context.engine, self.context.store
+        engine, is_free = self.context.engine, partial(reserve, self.context, state[TRACE])
         pool, search = mining.pool_before(self.context.cycle + 1), mining.search(state)
         for arm in arms[: arms.index("rules")] if pool else ():
             assert pool is not None  # noqa: S101
             proposals = search.proposals(arm, pool)
-            if design := first_new_design(engine, store, state[TRACE], proposals):
+            if design := first_new_design(engine, is_free, proposals):
                 return design_line(design), state.write(DESIGN, design)
         return None, {}

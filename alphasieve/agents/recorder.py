@@ -13,6 +13,7 @@ from alphasieve.agents.state import (
 from alphasieve.agents.step import Step
 from alphasieve.schemas.design import Design
 from alphasieve.schemas.experiment import StoredExperiment, read_experiment
+from alphasieve.schemas.keys import reservation_key
 
 RECORDER = "store"
 
@@ -26,6 +27,7 @@ class Recorder(Step):
             # The operation is running twice at once. Both must go on with what its id stands for.
             experiment = store.experiments.require(experiment.id)
         store.checkpoints.delete(experiment.id)
+        store.reservations.delete(reservation_key(experiment.context.scenario, experiment.meaning))
         outcome = f"{experiment.strategy_name}, {experiment.assessment.verdict}"
         return f"stored experiment {experiment.id}: {outcome}", state.write(EXPERIMENT, experiment)
 

@@ -39,6 +39,8 @@ class StepContext:
     """Long work calls this. It raises once the run has been stopped."""
     fix_split: Callable[[], None]
     """Stores the seal. It is called before a trial is counted."""
+    is_running: Callable[[str], bool]
+    """Whether the operation with an id is running now, in any process."""
     designer_model: Model | None
     assessor_model: Model | None
     mines: bool = False

@@ -18,7 +18,7 @@ from alphasieve.firestore.documents import Index
 COLLECTIONS = (
     *("seals", "row_seals", "unsealed_uses", "ledger", "spending", "experiments", "checkpoints"),
     *("hypotheses", "campaigns", "watchlists", "signals", "operations", "claims"),
-    *("factors", "mining"),
+    *("factors", "mining", "reservations"),
 )
 
 INDEXES = (

@@ -10,7 +10,7 @@ from datetime import datetime
 from alphasieve.firestore.collection import Collection
 from alphasieve.firestore.documents import Documents
 from alphasieve.firestore.files import Files
-from alphasieve.schemas.experiment import Checkpoint, StoredExperiment, read_experiment
+from alphasieve.schemas.experiment import Checkpoint, Reservation, StoredExperiment, read_experiment
 from alphasieve.schemas.factors import MiningStage, StoredFactor
 from alphasieve.schemas.record import now
 from alphasieve.schemas.seal import LedgerEntry, Trials
@@ -22,6 +22,7 @@ class ResearchStore:
         self.get_file, self.put_file = files.get, files.put
         self.experiments = Collection[StoredExperiment](documents, "experiments", read_experiment)
         self.checkpoints = Collection(documents, "checkpoints", Checkpoint.model_validate)
+        self.reservations = Collection(documents, "reservations", Reservation.model_validate)
         self.spending = Collection(documents, "spending", Spend.model_validate)
         self.ledger = Collection(documents, "ledger", LedgerEntry.model_validate)
         self.factors = Collection(documents, "factors", StoredFactor.model_validate)

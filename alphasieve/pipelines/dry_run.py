@@ -1,6 +1,6 @@
 """A dry run: what research would test. It stores nothing, and calls no language model."""
 
-from alphasieve.agents.designer import next_design, require_whole
+from alphasieve.agents.designer import has_been_run, next_design, require_whole
 from alphasieve.holdout.market import MarketKeeper
 from alphasieve.pipelines.task import Answer, keeper_for
 from alphasieve.schemas.brief import BriefReading
@@ -32,7 +32,9 @@ def dry_run(run: Run) -> Answer:
         trace = trace_of(
             run.store, keeper.scenario, keeper.trials(), recall(run.store, keeper.scenario)
         )
-        design = next_design(engine, run.store.for_research, trace, request.seed)
+        design = next_design(
+            engine, lambda key: not has_been_run(run.store, trace, key), trace, request.seed
+        )
         strategy = design.strategy if isinstance(design.strategy, StrategyConfig) else None
     if request.model != SEARCH and not request.given_strategy:
         note = "A dry run calls no language model, so this is only what code reads in the brief."

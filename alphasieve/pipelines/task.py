@@ -3,6 +3,7 @@
 import re
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from alphasieve.agents.adk import Agent
@@ -17,6 +18,7 @@ from alphasieve.schemas.errors import DataError
 from alphasieve.schemas.record import now
 from alphasieve.schemas.requests import CampaignRequest, ResearchOptions
 from alphasieve.schemas.settings import SEARCH
+from alphasieve.services.liveness import is_running
 from alphasieve.services.operations import Run
 from alphasieve.tools.backtest import amended, costs_for
 from alphasieve.tools.cores import cores
@@ -97,6 +99,7 @@ def set_up(run: Run, request: ResearchOptions, costs: Costs | None = None) -> Re
         workers=workers,
         progress=run.progress,
         fix_split=keeper.fix_split,
+        is_running=partial(is_running, run.store, run.settings.home),
         designer_model=designer,
         assessor_model=assessor,
         mines=_mines(request, keeper.engine),

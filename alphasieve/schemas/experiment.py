@@ -259,3 +259,9 @@ class Checkpoint(Keyed):
     design: Design | None = None
     training: Training | None = None
     execution: Evaluation | None = None
+
+
+class Reservation(Keyed):
+    """A design that an operation is about to run. It binds only while that operation is running."""
+
+    operation_id: str

@@ -118,6 +118,11 @@ def mined_name(formula: str) -> str:
     return f"{MINED_PREFIX}{digest(formula)[:8]}"
 
 
+def reservation_key(scenario: str, strategy: str) -> str:
+    """`strategy` is its fingerprint."""
+    return digest(scenario, strategy)
+
+
 def hypothesis_key(seal: str, statement: str) -> str:
     """Letter case, spacing and a full stop make no difference."""
     return digest(seal, statement.casefold().rstrip(". ").split())

@@ -10,6 +10,9 @@ from alphasieve.schemas.model import ModelSpec
 from alphasieve.schemas.record import Record
 from alphasieve.schemas.timeframe import Timeframe
 
+TRAINED_SIZE = "trained_size"
+"""As a rule's `max_position_size`, a parameter of this name is chosen by training."""
+
 VERSION = 1
 
 _NUMERAL = re.compile(r"([-+]?(?:\d+(?:_\d+)*\.?\d*|\.\d+)(?:[eE][-+]?\d{1,3})?)\s*(%?)")

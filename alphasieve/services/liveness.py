@@ -56,6 +56,11 @@ def as_it_stands(operation: Operation, home: Path) -> Operation:
     return operation.but(state="interrupted", error=_DIED)
 
 
+def is_running(store: Store, home: Path, key: str) -> bool:
+    operation = store.operations.get(key)
+    return operation is not None and as_it_stands(operation, home).state == "running"
+
+
 def _is_alive(operation: Operation, path: Path) -> bool:
     if path.exists():
         try:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, get_args
 
-from alphasieve.agents.designer import has_been_run
+from alphasieve.agents.designer import reserve
 from alphasieve.agents.step import StepContext
 from alphasieve.prompts.recall import Recollection
 from alphasieve.schemas.design import Design
@@ -48,7 +48,7 @@ class DesignReview:
         strategy = compile_strategy(draft, self.engine.research)
         if problems := [*self._against_brief(strategy), *self._against_data(strategy)]:
             raise UnusableReplyError(*problems)
-        if has_been_run(self.context.store, self.trace, strategy.fingerprint):
+        if not reserve(self.context, self.trace, strategy.fingerprint):
             raise UnusableReplyError(
                 "A strategy that means the same has already been run. New names are not enough: "
                 "change its rules."

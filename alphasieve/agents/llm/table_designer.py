@@ -7,7 +7,7 @@ from google.adk.agents.invocation_context import InvocationContext
 from pydantic import InstanceOf
 
 from alphasieve.agents.adk import Events, event
-from alphasieve.agents.designer import design_line, has_been_run
+from alphasieve.agents.designer import design_line, reserve
 from alphasieve.agents.llm.guard import Question
 from alphasieve.agents.llm.step import LlmStep
 from alphasieve.agents.state import DESIGN, TRACE
@@ -56,7 +56,7 @@ class TableDesigner(LlmStep):
                 meaning = engine.prepare(plan).fingerprint
             except StrategyError as error:
                 raise UnusableReplyError(str(error)) from error
-            if has_been_run(context.store, trace, meaning):
+            if not reserve(context, trace, meaning):
                 raise UnusableReplyError("The same has been run already. Change more than names.")
             parent = labelled.get((reasoning.parent or "").upper())
             idea = idea_of("other", reasoning.hypothesis or f"{plan.name} does well.", reasoning)

@@ -1,6 +1,7 @@
 """Trading strategies, on our own backtester."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import replace
 from datetime import datetime
 from functools import cached_property, lru_cache, partial
 from threading import Lock
@@ -14,7 +15,7 @@ from alphasieve.schemas.experiment import Evaluation, TrainingResult
 from alphasieve.schemas.memory import Trace
 from alphasieve.schemas.remedies import Command, Remedy
 from alphasieve.schemas.scenario import Environment, Scenario
-from alphasieve.schemas.strategy import StrategyConfig
+from alphasieve.schemas.strategy import TRAINED_SIZE, StrategyConfig
 from alphasieve.schemas.timeframe import Timeframe
 from alphasieve.tools.brief.reader import read_brief
 from alphasieve.tools.brief.writing import constrained, settle
@@ -38,11 +39,13 @@ from alphasieve.tools.text import listing
 from alphasieve.tools.training.fitted import Fitted, LatestFits, Traded
 from alphasieve.tools.training.fitting import fit_model
 from alphasieve.tools.training.parameters import choose_point
+from alphasieve.tools.training.sizing import leaves_size_to_training, trained_size
 from alphasieve.tools.training.trained import TrainedModel
 
 _LISTED_SYMBOLS = 8
 _BOOK_FITS = LatestFits()
 _screening = Lock()
+_KEPT_BACKTESTS = 16
 
 
 class TradingEngine(Engine[Scenario, Market]):
@@ -61,6 +64,7 @@ class TradingEngine(Engine[Scenario, Market]):
         settled = settle(read_brief(brief, environment, research.name, amendments), environment)
         self.space = SearchSpace(environment, settled.brief)
         self.stated, self.reading = settled.strategy, settled.reading
+        self._traded: dict[Hashable, Traded] = {}
 
     def first_proposal(self) -> Proposal | None:
         return stated_proposal(self.stated, self.space) if self.stated else None
@@ -107,28 +111,26 @@ class TradingEngine(Engine[Scenario, Market]):
 
     def train(self, strategy: StrategyConfig, seed: int, progress: Progress) -> Trained:
         compiled = self._compile(strategy)
-        boundary = self.scenario.split.validation_start
+        boundary, costs = self.scenario.split.validation_start, self.scenario.costs
         training = self.research.until(boundary)
         fit, fitted = None, Fitted(compiled, compiled.defaults, None)
         if strategy.model:
             fit_once = _BOOK_FITS.fit if strategy.is_mined else fit_model
             fit = fit_once(compiled, self.research, boundary, seed=seed, progress=progress)
             fitted = Fitted.of(compiled, fit, self.research, training)
-        sweep = fitted.listed_in(training).sweep(training, self.scenario.costs, progress)
+        sweep = fitted.listed_in(training).sweep(training, costs, progress)
         shape = [len(values) for values in compiled.axes.values()]
         point = choose_point(sweep.metrics["alpha_sharpe"], activity(strategy, sweep), shape)
         chosen, metrics = sweep.row(point)
-        parameters = {**compiled.defaults, **chosen}
-        accuracy: float | None
-        if fit:
-            accuracy = fit.report.test_accuracy
-        else:
-            fitted = Fitted(compiled, parameters, None)
-            accuracy = fitted.backtest(self.research, self.scenario.costs, boundary).hit_rate
+        fitted = replace(fitted, parameters={**compiled.defaults, **chosen})
+        if leaves_size_to_training(compiled):
+            size = trained_size(fitted.listed_in(training), training, costs)
+            fitted = replace(fitted, parameters={**fitted.parameters, TRAINED_SIZE: size})
+            metrics = fitted.listed_in(training).backtest(training, costs).metrics
         result = TrainingResult(
-            test_accuracy=accuracy,
+            test_accuracy=fit.report.test_accuracy if fit else self._hit_rate(fitted),
             test_loss=fit.report.test_loss if fit else None,
-            parameters=parameters,
+            parameters=dict(fitted.parameters),
             trials=trials_of(sweep),
             metrics=metrics,
             model=fit.report if fit else None,
@@ -189,9 +191,19 @@ class TradingEngine(Engine[Scenario, Market]):
         progress: Progress = unwatched,
     ) -> Traded:
         """Every backtest that is judged comes through here, so that Qlib can take it over."""
+        if done := self._traded.get(_backtest_key(fitted, market, costs, start, delay)):
+            return done
         run = fitted.backtest(market, costs, start, delay)
         returns = DailyReturns.of(run)
         return Traded(run.metrics, returns, day_figures(fitted.strategy.config, run, returns))
+
+    def _hit_rate(self, rule: Fitted) -> float | None:
+        """A rule's accuracy in validation. The backtest is kept, since `validate` wants it next."""
+        window = self.research, self.scenario.costs, self.scenario.split.validation_start
+        run = rule.backtest(*window)
+        latest = {_backtest_key(rule, *window, 0): Traded(run.metrics, DailyReturns.of(run))}
+        self._traded = dict(list(self._traded.items())[-_KEPT_BACKTESTS:]) | latest
+        return run.hit_rate
 
     def _compile(self, strategy: StrategyConfig) -> CompiledStrategy:
         return _compiled(strategy.model_dump_json(), self.research)
@@ -237,6 +249,13 @@ def _screen_of(engine: TradingEngine) -> Screen:
     assert engine.books is not None  # noqa: S101
     training = engine.research.until(engine.scenario.split.validation_start)
     return Screen(training, engine.space.symbols, engine.books.vocabulary)
+
+
+def _backtest_key(
+    rule: Fitted, market: Market, costs: Costs, start: datetime | None, delay: int
+) -> Hashable:
+    strategy = rule.strategy.config.model_dump_json()
+    return strategy, tuple(sorted(rule.parameters.items())), id(market), costs, start, delay
 
 
 @lru_cache(maxsize=32)

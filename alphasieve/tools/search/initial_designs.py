@@ -1,5 +1,6 @@
 """The designs that a search starts from: one recipe for each idea that is allowed."""
 
+import re
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import product
@@ -33,6 +34,8 @@ _MIN_RANKED = 2
 _MIN_RANKED_BY_A_MODEL = 5
 _MOST_LEADERS = 20
 _MOST_FIELDS = 12
+# Other prices, adjustments and numbers of shares. Their levels mean nothing across symbols.
+_BOOKKEEPING = re.compile(r"(adj_?)?(vwap|factor|price)|settle(ment)?|contract|(.*_)?shares(_.*)?")
 
 
 @lru_cache(maxsize=8)  # every design of a campaign starts from the same ones
@@ -170,7 +173,9 @@ def _leaders(space: SearchSpace) -> Iterator[Recipe]:
 
 
 def _fields(space: SearchSpace) -> list[str]:
-    names = space.brief.fields or space.environment.fields
+    names = space.brief.fields or [
+        name for name in space.environment.fields if not _BOOKKEEPING.fullmatch(name)
+    ]
     return [name for name in names if name not in ("volume", "spread")][:_MOST_FIELDS]
 
 

@@ -6,13 +6,14 @@ import re
 from string import Template
 from typing import Any
 
-from alphasieve.schemas.strategy import StrategyConfig
+from alphasieve.schemas.strategy import TRAINED_SIZE, StrategyConfig
 from alphasieve.tools.search.patterns import PATTERNS, WINDOWS
 from alphasieve.tools.search.recipe import Clause, ModelChoice, Recipe, Steps, numbered
 from alphasieve.tools.search.space import SearchSpace, family, is_fine
 
 _MEMORY = 100
 _REFITS = 6
+_MOST_SYMBOLS_AT_EQUAL_SIZE = 20
 _HORIZONS = {
     "short": " over a few bars",
     "medium": " over tens of bars",
@@ -46,7 +47,13 @@ def render_strategy(recipe: Recipe, space: SearchSpace) -> StrategyConfig:
             logic[f"{prefix}entry"] = f"go_{side}"
             held = f"bars_since(go_{side}) >= hold" if "hold" in recipe.axes else f"not go_{side}"
             logic[f"{prefix}exit"] = held
-    constraints = {"stop_loss": space.brief.stop_loss, "take_profit": space.brief.take_profit}
+    constraints: dict[str, object] = {
+        "stop_loss": space.brief.stop_loss,
+        "take_profit": space.brief.take_profit,
+    }
+    if (count := len(recipe.symbols or space.symbols)) > _MOST_SYMBOLS_AT_EQUAL_SIZE:
+        draft["parameters"][TRAINED_SIZE] = float(f"{1 / count:.2g}")
+        constraints["max_position_size"] = TRAINED_SIZE
     return StrategyConfig.model_validate(
         draft | {"features": features, "logic": logic, "constraints": constraints}
     )
