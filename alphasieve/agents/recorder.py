@@ -14,8 +14,10 @@ from alphasieve.agents.step import Step
 from alphasieve.schemas.design import Design
 from alphasieve.schemas.experiment import StoredExperiment, read_experiment
 from alphasieve.schemas.keys import reservation_key
+from alphasieve.tools.capacity import release_memory
 
 RECORDER = "store"
+_WORTH_RELEASING = 100 * 2**20  # bytes
 
 
 class Recorder(Step):
@@ -28,6 +30,8 @@ class Recorder(Step):
             experiment = store.experiments.require(experiment.id)
         store.checkpoints.delete(experiment.id)
         store.reservations.delete(reservation_key(experiment.context.scenario, experiment.meaning))
+        if self.context.engine.step_bytes > _WORTH_RELEASING:
+            release_memory()
         outcome = f"{experiment.strategy_name}, {experiment.assessment.verdict}"
         return f"stored experiment {experiment.id}: {outcome}", state.write(EXPERIMENT, experiment)
 

@@ -21,6 +21,7 @@ from alphasieve.schemas.settings import SEARCH
 from alphasieve.services.liveness import is_running
 from alphasieve.services.operations import Run
 from alphasieve.tools.backtest import amended, costs_for
+from alphasieve.tools.capacity import memory
 from alphasieve.tools.cores import cores
 from alphasieve.tools.executors import executor_for
 from alphasieve.tools.scenarios import engine_named
@@ -29,6 +30,7 @@ from alphasieve.tools.scenarios.trading import TradingEngine
 
 _JOBS_ON_A_CLUSTER = 256  # their threads here only wait
 _FACTORS = re.compile(r"\bfactors?\b|因子", re.IGNORECASE)
+_STEPS_BYTES = 4 * 2**30
 
 
 @dataclass(frozen=True)
@@ -84,7 +86,7 @@ def set_up(run: Run, request: ResearchOptions, costs: Costs | None = None) -> Re
     if request.strict and designer is None:
         require_whole(keeper.engine.reading)
     executor = run.resources.enter_context(executor_for(keeper.engine, request.scheduler))
-    workers = request.workers or (_JOBS_ON_A_CLUSTER if request.scheduler else cores())
+    workers = request.workers or (_JOBS_ON_A_CLUSTER if request.scheduler else _threads(keeper))
     threads = ThreadPoolExecutor(workers, thread_name_prefix="step")
     # A step that is still running must end before the store and the executor are closed.
     run.resources.callback(threads.shutdown, cancel_futures=True)
@@ -116,10 +118,17 @@ def _mines(request: ResearchOptions, engine: object) -> bool:
     return engine.books is not None
 
 
+def _threads(keeper: HoldoutKeeper) -> int:
+    """One for each core, but only as many as there is memory for."""
+    room = min(_STEPS_BYTES, memory() // 2)
+    return max(min(cores(), room // (keeper.engine.step_bytes + 1)), 1)
+
+
 def keeper_for(run: Run, request: ResearchOptions, costs: Costs | None = None) -> HoldoutKeeper:
     engine = engine_named(request.engine)
     if issubclass(engine, TradingEngine):
         market = run.open_market()
+        engine.require_room_for(market)
         venue, changes, capital = market.venue, request.costs, request.capital
         if costs is None:
             costs = costs_for(venue, request.fee_bps, request.slippage_bps, changes, capital)

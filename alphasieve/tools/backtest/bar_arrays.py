@@ -55,7 +55,7 @@ def bar_arrays(panel: Panel) -> BarArrays:
     count, width = panel.shape
     present = np.ascontiguousarray(panel.present.T)
     starts = _starts(panel)
-    opens, highs, lows, closes = (by_symbol(panel.field(name), panel) for name in PRICES)
+    opens, highs, lows, closes = (_prices(name, panel) for name in PRICES)
     close_marks, open_marks = closes.reshape(-1), panel.field("open")
     if len(closes) < count * width:
         latest = np.cumsum(present).reshape(width, count) - 1
@@ -73,6 +73,13 @@ def bar_arrays(panel: Panel) -> BarArrays:
         read_only(open_marks),
         np.append(seconds, seconds[-1] + panel.timeframe.seconds),
     )
+
+
+def _prices(name: str, panel: Panel) -> Floats:
+    stored = panel.own_bars(name)
+    if stored is None:
+        return by_symbol(panel.field(name), panel)
+    return read_only(np.ascontiguousarray(stored, np.float64))
 
 
 def by_symbol(values: Floats, panel: Panel) -> Floats:

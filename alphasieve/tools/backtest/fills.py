@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from alphasieve.schemas.venue import VENUES
-from alphasieve.tools.arrays import Ints
+from alphasieve.tools.arrays import Bools, Ints
 from alphasieve.tools.backtest.bar_arrays import last_rows, per_panel
 from alphasieve.tools.backtest.intrinsics import step
 from alphasieve.tools.backtest.liquidity import traded_units
@@ -46,6 +46,12 @@ def fill_rules(panel: Panel, has_size: bool) -> FillRules:
     if has_size and (idle := panel.present & (traded_units(panel) == 0)).any():
         blocks = np.where(idle, np.uint8(_NO_TRADE), blocks if len(blocks) else np.uint8(0))
     return FillRules(blocks, listed_until(panel))
+
+
+def blocked_opens(panel: Panel) -> Bools:
+    """The opens at which a purchase or a sale is impossible, however small."""
+    blocks = _blocks(panel)
+    return blocks > 0 if len(blocks) else np.zeros(panel.shape, np.bool_)
 
 
 @per_panel

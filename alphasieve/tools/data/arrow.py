@@ -51,6 +51,11 @@ def header_of(field: pa.Field) -> str:
     return str((field.metadata or {}).get(b"written", field.name.encode()).decode())
 
 
+def release_arrow_memory() -> None:
+    """Arrow keeps what it has freed for its own next use, and NumPy cannot use that."""
+    pa.default_memory_pool().release_unused()
+
+
 def _as_numpy(column: pa.ChunkedArray) -> NDArray[Any]:
     """Shares the memory of a column that has no nulls."""
     if column.null_count:

@@ -1,9 +1,13 @@
 """A dataset in memory."""
 
+import math
+import time
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cached_property
+from threading import Lock
+from weakref import WeakSet
 
 import numpy as np
 
@@ -13,6 +17,7 @@ from alphasieve.schemas.remedies import Option, Remedy
 from alphasieve.schemas.timeframe import WEEKLY, Timeframe
 from alphasieve.schemas.venue import MarketKind, Venue
 from alphasieve.tools.arrays import digest_of
+from alphasieve.tools.capacity import require_memory
 from alphasieve.tools.data.bars import RAW_PRICES, Bars
 from alphasieve.tools.data.fundamentals import DatedField
 from alphasieve.tools.data.news import News
@@ -23,7 +28,11 @@ from alphasieve.tools.data.splits import splits_in
 from alphasieve.tools.text import listing
 
 _KEPT_PANELS = 16
+_CELL_BYTES = 64  # with what is computed from it
+_KEPT_CELLS = 20_000_000  # in the panels of all markets together
 _KEPT_CUTS = 3
+_holders: "WeakSet[Market]" = WeakSet()
+_freeing = Lock()
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -95,6 +104,11 @@ class Market:
         """The number of bars, over all symbols and timeframes."""
         return sum(len(bars.times) for bars in self.stored)
 
+    @property
+    def nbytes(self) -> int:
+        """The memory that the bars take."""
+        return sum(8 * len(bars.times) * (1 + len(bars.columns)) for bars in self.stored)
+
     @cached_property
     def timeframes(self) -> tuple[Timeframe, ...]:
         """The stored timeframes that hold something to trade, finest first."""
@@ -151,15 +165,25 @@ class Market:
             symbols: The symbols, in any order. The panel's columns are sorted.
 
         Raises:
-            DataError: If a symbol is missing, or has no bars that are fine enough.
+            DataError: If a symbol is missing, or has no bars that are fine enough, or if the arrays
+                cannot fit in memory.
         """
         key = (timeframe, tuple(sorted(set(symbols))))
         panel = self._panels.get(key)
         if panel is None:
+            _free_panels(self.rows * len(key[1]) // max(len(self.all_symbols), 1))
             panel = Panel(timeframe, self._build(*key), self.venue, self.reports, self.markets)
+            require_memory(
+                self.nbytes + _CELL_BYTES * math.prod(panel.shape),
+                f"A table of {len(panel.times):,} times by {len(panel.symbols):,} symbols",
+                "Use fewer symbols, a shorter history or a slower timeframe",
+            )
             if len(self._panels) >= _KEPT_PANELS:
                 self._panels.clear()
             self._panels[key] = panel
+            with _freeing:
+                _holders.add(self)
+        panel.used = time.monotonic()
         return panel
 
     def until(self, end: datetime) -> "Market":
@@ -245,3 +269,13 @@ class Market:
     def __repr__(self) -> str:
         timeframes = ", ".join(map(str, self.timeframes))
         return f"<Market {self.name}: {listing(self.symbols)} at {timeframes}>"
+
+
+def _free_panels(wanted: int) -> None:
+    """Make room for so many cells. The panels that were used longest ago go, of any market."""
+    with _freeing:
+        kept = [(p, m._panels, key) for m in _holders for key, p in list(m._panels.items())]
+        for panel, panels, key in sorted(kept, key=lambda held: -held[0].used):
+            wanted += math.prod(panel.shape)
+            if wanted > _KEPT_CELLS:
+                panels.pop(key, None)

@@ -15,6 +15,9 @@ from alphasieve.tools.data.fundamentals import DatedField
 from alphasieve.tools.data.resampling import closing_times, period_ends
 from alphasieve.tools.data.sessions import last_session_before, session_of, sessions_of, utc_time
 
+_FIELD_BYTES = 640 * 2**20
+"""The fields that a panel keeps laid out, besides the latest."""
+
 
 class Panel:
     """Some symbols at one timeframe. The rows are the times at which any of them has a bar.
@@ -41,6 +44,8 @@ class Panel:
         self._parts = [(p, self._cells(p, own)) for p, own in zip(parts, rows, strict=True)]
         self._reports = reports or {}
         self._fields: dict[tuple[str, int], Floats] = {}
+        self.used = 0.0
+        """When it was last asked for, on the monotonic clock."""
         self._infinite: dict[tuple[str, int], bool] = {}
 
     @property
@@ -71,7 +76,8 @@ class Panel:
 
     def field(self, name: str, reports_ago: int = 0) -> Floats:
         """A field as it was known at each bar's close; NaN where there is no bar or no value."""
-        if (name, reports_ago) not in self._fields:
+        values = self._fields.get((name, reports_ago))
+        if values is None:
             if not self.has(name):
                 raise DataError(f"The {self.timeframe} bars have no {name!r} column.")
             if name in self._reports:
@@ -81,8 +87,15 @@ class Panel:
             else:
                 values = self._column(name)
             values.flags.writeable = False
+            for oldest in list(self._fields)[: -max(_FIELD_BYTES // (values.nbytes + 1), 1)]:
+                self._fields.pop(oldest, None)
             self._fields[name, reports_ago] = values
-        return self._fields[name, reports_ago]
+        return values
+
+    def own_bars(self, name: str) -> Floats | None:
+        """A column with one element for each bar, symbol after symbol, if it is stored that way."""
+        (part, _), *others = self._parts
+        return None if others else part.columns.get(name)
 
     def has_infinity(self, name: str, reports_ago: int = 0) -> bool:
         if (name, reports_ago) not in self._infinite:

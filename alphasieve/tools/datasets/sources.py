@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 Source: TypeAlias = "str | Path | DataFrame | Market"
 
 _KEPT_MARKETS = 4
+_KEPT_BYTES = 256 * 2**20
 _opened: dict[str, Market] = {}
 _opening = Lock()
 
@@ -60,6 +61,7 @@ def open_any(
     if isinstance(source, str) and source in BUILT_IN:
         return BUILT_IN[source]()
 
+    from alphasieve.tools.data.arrow import release_arrow_memory
     from alphasieve.tools.data.reading import ReadOptions, qlib_folder, read_frame, read_path
 
     options = options or ReadOptions()
@@ -78,7 +80,10 @@ def open_any(
             market = replace(dataset.read(manifest), warnings=warnings)
         elif market is None:
             market = _market_of(str(source), read_path(path, options, progress), stated)
+        release_arrow_memory()
         _opened[key] = market
+        while len(_opened) > 1 and sum(kept.nbytes for kept in _opened.values()) > _KEPT_BYTES:
+            del _opened[next(iter(_opened))]
         if len(_opened) > _KEPT_MARKETS:
             del _opened[next(iter(_opened))]
     return market

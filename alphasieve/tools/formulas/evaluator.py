@@ -41,9 +41,8 @@ from alphasieve.tools.formulas.terms import (
 )
 from alphasieve.tools.text import closest, did_you_mean, listing
 
-_MEMO_BYTES = 128 * 2**20
 _MEMO_ARRAYS = 16
-"""The memo holds this many arrays even if they take more than `_MEMO_BYTES`."""
+_LEAST_MEMO_BYTES, _MOST_MEMO_BYTES = 128 * 2**20, 768 * 2**20
 
 
 @dataclass
@@ -102,7 +101,8 @@ class Evaluator:
         self.panel = market.panel(timeframe, symbols)
         self._market = market
         self._supplied, self._unshared = supplied, unshared
-        self._memo = Memo(max(_MEMO_BYTES, _MEMO_ARRAYS * 8 * self.panel.present.size))
+        wanted = _MEMO_ARRAYS * 8 * self.panel.present.size
+        self._memo = Memo(min(max(wanted, _LEAST_MEMO_BYTES), _MOST_MEMO_BYTES))
         self._others: dict[tuple[Timeframe, tuple[str, ...]], Evaluator] = {}
 
     def values(self, term: Term) -> Floats:

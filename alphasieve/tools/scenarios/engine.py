@@ -73,6 +73,11 @@ class Engine(ABC, Generic[S, Data]):
     def __init__(self, scenario: S, research: Data, brief: str | None = None) -> None:
         self.scenario, self.research, self.brief = scenario, research, brief
 
+    @property
+    def step_bytes(self) -> int:
+        """About how much memory one step needs. It limits how many steps run at once."""
+        return 0
+
     @abstractmethod
     def propose(self, trace: Trace[Any], seed: int) -> Iterator[Proposal]:
         """The search designer's designs, the most wanted first. Those already run are skipped."""

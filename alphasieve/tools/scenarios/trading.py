@@ -5,6 +5,7 @@ from dataclasses import replace
 from datetime import datetime
 from functools import cached_property, lru_cache, partial
 from threading import Lock
+from typing import TypeVar
 
 from alphasieve.schemas.backtest import Costs, Metrics
 from alphasieve.schemas.brief import BriefReading
@@ -19,6 +20,7 @@ from alphasieve.schemas.strategy import TRAINED_SIZE, StrategyConfig
 from alphasieve.schemas.timeframe import Timeframe
 from alphasieve.tools.brief.reader import read_brief
 from alphasieve.tools.brief.writing import constrained, settle
+from alphasieve.tools.capacity import require_memory
 from alphasieve.tools.data.market import Market
 from alphasieve.tools.evidence.assessment import FEW_DAYS, FEW_TRADES
 from alphasieve.tools.evidence.champion import book_score, price_of_complexity
@@ -45,7 +47,11 @@ from alphasieve.tools.training.trained import TrainedModel
 _LISTED_SYMBOLS = 8
 _BOOK_FITS = LatestFits()
 _screening = Lock()
-_KEPT_BACKTESTS = 16
+_STEP_ARRAYS = 20  # each with a value for every bar
+_COPIES = 2.4  # of the bars: the whole, the part before the seal, and the training window
+_KEPT = 32
+
+_Kept = TypeVar("_Kept")
 
 
 class TradingEngine(Engine[Scenario, Market]):
@@ -64,6 +70,7 @@ class TradingEngine(Engine[Scenario, Market]):
         settled = settle(read_brief(brief, environment, research.name, amendments), environment)
         self.space = SearchSpace(environment, settled.brief)
         self.stated, self.reading = settled.strategy, settled.reading
+        self._compiled: dict[Hashable, CompiledStrategy] = {}
         self._traded: dict[Hashable, Traded] = {}
 
     def first_proposal(self) -> Proposal | None:
@@ -78,6 +85,19 @@ class TradingEngine(Engine[Scenario, Market]):
         """What the miner scores on. Each process builds it once."""
         with _screening:
             return _screen_of(self)
+
+    @staticmethod
+    def require_room_for(market: Market) -> None:
+        """Refuse data on which not even one step at a time would fit in memory."""
+        require_memory(
+            int(_COPIES * market.nbytes) + _STEP_ARRAYS * 8 * market.rows,
+            f"Research on the {market.rows:,} bars of {market.name}",
+            "Use fewer symbols, years or columns",
+        )
+
+    @property
+    def step_bytes(self) -> int:
+        return _STEP_ARRAYS * 8 * self.research.rows
 
     def propose(self, trace: Trace, seed: int) -> Iterator[Proposal]:
         if self.stated:
@@ -202,24 +222,26 @@ class TradingEngine(Engine[Scenario, Market]):
         window = self.research, self.scenario.costs, self.scenario.split.validation_start
         run = rule.backtest(*window)
         latest = {_backtest_key(rule, *window, 0): Traded(run.metrics, DailyReturns.of(run))}
-        self._traded = dict(list(self._traded.items())[-_KEPT_BACKTESTS:]) | latest
+        self._traded = _latest(self._traded) | latest
         return run.hit_rate
 
     def _compile(self, strategy: StrategyConfig) -> CompiledStrategy:
-        return _compiled(strategy.model_dump_json(), self.research)
+        """Once for all the steps of a cycle."""
+        text = strategy.model_dump_json()
+        if (compiled := self._compiled.get(text)) is None:
+            compiled = compile_strategy(StrategyConfig.model_validate_json(text), self.research)
+            self._compiled = _latest(self._compiled) | {text: compiled}
+        return compiled
 
     def _fitted(self, strategy: StrategyConfig, trained: Trained) -> Fitted:
         model = TrainedModel.from_bytes(trained.weights) if trained.weights else None
         return Fitted(self._compile(strategy), trained.result.parameters, model)
 
     def _load(self, strategy: CompiledStrategy, timeframe: Timeframe) -> str:
-        """Build the panels of both windows. Their markets keep them for the steps that follow."""
+        """Build the panel. The market keeps it for the steps that follow, if there is room."""
         panel = self.research.panel(timeframe, strategy.symbols)
         if timeframe == strategy.timeframe:
             self._require_both_windows(strategy)
-        training = self.research.until(self.scenario.split.validation_start)
-        if listed := set(training.symbols_at(timeframe)).intersection(strategy.symbols):
-            training.panel(timeframe, sorted(listed))
         bars = dict(zip(panel.symbols, panel.present.sum(axis=0).tolist(), strict=True))
         if len(bars) > _LISTED_SYMBOLS:
             bars = {f"{len(bars):,} symbols": sum(bars.values())}
@@ -251,14 +273,13 @@ def _screen_of(engine: TradingEngine) -> Screen:
     return Screen(training, engine.space.symbols, engine.books.vocabulary)
 
 
+def _latest(kept: dict[Hashable, _Kept]) -> dict[Hashable, _Kept]:
+    """A copy, so that no thread changes what another is reading."""
+    return dict(list(kept.items())[-_KEPT:])
+
+
 def _backtest_key(
     rule: Fitted, market: Market, costs: Costs, start: datetime | None, delay: int
 ) -> Hashable:
     strategy = rule.strategy.config.model_dump_json()
     return strategy, tuple(sorted(rule.parameters.items())), id(market), costs, start, delay
-
-
-@lru_cache(maxsize=32)
-def _compiled(strategy: str, market: Market) -> CompiledStrategy:
-    """Once for all the steps of a cycle."""
-    return compile_strategy(StrategyConfig.model_validate_json(strategy), market)

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from alphasieve.schemas.errors import TrainingDataError, UsageError
 from alphasieve.schemas.model import ModelSpec
 from alphasieve.tools.arrays import Bools, Floats, Ints
+from alphasieve.tools.capacity import require_memory
 from alphasieve.tools.data.market import Market
 from alphasieve.tools.data.panel import Panel
 from alphasieve.tools.formulas import Evaluator
@@ -25,6 +26,8 @@ _LARGEST = 1e30  # leaves room to centre a value in single precision
 _GROUP_COLUMNS = 16  # one cache line of each row
 _GROUP_BYTES = 256 * 2**20
 _MOVED_ROWS = 4_096
+_COPIES = 3  # of the bars, which research holds beside the model
+_CELL_BYTES = 150  # for the prices, labels and predictions
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,6 +106,12 @@ def features_of(strategy: CompiledStrategy, market: Market, progress: Progress) 
         )
     panel = market.panel(strategy.timeframe, strategy.symbols)
     members = panel.present & members_of(panel)
+    bars = int(members.sum())
+    require_memory(
+        _COPIES * market.nbytes + _CELL_BYTES * members.size + 4 * bars * len(spec.inputs),
+        f"A model with {len(spec.inputs)} inputs on {bars:,} bars",
+        "Use fewer inputs, fewer symbols or a slower timeframe",
+    )
     inputs, defined, found = _compute(strategy, spec, market, members, progress)
     columns = inputs.shape[1]
     usable = members & (found >= ((columns + 1) // 2 if spec.fills else columns))

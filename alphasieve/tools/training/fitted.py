@@ -15,7 +15,6 @@ from alphasieve.schemas.seal import Split
 from alphasieve.tools.arrays import Floats
 from alphasieve.tools.backtest import Backtest, Sweep, run_backtest, run_sweep
 from alphasieve.tools.data.market import Market
-from alphasieve.tools.data.panel import Panel
 from alphasieve.tools.evidence.returns import DailyReturns
 from alphasieve.tools.evidence.trials import BLOCKS
 from alphasieve.tools.formulas.evaluator import Memo
@@ -99,7 +98,8 @@ class Fitted:
         early, stored = fitted.listed_in(training), market.stored_at(strategy.timeframe)
         # Where bars are built from finer ones, the last before the cut may be only part of a bar.
         if stored and set(strategy.symbols) <= set(stored.symbols):
-            rows, symbols = len(early._panel(training).times), early.strategy.symbols
+            symbols = early.strategy.symbols
+            rows = len(training.panel(strategy.timeframe, symbols).times)
             part = partial(fit.predictions[:rows].compress, np.isin(strategy.symbols, symbols), 1)
             _PREDICTIONS.get(early._key(fit.model, training), part)
         return fitted
@@ -136,9 +136,7 @@ class Fitted:
             delay=delay,
         )
 
-    def _panel(self, market: Market) -> Panel:
-        return market.panel(self.strategy.timeframe, self.strategy.symbols)
-
     def _key(self, model: TrainedModel, market: Market) -> Hashable:
         strategy = self.strategy
-        return model.digest, strategy.config.model, strategy.model_inputs, ref(self._panel(market))
+        bars = ref(market), strategy.timeframe, strategy.symbols
+        return model.digest, strategy.config.model, strategy.model_inputs, bars

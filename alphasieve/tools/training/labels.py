@@ -10,6 +10,7 @@ from numba import njit
 
 from alphasieve.schemas.model import LabelSpec
 from alphasieve.tools.arrays import Floats
+from alphasieve.tools.backtest.fills import blocked_opens
 from alphasieve.tools.data.bars import PRICES
 from alphasieve.tools.data.panel import Panel
 from alphasieve.tools.formulas.membership import members_of
@@ -74,17 +75,20 @@ def returns_foreseen(spec: LabelSpec, panel: Panel) -> Floats:
 
 
 def _member_returns(spec: LabelSpec, panel: Panel) -> Floats:
-    returns = _earned(panel.field("open"), panel.field("close"), spec.horizon)
+    opens = panel.field("open")
+    fills = np.where(blocked_opens(panel), np.nan, opens)
+    returns = _earned(fills, opens, panel.field("close"), spec.horizon)
     returns[~members_of(panel)] = np.nan
     return returns
 
 
 @njit(cache=True, nogil=True, error_model="numpy")
-def _earned(opens: Floats, closes: Floats, horizon: int) -> Floats:
+def _earned(fills: Floats, opens: Floats, closes: Floats, horizon: int) -> Floats:
     """What an order at each close has earned by the open `horizon` + 1 rows later.
 
-    It is filled at the symbol's next open. A symbol with no bar at the end counts at its last
-    close: to leave it out would teach a model only the symbols that went on trading.
+    It is filled at the first of the symbol's next opens that is among `fills`. A symbol with no bar
+    at the end counts at its last close: to leave it out would teach a model only the symbols that
+    went on trading.
     """
     returns = np.full(opens.shape, np.nan)
     last_closes = np.full(opens.shape[1], np.nan)
@@ -93,9 +97,9 @@ def _earned(opens: Floats, closes: Floats, horizon: int) -> Floats:
         for symbol in range(opens.shape[1]):
             if bar >= 0 and not np.isnan(closes[bar, symbol]):
                 filled = bar + 1
-                while filled < end and np.isnan(opens[filled, symbol]):
+                while filled < end and np.isnan(fills[filled, symbol]):
                     filled += 1
-                paid, worth = opens[filled, symbol], opens[end, symbol]
+                paid, worth = fills[filled, symbol], opens[end, symbol]
                 if filled < end and paid != 0:
                     worth = last_closes[symbol] if np.isnan(worth) else worth
                     returns[bar, symbol] = (worth - paid) / abs(paid)

@@ -40,7 +40,8 @@ class Ridge:
             block = self.scaling.apply(inputs, rows[start : start + _BLOCK_ROWS])
             # Not BLAS, whose rounding of a row depends on how many rows follow it.
             result[start : start + _BLOCK_ROWS] = np.einsum("ij,j->i", block, self.slopes)
-        return result + self.intercept
+        result += self.intercept
+        return result
 
 
 class Gram:

@@ -99,8 +99,10 @@ def outputs(
     result, count = np.full((len(rows), len(stages[0].prior)), np.nan), max(len(rows), 1)
     for stage, start, stop in _spans(stages, features, rows):
         share = progress_span(progress, start / count, stop / count)
-        each = [_outputs(part, features, rows[start:stop], share) for part in stage.parts]
-        result[start:stop] = np.mean(each, 0)
+        result[start:stop] = 0
+        for part in stage.parts:
+            result[start:stop] += _outputs(part, features, rows[start:stop], share)
+        result[start:stop] /= len(stage.parts)
     return result
 
 

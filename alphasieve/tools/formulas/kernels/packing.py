@@ -35,30 +35,37 @@ class Packing:
     """A symbol's first bar keeps its row, so a later hole changes nothing before it."""
 
     def __init__(self, present: Bools) -> None:
-        rows = present.argmax(axis=0) + present.cumsum(axis=0) - 1
-        places = rows * present.shape[1] + np.arange(present.shape[1])
-        self._places = np.where(present, places, -1).ravel()
-        """Where each cell lies once packed, which is never after it; -1 if it has no bar."""
+        self._present = read_only(present)
+        self._firsts = present.argmax(axis=0)
+        self._ends = self._firsts + np.count_nonzero(present, axis=0)
+        """The row after each symbol's last bar, once it is packed."""
 
     def pack(self, values: Floats) -> Floats:
         packed = np.full(values.shape, np.nan)
-        _pack(read_only(values).ravel(), self._places, packed.ravel())
+        _pack(read_only(values), self._present, self._firsts.copy(), packed)
         return packed
 
     def unpack(self, packed: Floats) -> None:
         """Move values back to their own rows, in place."""
-        _unpack(packed.reshape(-1, copy=False), self._places)
+        _unpack(packed, self._present, self._ends.copy())
 
 
 @kernel
-def _pack(values: Floats, places: Ints, packed: Floats) -> None:
-    for cell in range(len(values)):
-        if places[cell] >= 0:
-            packed[np.uint64(places[cell])] = values[cell]
+def _pack(values: Floats, present: Bools, cursors: Ints, packed: Floats) -> None:
+    for row in range(len(values)):
+        for symbol in range(len(cursors)):
+            if present[row, symbol]:
+                packed[np.uint64(cursors[symbol]), symbol] = values[row, symbol]
+                cursors[symbol] += 1
 
 
 @kernel
-def _unpack(values: Floats, places: Ints) -> None:
-    for back in range(len(values)):
-        cell = np.uint64(len(values) - 1 - back)
-        values[cell] = values[np.uint64(places[cell])] if places[cell] >= 0 else np.nan
+def _unpack(values: Floats, present: Bools, cursors: Ints) -> None:
+    """From the last row back, since a packed value never lies after its own row."""
+    for row in range(len(values) - 1, -1, -1):
+        for symbol in range(len(cursors)):
+            if present[row, symbol]:
+                cursors[symbol] -= 1
+                values[row, symbol] = values[np.uint64(cursors[symbol]), symbol]
+            else:
+                values[row, symbol] = np.nan
