@@ -113,7 +113,9 @@ async def test_steps_get_no_sealed_bar_and_no_record_of_the_holdout(monkeypatch)
     await alphasieve.start_research()
     [context] = contexts
     kept = {name for name, part in vars(context.store).items() if isinstance(part, Collection)}
-    assert kept == {"experiments", "checkpoints", "spending", "ledger"}
+    assert kept == {
+        *("experiments", "checkpoints", "reservations", "spending", "ledger", "factors", "mining")
+    }
     sealed = context.engine.scenario.split.holdout_start.replace(tzinfo=None)
     assert context.engine.research.stored[0].times.max().item() < sealed
 

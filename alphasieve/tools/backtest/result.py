@@ -209,7 +209,7 @@ class Backtest:
 
         A bar counts for the part of it that was held, before costs. A flat one is a miss.
         """
-        records, bars = self._records, bar_arrays(self.panel)
+        records, bars = self._outcome.trades(), bar_arrays(self.panel)
         if not len(records):
             return None
         rows, side = len(self.panel.times), records["side"]
@@ -223,7 +223,7 @@ class Backtest:
         last -= records["at_open"]
         end = np.where(records["at_open"], bars.close[last], records["exit_quote"])
         moves = np.diff(bars.close, prepend=np.nan)
-        rises = np.cumsum([moves > 0, moves < 0], axis=1)
+        rises = np.cumsum([moves > 0, moves < 0], axis=1, dtype=np.int32)
         way, longer = (side < 0).astype(np.int64), last > first
         hits = np.sum(
             side * (np.where(longer, bars.close[first], end) - records["entry_quote"]) > 0

@@ -14,10 +14,11 @@ from alphasieve.tools.backtest.inputs import first_defined, inputs_of
 from alphasieve.tools.backtest.parameter_grid import Chunk, ParameterGrid
 from alphasieve.tools.backtest.portfolio_trader import PortfolioTrader
 from alphasieve.tools.backtest.records import Records
-from alphasieve.tools.backtest.signal_trader import SignalTrader
+from alphasieve.tools.backtest.signal_trader import EQUAL_SHARE, SignalTrader, equal_shares
 from alphasieve.tools.backtest.window import Window
 from alphasieve.tools.data.market import Market
 from alphasieve.tools.formulas import Evaluator, Term
+from alphasieve.tools.formulas.membership import IN_UNIVERSE
 from alphasieve.tools.strategy import CompiledStrategy
 
 Map = Callable[[Callable[[Any], Any], Iterable[Any]], Iterator[Any]]
@@ -37,8 +38,10 @@ class Runner:
     ) -> None:
         self.grid = grid
         self._name, self._market = strategy.config.name, market
+        self.panel = market.panel(strategy.timeframe, strategy.symbols)
+        if self.panel.has(IN_UNIVERSE.name) and not strategy.rebalance:
+            supplied = {**supplied, EQUAL_SHARE.name: equal_shares(self.panel)}
         self._evaluator = Evaluator(market, strategy.timeframe, strategy.symbols, supplied)
-        self.panel = self._evaluator.panel
         self._series: dict[Term, Floats] = {}
         self.trader: SignalTrader | PortfolioTrader
         if strategy.rebalance:

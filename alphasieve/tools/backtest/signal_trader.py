@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from alphasieve.tools.arrays import Floats
-from alphasieve.tools.backtest.bar_arrays import bar_arrays, by_symbol
+from alphasieve.tools.backtest.bar_arrays import bar_arrays, by_symbol, per_panel
 from alphasieve.tools.backtest.conditions import Conditions
 from alphasieve.tools.backtest.parameter_grid import Chunk, ParameterGrid
 from alphasieve.tools.backtest.records import TALLY, Curves, Intent, Outcome, Records
@@ -23,8 +23,11 @@ from alphasieve.tools.backtest.signal_orders import (
     Signals,
 )
 from alphasieve.tools.backtest.window import Window
+from alphasieve.tools.data.panel import Panel
 from alphasieve.tools.formulas import Call, Constant, Evaluator, Term, is_fixed
 from alphasieve.tools.formulas.kernels.recursive import hold
+from alphasieve.tools.formulas.membership import IN_UNIVERSE, members_of
+from alphasieve.tools.formulas.terms import Supplied
 from alphasieve.tools.strategy import ENDINGS
 
 _ENTRY_PRICES = {
@@ -35,6 +38,11 @@ _ENTRY_PRICES = {
 }
 _PRICE_SETTINGS = {1: "long_price", -1: "short_price"}
 
+EQUAL_SHARE = Supplied("equal share")
+"""The default size of a position in a universe whose members change."""
+
+_LONGEST_ABSENCE = 20  # rows
+_FIRST_TRADES = 1_000_000
 _CURVE_FLOATS = 400_000
 """Equity that is written before it is scored: little enough to stay in the processor's cache."""
 
@@ -60,6 +68,8 @@ class SignalTrader:
                 self._kinds[side], rules[_PRICE_SETTINGS[side]] = kind, rules[name]
         unset = dict.fromkeys(SETTINGS, math.inf)
         unset |= {"max_position_size": 1 / len(panel.symbols), "min_holding_days": 0.0}
+        if panel.has(IN_UNIVERSE.name):
+            rules.setdefault("max_position_size", EQUAL_SHARE)
         self._settings = [
             grid.operand(rules[name]) if name in rules else grid.constant(unset[name])
             for name in SETTINGS
@@ -76,13 +86,19 @@ class SignalTrader:
         return self._run(chunk, window, account, np.empty(0, POSITION))
 
     def outcome(self, chunk: Chunk, window: Window) -> Outcome:
-        # A bar can close a position, open the other side and close that too.
-        bars = int(self.starts[-1])
-        account = new_account(len(self._panel.symbols), chunk.words, 3 * bars)
-        trades = np.empty(bars, POSITION)
-        (curves,) = self._run(chunk, window, account, trades)
-        (tally,) = curves.tallies
-        trades, changes = trades[: tally["trades"]].copy(), account.changes[: tally["fills"]].copy()
+        # A bar can close a position, open the other side and close that too. Room for that on every
+        # bar of a large market would be gigabytes, so a run that needs more is repeated.
+        room = min(int(self.starts[-1]), _FIRST_TRADES)
+        sizes = room, 3 * room
+        while True:
+            account = new_account(len(self._panel.symbols), chunk.words, sizes[1])
+            trades = np.empty(sizes[0], POSITION)
+            (curves,) = self._run(chunk, window, account, trades)
+            made, fills = (int(curves.tallies[name][0]) for name in ("trades", "fills"))
+            if made <= sizes[0] and fills <= sizes[1]:
+                break
+            sizes = made, fills
+        trades, changes = trades[:made], account.changes[:fills]
         intents = list(self._intents(chunk, window, account))
         weights = partial(_weights, changes, curves.equity[0], window)
         return Outcome(curves, lambda: trades, weights, lambda: intents)
@@ -145,14 +161,27 @@ class SignalTrader:
         return Signals(*(bits.get(name, never) for name in Signals._fields))
 
 
+@per_panel
+def equal_shares(panel: Panel) -> Floats:
+    """For each row, 1 over the number of members. One that has long had no bar does not count."""
+    members = members_of(panel)
+    latest, counts = np.full(len(panel.symbols), -np.inf), np.empty(len(panel.times))
+    for row, present in enumerate(panel.present):
+        latest[present] = row
+        counts[row] = np.count_nonzero(members[row] & (latest >= row - _LONGEST_ABSENCE))
+    return np.broadcast_to(1 / np.maximum(counts, 1)[:, None], panel.shape)
+
+
 def _weights(changes: Records, equity: Floats, window: Window) -> Floats:
     units = np.full((window.rows, len(window.panel.symbols)), np.nan)
     # Of several fills on one bar, the last one is kept.
     cells = (changes["row"] - window.first_row) * units.shape[1] + changes["symbol"]
     distinct, last = np.unique(cells[::-1], return_index=True)
     units.ravel()[distinct] = changes["units"][::-1][last]
-    values = np.nan_to_num(hold(units)) * bar_arrays(window.panel).close_marks.T[window.first_row :]
-    return np.divide(values, equity[:, None], out=np.zeros(units.shape), where=values != 0)
+    values = hold(units)
+    values[np.isnan(values)] = 0
+    values *= bar_arrays(window.panel).close_marks.T[window.first_row :]
+    return np.divide(values, equity[:, None], out=values, where=values != 0)
 
 
 def _delayed(term: Term, bars: int) -> Term:

@@ -15,6 +15,7 @@ from alphasieve.tools.search.recipe import Clause, Recipe, Scale, Steps, numbere
 _MOST_POINTS = 300
 _LEAST_POINTS = 150
 _BAR_POINTS = 150_000_000  # symbol-bars times grid points: a sweep of about a second
+_VERY_MANY_BARS, _FEW_POINTS = 10_000_000, 16  # there, one point takes about a second
 _WINDOWS_IN_HISTORY = 8
 _FOLLOWED_BY_BOOKS = {"phrases", "symbols", "excluded", "side", "themes", "timeframes"}
 
@@ -109,6 +110,7 @@ class SearchSpace:
         """The grid, with steps doubled until a sweep of this much data stays quick."""
         cells = max(1, self.bars(timeframe) * len(self.symbols))
         limit = min(_MOST_POINTS, max(_LEAST_POINTS, _BAR_POINTS // cells))
+        limit = _FEW_POINTS if cells > _VERY_MANY_BARS else limit
         axes = dict(axes)
         while math.prod(axis.size for axis in axes.values()) > limit:
             name = max(axes, key=lambda name: axes[name].size)

@@ -5,6 +5,7 @@ import subprocess
 import sys
 
 import numpy as np
+import pandas as pd
 import pytest
 import yaml
 from sklearn.linear_model import Ridge
@@ -110,6 +111,17 @@ def test_a_value_runs_from_the_next_open_and_keeps_a_symbol_that_stops_trading()
     assert found[2, 0] == pytest.approx(opens[6, 0] / opens[4, 0] - 1)  # filled a bar late
     assert found[3, 1] == pytest.approx(closes[5, 1] / opens[4, 1] - 1)  # at its last close
     assert np.isnan([found[3, 0], *found[8:, 0], *found[5:, 1]]).all()
+
+
+def test_a_value_does_not_start_at_an_open_that_stood_at_the_limit():
+    opens = np.array([10, 10, 11, 12.1, 12.5, 12.6, 12.7, 12.8])
+    days = pd.bdate_range("2015-01-05", periods=8)
+    prices = dict.fromkeys(["open", "high", "low", "close"], opens)
+    market = market_of(pd.DataFrame({"symbol": "SH600000", "time": days, **prices}), venue="china")
+    found = values_to_regress(
+        LabelSpec(kind="return", horizon=3), market.panel(DAILY, ["SH600000"])
+    )
+    assert found[1, 0] == pytest.approx(12.6 / 12.5 - 1)
 
 
 def test_values_are_put_on_one_scale_on_each_bar():
