@@ -29,6 +29,8 @@ from .schemas.backtest import Metrics as Metrics
 from .schemas.backtest import Trade as Trade
 from .schemas.brief import BriefReading as BriefReading
 from .schemas.campaign import CampaignResult as CampaignResult
+from .schemas.checks import Attribution as Attribution
+from .schemas.checks import Check as Check
 from .schemas.errors import AlphasieveError as AlphasieveError
 from .schemas.errors import BacktestError as BacktestError
 from .schemas.errors import BudgetError as BudgetError

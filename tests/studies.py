@@ -2,6 +2,7 @@
 
 import json
 
+import numpy as np
 import pandas as pd
 import yaml
 from google.adk.runners import Runner
@@ -50,6 +51,33 @@ def reverting(bars=1_500, seed=0, pull=0.35, until=None):
         ends = moved[["open", "close"]]
         tables.append(moved.assign(high=ends.max(axis=1) * 1.002, low=ends.min(axis=1) * 0.998))
     return pd.concat(tables, ignore_index=True)
+
+
+def with_drift(table, drift):
+    """The table with a log return added to each bar, from its open to its close."""
+    after = np.exp(drift.fillna(0).groupby(table.symbol).cumsum())
+    table = table.assign(
+        open=table.open * after / np.exp(drift.fillna(0)), close=table.close * after
+    )
+    ends = table[["open", "close"]]
+    return table.assign(high=ends.max(axis=1) * 1.002, low=ends.min(axis=1) * 0.998)
+
+
+def with_slow_edge(table, size):
+    """The table with an honest column `mood`, which moves slowly and which prices follow."""
+    shocks = pd.Series(np.random.default_rng(0).standard_normal(len(table)))
+    mood = 8 * shocks.ewm(halflife=20).mean()
+    return with_drift(table, size * mood.shift()).assign(mood=mood)
+
+
+def bouncing(bars=1_500, half_spread=0.005):
+    """Two symbols with no edge, whose closes are bids or asks and whose opens copy those."""
+    table = walk(["AAA", "BBB"], bars)
+    close = table["close"] * (
+        1 + half_spread * np.random.default_rng(0).choice([-1, 1], len(table))
+    )
+    table = table.assign(close=close, open=close.groupby(table["symbol"]).shift().fillna(close))
+    return with_drift(table, 0 * close)
 
 
 def stored(collection):

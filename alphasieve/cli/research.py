@@ -184,6 +184,12 @@ def compete(
 def calibrate(
     markets: Annotated[int, typer.Option(min=0, help="How many markets have no edge.")] = 100,
     planted: Annotated[int, typer.Option(min=0, help="How many markets have an edge.")] = 45,
+    mirages: Annotated[
+        int, typer.Option(min=0, help="How many markets have an edge that cannot be traded.")
+    ] = 0,
+    mixed: Annotated[
+        int, typer.Option(min=0, help="How many markets have such a mirage and a real edge.")
+    ] = 0,
     strength: Annotated[float, typer.Option(help="The edge's alpha Sharpe after costs.")] = 2.0,
     years: float = 20,
     symbols: int = 4,
@@ -208,14 +214,21 @@ def calibrate(
     specs = calibration.market_specs(
         template, markets, planted, [cast("EdgeKind", edge)] if edge else EDGE_KINDS
     )
+    specs += calibration.mirage_specs(template, mirages, mixed)
     with progress_bar("Running campaigns") as progress:
         result = calibration.calibrate(specs, cycles, workers, progress)
     if json:
         print_json(result)
         return
     verdicts = ("confirmed", "not_confirmed", "nothing_found")
-    counts = Counter((run.edge, str(run.verdict)) for run in result.runs)
-    kinds = dict.fromkeys(run.edge for run in result.runs)
+    rows = [
+        (
+            f"{'an edge and ' * bool(run.edge)}mirage: {run.mirage}" if run.mirage else run.edge,
+            str(run.verdict),
+        )
+        for run in result.runs
+    ]
+    counts, kinds = Counter(rows), dict.fromkeys(kind for kind, _ in rows)
     print_table(
         ["Simulated edge", *verdicts],
         ((kind or "none", *(counts[kind, verdict] for verdict in verdicts)) for kind in kinds),
@@ -224,6 +237,11 @@ def calibrate(
         f"\nConfirmed with no edge: {percent(result.false_confirmation_rate)}. "
         f"Missed a planted edge: {percent(result.miss_rate)}."
     )
+    if mirages or mixed:
+        say(
+            f"Confirmed a mirage: {percent(result.mirage_confirmation_rate)}. "
+            f"Missed an edge beside a mirage: {percent(result.miss_rate_beside_a_mirage)}."
+        )
 
 
 def _ask_first(task: str, options: dict[str, Any]) -> None:

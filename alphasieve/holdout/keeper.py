@@ -44,7 +44,7 @@ class HoldoutKeeper(Protocol):
     def opening_message(self, champion: Any, conclusion: Conclusion, insist: bool) -> str | None:
         """What to say before opening the seal, or `None` to leave it shut.
 
-        With `insist` it opens even for a champion that is not credible.
+        With `insist` it opens even for a champion that is not credible, unless a check failed.
         """
 
     def test(self, champion: Any) -> Holdout | RowHoldout:

@@ -11,6 +11,7 @@ from alphasieve.holdout.earlier_tests import finished_test, interrupted_opening
 from alphasieve.holdout.market_seal import MarketSeal, plan_seal, store_seal
 from alphasieve.schemas.backtest import Costs
 from alphasieve.schemas.campaign import CampaignResult, Conclusion
+from alphasieve.schemas.checks import failures
 from alphasieve.schemas.errors import SealError
 from alphasieve.schemas.evidence import Evidence, Holdout
 from alphasieve.schemas.experiment import Experiment
@@ -21,6 +22,7 @@ from alphasieve.schemas.scenario import Scenario
 from alphasieve.schemas.seal import Trials
 from alphasieve.schemas.settings import SEARCH
 from alphasieve.tools.backtest.notes import cost_notes
+from alphasieve.tools.checks import run_checks
 from alphasieve.tools.data.market import Market
 from alphasieve.tools.evidence.alpha import detectable_sharpe, opening_level, p_value
 from alphasieve.tools.evidence.assessment import LUCK_LEVEL
@@ -105,6 +107,21 @@ class MarketKeeper:
         """An earlier champion has had its verdict, so a campaign stands on its own finds."""
 
     def choose_champion(self, experiments: Sequence[Experiment]) -> Experiment | None:
+        """The best that failed no check.
+
+        If luck explains that one, and not the best that failed, the verdict is on the latter.
+        """
+        clean = self._best([e for e in experiments if not e.failed_check], experiments)
+        mirage = pick_champion([e for e in experiments if e.failed_check])
+        if clean is None or mirage is None:
+            return clean or mirage
+        lasted = clean.validation_edge and clean.validation_edge.alpha > 0
+        is_credible = lasted and self.stands_out(clean, experiments)
+        return mirage if not is_credible and self.stands_out(mirage, experiments) else clean
+
+    def _best(
+        self, experiments: Sequence[Experiment], rivals: Sequence[Experiment]
+    ) -> Experiment | None:
         """A book's score is from fewer years than a rule's, and it has fewer rivals to beat.
 
         So the best of each kind are compared by whether they stand out, and then in validation.
@@ -117,7 +134,7 @@ class MarketKeeper:
 
         def merit(finalist: Experiment) -> tuple[bool, float]:
             edge = finalist.validation_edge
-            return self.stands_out(finalist, experiments), edge.alpha_sharpe if edge else -math.inf
+            return self.stands_out(finalist, rivals), edge.alpha_sharpe if edge else -math.inf
 
         return max(finalists, key=merit)
 
@@ -170,6 +187,7 @@ class MarketKeeper:
                 champion, returns(champion.returns), others, own or trials, stress
             )
             evidence = evidence and evidence.but(validation_trials=own)
+        candidate = champion and self.engine.candidate(champion.strategy, self._trained(champion))
         stored = self._store.experiments.require(champion.id) if champion else None
         is_repriced = champion and stored and champion.context != stored.context
         return Conclusion(
@@ -178,6 +196,8 @@ class MarketKeeper:
             repriced=champion if is_repriced else None,
             champion=champion.id if champion else None,
             evidence=evidence,
+            checks=run_checks(candidate) if candidate else (),
+            attribution=candidate.attribution if candidate else None,
             detectable_sharpe=smallest_edge(own or trials, years),
         )
 
@@ -185,7 +205,7 @@ class MarketKeeper:
         openings = self._stored_seal().openings
         own = any(self._operation_id in opening.operations for opening in openings)
         cited = None if own else finished_test(self._store, openings, champion, self.scenario)
-        if cited is None or not _is_credible(conclusion):
+        if cited is None or not _is_credible(conclusion) or failures(conclusion.checks):
             return None
         earlier = self._store.campaigns.require(cited.campaign).conclusion
         if earlier is None or not cited.same_costs:
@@ -196,7 +216,8 @@ class MarketKeeper:
         self, champion: Experiment, conclusion: Conclusion, insist: bool
     ) -> str | None:
         days = self._sealed.holdout_days
-        if not (insist or _is_credible(conclusion)) or days < MIN_HOLDOUT_DAYS:
+        is_wanted = insist or _is_credible(conclusion)
+        if not is_wanted or failures(conclusion.checks) or days < MIN_HOLDOUT_DAYS:
             return None
         sealed, again = self._stored_seal(), ""
         if begun := interrupted_opening(self._store, sealed.openings, champion, self.scenario):
@@ -266,6 +287,7 @@ class MarketKeeper:
             research_edge=result.research_edge,
             score=result.score,
             figures=result.figures,
+            failed_check=result.failed_check,
             returns=self._store.files.put(returns) if returns else None,
         )
 

@@ -149,7 +149,9 @@ class _Search:
         if not (self.research.steps.mines and isinstance(keeper, MarketKeeper)):
             return False
         champion = keeper.choose_champion(own)
-        return bool(champion and champion.strategy.is_mined and keeper.stands_out(champion, own))
+        if champion is None or champion.failed_check:
+            return False
+        return champion.strategy.is_mined and keeper.stands_out(champion, own)
 
     def _broken_off(self, done: int, last_stored: int, latest: Failure) -> CampaignError:
         streak = done - last_stored

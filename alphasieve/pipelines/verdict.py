@@ -33,7 +33,10 @@ class Nomination:
 
 
 class VerdictAgent(Agent[Nomination]):
-    """Freezes the champion, tests it on the holdout if it is credible, and returns an `Answer`."""
+    """Freezes the champion, tests it on the holdout if it is credible and failed no check.
+
+    It returns an `Answer`.
+    """
 
     name: str = "verdict"
 
@@ -60,8 +63,8 @@ class VerdictAgent(Agent[Nomination]):
             else:
                 conclusion = conclusion.but(verdict="nothing_found")
             name = champion.strategy_name if champion else None
-            reading, explanation = nomination.reading, explain_verdict(conclusion, name, chosen)
-            if reading and reading.warning:
+            explanation = explain_verdict(conclusion, name, chosen, nomination.rivals)
+            if (reading := nomination.reading) and reading.warning:
                 explanation = f"{reading.warning} {explanation}"
             conclusion = conclusion.but(explanation=explanation)
         yield returning(ctx, await asyncio.to_thread(self._answer, conclusion))

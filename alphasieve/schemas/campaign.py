@@ -6,6 +6,7 @@ from pydantic import computed_field
 from typing_extensions import TypeVar
 
 from alphasieve.schemas.brief import BriefReading
+from alphasieve.schemas.checks import Attribution, Check
 from alphasieve.schemas.design import Design
 from alphasieve.schemas.evidence import (
     EarlierTest,
@@ -43,6 +44,8 @@ class Conclusion(Record):
     """All that had been run on this data."""
     champion: str | None
     evidence: Evidence | Comparison | None = None
+    checks: tuple[Check, ...] = ()
+    attribution: Attribution | None = None
     holdout: Holdout | RowHoldout | None = None
     verdict: Verdict | None = None
     """`None` between freezing the champion and testing it."""
@@ -85,6 +88,8 @@ class CampaignResult(Record, Generic[_Experiment, _Scenario, _Evidence, _Holdout
         trials: All that were ever run on this data. Each point of a parameter grid is one.
         independent_trials: How many uncorrelated trials would give luck the same chances.
         evidence: The case for the champion, from training and validation alone.
+        checks: Whether the champion could have been traded. A failure keeps the holdout sealed.
+        attribution: How much of its return before the holdout was exposure to known factors.
         holdout: The test on the sealed data, if the seal was opened.
         cited: An earlier test of nearly the same strategy, whose result was used again.
         runs_before_seal: The backtests and sweeps that ran on this data before it was sealed.
@@ -111,6 +116,8 @@ class CampaignResult(Record, Generic[_Experiment, _Scenario, _Evidence, _Holdout
     trials: int | None = None
     independent_trials: float | None = None
     evidence: _Evidence | None = None
+    checks: tuple[Check, ...] = ()
+    attribution: Attribution | None = None
     holdout: _Holdout | None = None
     cited: EarlierTest | None = None
     runs_before_seal: RunsBeforeSeal | None = None
@@ -137,6 +144,12 @@ class CalibrationRun(Record):
     research_t: float | None
     holdout_t: float | None
     trials: int
+    mirage: str | None = None
+    """The kind of edge that the market only seems to have."""
+    mirage_verdict: Verdict | None = None
+    """That of `confirm`, after the campaign, on the strategy that seems to earn the mirage."""
+    failed_checks: tuple[str, ...] = ()
+    """The names of those that any strategy failed."""
 
 
 class Calibration(Record):
@@ -145,12 +158,26 @@ class Calibration(Record):
     @computed_field  # type: ignore[prop-decorator]
     @property
     def false_confirmation_rate(self) -> float | None:
-        return _share([run.verdict == "confirmed" for run in self.runs if run.edge is None])
+        return _share([run.verdict == "confirmed" for run in self._with(edge=False, mirage=False)])
 
     @computed_field  # type: ignore[prop-decorator]
     @property
     def miss_rate(self) -> float | None:
-        return _share([run.verdict != "confirmed" for run in self.runs if run.edge is not None])
+        return _share([run.verdict != "confirmed" for run in self._with(edge=True, mirage=False)])
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def mirage_confirmation_rate(self) -> float | None:
+        runs = self._with(edge=False, mirage=True)
+        return _share(["confirmed" in (run.verdict, run.mirage_verdict) for run in runs])
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def miss_rate_beside_a_mirage(self) -> float | None:
+        return _share([run.verdict != "confirmed" for run in self._with(edge=True, mirage=True)])
+
+    def _with(self, edge: bool, mirage: bool) -> list[CalibrationRun]:
+        return [run for run in self.runs if (bool(run.edge), bool(run.mirage)) == (edge, mirage)]
 
 
 def _share(outcomes: list[bool]) -> float | None:

@@ -7,6 +7,7 @@ from pydantic import Field, SerializeAsAny
 
 from alphasieve.schemas.backtest import Costs, Metrics
 from alphasieve.schemas.brief import BriefReading
+from alphasieve.schemas.checks import Check
 from alphasieve.schemas.design import Design, Idea, Plan, Strategy
 from alphasieve.schemas.model import ModelReport
 from alphasieve.schemas.record import Instant, Keyed, OpenRecord, Record
@@ -103,6 +104,7 @@ class Evaluation(OpenRecord):
     validation_edge: Edge | None = None
     research_edge: Edge | None = None
     """On training and validation together."""
+    failed_check: Check | None = None
 
 
 class Rejection(Record):
@@ -166,6 +168,7 @@ class _SharedExperiment(Keyed):
     usage: Usage | None
     weights: str | None
     returns: str | None = None
+    failed_check: Check | None = None
 
     @property
     def design(self) -> Design:
@@ -193,6 +196,7 @@ class Experiment(_SharedExperiment):
         validation_edge: Its alpha in the validation window.
         research_edge: Its alpha in training and validation together.
         score: The t statistic of that alpha, less a charge for complexity. Campaigns rank by it.
+        failed_check: Why it could not have been traded, if it looked promising and could not.
         assessment: A rating, observations, and what to test next.
         usage: The tokens and money that language models used, if any was called.
 

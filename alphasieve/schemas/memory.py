@@ -53,9 +53,12 @@ class Trace(Generic[E]):
 
 
 def best_first(experiments: Iterable[E]) -> list[E]:
-    """Those that passed the gates and have a score. Repeats of a result are left out."""
+    """Those that passed the gates and have a score. Repeats of a result are left out.
+
+    Any that failed a check come last, however well they seem to have done.
+    """
     distinct: dict[tuple[float, str], E] = {}
     for experiment in experiments:
         if experiment.status == "completed" and experiment.score is not None:
             distinct.setdefault((-experiment.score, experiment.strategy_name), experiment)
-    return [distinct[key] for key in sorted(distinct)]
+    return sorted(map(distinct.__getitem__, sorted(distinct)), key=lambda e: bool(e.failed_check))

@@ -154,6 +154,8 @@ def campaign_result(store: Store, campaign: Campaign) -> CampaignResult[Any, Any
             "trials": conclusion.trials.count,
             "independent_trials": conclusion.trials.independent,
             "evidence": conclusion.evidence,
+            "checks": conclusion.checks,
+            "attribution": conclusion.attribution,
             "holdout": conclusion.holdout,
             "cited": conclusion.cited,
             "runs_before_seal": conclusion.runs_before_seal,

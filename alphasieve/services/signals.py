@@ -56,6 +56,8 @@ def signals_of(store: Store, experiment: Experiment, market: Market) -> SignalsR
             "The profiles that it reads have changed since it was tested, so these are not quite "
             "the rules that were judged."
         )
+    if check := experiment.failed_check:
+        notes.append(f"This strategy failed the check `{check.name}`. {check.message}")
     is_new = store.signals.create(latest)
     log = store.signals.find({"experiment": experiment.id})
     if not is_new and (earlier := store.signals.require(latest.id)).orders != latest.orders:

@@ -219,8 +219,13 @@ async def test_changed_data_cannot_be_resumed(tmp_path):
 
 def test_calibrate_counts_both_kinds_of_error_and_leaves_the_ledger_alone(cli):
     sizes = ["--markets", 1, "--planted", 1, "--years", 3, "--cycles", 2, "--workers", 1]
-    result = cli("calibrate", *sizes, "--json").json
-    assert [run["edge"] for run in result["runs"]] == [None, "bar_reversal"]
+    result = cli("calibrate", *sizes, "--mirages", 1, "--json").json
+    assert [run["edge"] for run in result["runs"]] == [None, "bar_reversal", None]
+    assert (result["runs"][2]["mirage"], result["runs"][2]["failed_checks"]) == (
+        "bounce",
+        ["spread"],
+    )
+    assert (result["mirage_confirmation_rate"], result["miss_rate_beside_a_mirage"]) == (0, None)
     assert (result["false_confirmation_rate"], result["miss_rate"]) == (0, 1)
     assert stored("ledger") == []
 

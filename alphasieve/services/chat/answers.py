@@ -149,7 +149,8 @@ def _why(question: str, chat: Situation) -> Reply:
 
 def _reasons(experiment: StoredExperiment) -> str:
     rating = experiment.assessment.verdict
-    reason = f": {_RATINGS[rating]}" if isinstance(experiment, Experiment) else ""
+    cause = "it could not have been traded" if experiment.failed_check else _RATINGS[rating]
+    reason = f": {cause}" if isinstance(experiment, Experiment) else ""
     return paragraphs(
         f"{text(experiment.strategy_name)} ({experiment.id}) is rated **{rating}**{reason}.",
         listed(experiment.assessment.observations),

@@ -54,6 +54,12 @@ def blocked_opens(panel: Panel) -> Bools:
     return blocks > 0 if len(blocks) else np.zeros(panel.shape, np.bool_)
 
 
+def with_blocks(fills: FillRules, no_purchase: Bools, no_sale: Bools) -> FillRules:
+    blocks = no_purchase * np.uint8(_NO_PURCHASE) | no_sale * np.uint8(_NO_SALE)
+    blocks |= fills.blocks if len(fills.blocks) else np.uint8(0)
+    return fills._replace(blocks=np.ascontiguousarray(blocks))
+
+
 @per_panel
 def _blocks(panel: Panel) -> NDArray[np.uint8]:
     blocks = np.zeros(panel.shape, np.uint8)

@@ -20,7 +20,7 @@ from alphasieve.tools.backtest.portfolio_kernel import Policy
 from alphasieve.tools.backtest.records import END_OF_DATA, REASONS, Curves, Outcome, Records
 from alphasieve.tools.backtest.runner import Runner
 from alphasieve.tools.backtest.simulator import NO_EXITS, dense_targets, simulate
-from alphasieve.tools.backtest.window import Window
+from alphasieve.tools.backtest.window import Obstacles, Window
 from alphasieve.tools.data.market import Market
 from alphasieve.tools.data.panel import Panel
 from alphasieve.tools.strategy import CompiledStrategy
@@ -39,6 +39,7 @@ def run_backtest(
     skip_warm_up: bool = False,
     supplied: Mapping[str, Floats] = MappingProxyType({}),
     delay: int = 0,
+    obstacles: Obstacles | None = None,
 ) -> "Backtest":
     """Trade from `start`, flat and with an equity of 1, to the end of the market.
 
@@ -55,6 +56,7 @@ def run_backtest(
     grid = ParameterGrid({**strategy.defaults, **(parameters or {})}, {})
     runner = Runner(strategy, market, grid, supplied, delay)
     window = runner.window(costs, start, skip_warm_up)
+    window = window.hindered(obstacles) if obstacles else window
     outcome = runner.trader.outcome(runner.load(np.arange(1)), window)
     summaries, tallies = summaries_of(outcome.curves, window), outcome.curves.tallies
     runner.check(summaries, tallies)

@@ -21,7 +21,7 @@ from alphasieve.tools.evidence.trials import t_needed
 from alphasieve.tools.text import counted, headline, percent, ratio
 
 LUCK_LEVEL = 0.05
-_PROMISING_T = 2.0
+PROMISING_T = 2.0
 FEW_TRADES, FEW_DAYS = 20, 60
 """With less than this, a run has no score."""
 _NAMED_INPUTS = 3
@@ -75,16 +75,16 @@ class Findings:
         if isinstance(metrics, Comparison):
             if metrics.z_score is None or metrics.z_score <= 0:
                 return "poor"
-            return "promising" if metrics.z_score >= _PROMISING_T else "inconclusive"
+            return "promising" if metrics.z_score >= PROMISING_T else "inconclusive"
+        if self.result.failed_check:
+            return "poor"
         validation, research = self.result.validation_edge, self.result.research_edge
         if validation is None or research is None:
             return "inconclusive"
         if validation.alpha <= 0 or research.alpha <= 0:
             return "poor"
         profitable = metrics.total_return > 0 and self.result.score is not None
-        return (
-            "promising" if profitable and research.t_statistic >= _PROMISING_T else "inconclusive"
-        )
+        return "promising" if profitable and research.t_statistic >= PROMISING_T else "inconclusive"
 
     @property
     def t_needed(self) -> float:
@@ -96,6 +96,8 @@ class Findings:
         if self.rejection:
             gate = self.rejection.status.removeprefix("gate_rejected_")
             notes.append(f"The {gate} gate rejected it: {self.rejection.reason}.")
+        if result and (check := result.failed_check):
+            notes.append(f"It failed the check `{check.name}`. {check.message}")
         if result and isinstance(result.metrics, Comparison):
             notes += [
                 f"In validation: {headline(result.metrics)}.",

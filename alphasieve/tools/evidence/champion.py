@@ -69,7 +69,8 @@ def _is_join(term: Term) -> bool:
 _POWER = 0.8
 _COMPARABLE_LENGTH = 0.7  # of the longest record: a shorter one would cut all the others short
 _LOSS, _NO_ALPHA = "lost money", "kept no alpha"  # in validation
-_FLAWS = (None, _LOSS, _NO_ALPHA)
+_MIRAGE = "could not have been traded"
+_FLAWS = (None, _LOSS, _NO_ALPHA, _MIRAGE)
 
 
 def pick_champion(experiments: Sequence[E]) -> E | None:
@@ -86,6 +87,8 @@ def flaw_of(experiment: StoredExperiment) -> str | None:
     """Why one with a lower score would be chosen before it."""
     if not isinstance(experiment, Experiment):
         return None
+    if experiment.failed_check:
+        return _MIRAGE
     edge, result = experiment.validation_edge, experiment.backtest_result
     if not (edge and edge.alpha > 0):
         return _NO_ALPHA

@@ -7,6 +7,7 @@ from typing import Any
 from alphasieve.schemas.backtest import Metrics
 from alphasieve.schemas.brief import BriefReading
 from alphasieve.schemas.campaign import Campaign, CampaignResult, Conclusion
+from alphasieve.schemas.checks import Attribution
 from alphasieve.schemas.dataset import DatasetSummary
 from alphasieve.schemas.evidence import Evidence, Holdout
 from alphasieve.schemas.experiment import Experiment, StoredExperiment
@@ -145,8 +146,12 @@ def campaign_summary(result: CampaignResult[Any, Any, Any, Any]) -> str:
         bullets(facts),
         _notes(result.brief_reading),
     ]
+    if result.checks:
+        checks = {f"{text(check.name)} ({check.status})": check.message for check in result.checks}
+        parts += ["### Could it have been traded?", bullets(checks)]
     if champion:
         case = _case(result.evidence) if isinstance(result.evidence, Evidence) else {}
+        case["Return a year"] = _sources(result.attribution) if result.attribution else None
         parts += [
             f"### {text(champion.strategy_name)}",
             bullets(_description(champion) | case | _fills(champion, result.holdout)),
@@ -264,7 +269,14 @@ def _standing(experiment: StoredExperiment) -> str:
         return headline(experiment.backtest_result) if experiment.backtest_result else ""
     edge = experiment.validation_edge
     sharpe = ratio(edge.alpha_sharpe if edge else None)
-    return f"score {ratio(experiment.score)}, validation alpha Sharpe {sharpe}"
+    failed = f", but it failed the check {c.name}" if (c := experiment.failed_check) else ""
+    return f"score {ratio(experiment.score)}, validation alpha Sharpe {sharpe}{failed}"
+
+
+def _sources(attribution: Attribution) -> str:
+    parts = [f"{percent(x)} is {name}" for name, x in attribution.parts().items() if x is not None]
+    parts.append(f"{percent(attribution.unexplained)} is left (t {attribution.t_statistic:.2f})")
+    return f"{percent(attribution.total)} before the holdout, of which {', '.join(parts)}"
 
 
 def _case(evidence: Evidence) -> Facts:

@@ -6,6 +6,7 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Literal
 
+from alphasieve.schemas.checks import Attribution
 from alphasieve.schemas.experiment import StoredExperiment
 from alphasieve.schemas.factors import FactorReport
 from alphasieve.schemas.orders import ShareOrder
@@ -90,3 +91,10 @@ def _inert(cell: object) -> object:
     if not isinstance(cell, str):
         return cell
     return re.sub(r'(^|;)(?=[\s"]*[-=+@])', r"\1'", " ".join(cell.split()))
+
+
+def attribution_rows(attribution: Attribution) -> list[tuple[str, str, str]]:
+    """Each source's return and loading. One that the data cannot give has `n/a`."""
+    loadings = {name: ratio(loading) for name, loading in attribution.loadings.items()}
+    parts = attribution.parts() | {"what is left": attribution.unexplained}
+    return [(name.capitalize(), percent(x), loadings.get(name, "")) for name, x in parts.items()]

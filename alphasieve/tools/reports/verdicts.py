@@ -3,17 +3,26 @@
 from collections.abc import Sequence
 
 from alphasieve.schemas.campaign import Campaign, Conclusion
+from alphasieve.schemas.checks import failures
 from alphasieve.schemas.evidence import EarlierTest, Evidence, Holdout, RowHoldout, RunsBeforeSeal
-from alphasieve.schemas.experiment import Experiment
+from alphasieve.schemas.experiment import Experiment, StoredExperiment
+from alphasieve.schemas.memory import best_first
 from alphasieve.schemas.scenario import Scenario
 from alphasieve.tools.text import chance, counted, headline, percent, ratio
 
 
-def explain_verdict(conclusion: Conclusion, name: str | None, chosen_by_user: bool = False) -> str:
+def explain_verdict(
+    conclusion: Conclusion,
+    name: str | None,
+    chosen_by_user: bool = False,
+    rivals: Sequence[StoredExperiment] = (),
+) -> str:
     """`name` is the champion's."""
     before = conclusion.runs_before_seal
     disclosure = [_on_runs_before_seal(before)] if before else []
-    return " ".join([_on_champion(conclusion, name, chosen_by_user), *disclosure])
+    own = _on_failures(conclusion, name) or _on_champion(conclusion, name, chosen_by_user)
+    others = _on_passed_over(conclusion, rivals)
+    return " ".join([own, *_on_warnings(conclusion), *others, *disclosure])
 
 
 def own_holdout(experiment: Experiment, tests: Sequence[Campaign]) -> Holdout | None:
@@ -41,6 +50,33 @@ def latest_test_text(tests: Sequence[Campaign]) -> str:
     return (
         f"In its latest test on the holdout, in campaign {tests[-1].id}, it was {verdict}{costs}."
     )
+
+
+def _on_failures(conclusion: Conclusion, name: str | None) -> str | None:
+    failed = [f"It failed the check `{c.name}`. {c.message}" for c in failures(conclusion.checks)]
+    if not failed:
+        return None
+    return " ".join([f"{name} cannot be confirmed, so no opening was spent on it.", *failed])
+
+
+def _on_warnings(conclusion: Conclusion) -> list[str]:
+    names = [check.name for check in conclusion.checks if check.status == "warning"]
+    if names and conclusion.verdict == "confirmed":
+        return [f"Read the warnings of the checks too: {', '.join(names)}."]
+    return []
+
+
+def _on_passed_over(conclusion: Conclusion, rivals: Sequence[StoredExperiment]) -> list[str]:
+    failed = [rival for rival in best_first(rivals) if rival.failed_check]
+    if not failed or not (check := failed[0].failed_check):
+        return []
+    count = counted(len(failed), "experiment")
+    if any(rival.id == conclusion.champion for rival in failed):
+        return [f"In all, {count} failed a check, and none of the others stands out from luck."]
+    return [
+        f"The search passed over {count} that could not have been traded. The best, "
+        f"{failed[0].strategy_name}, failed the check `{check.name}`. {check.message}"
+    ]
 
 
 def _on_runs_before_seal(runs: RunsBeforeSeal) -> str:

@@ -21,8 +21,10 @@ from alphasieve.schemas.timeframe import Timeframe
 from alphasieve.tools.brief.reader import read_brief
 from alphasieve.tools.brief.writing import constrained, settle
 from alphasieve.tools.capacity import require_memory
+from alphasieve.tools.checks import first_failure
+from alphasieve.tools.checks.candidate import Candidate
 from alphasieve.tools.data.market import Market
-from alphasieve.tools.evidence.assessment import FEW_DAYS, FEW_TRADES
+from alphasieve.tools.evidence.assessment import FEW_DAYS, FEW_TRADES, PROMISING_T
 from alphasieve.tools.evidence.champion import book_score, price_of_complexity
 from alphasieve.tools.evidence.days import activity, day_figures, too_little
 from alphasieve.tools.evidence.returns import DailyReturns
@@ -168,12 +170,15 @@ class TradingEngine(Engine[Scenario, Market]):
             score = edge.t_statistic - price_of_complexity(fitted.strategy)
             if strategy.is_mined:
                 score = book_score(edge, research.returns, research.metrics)
+        # Only what could lead the search is worth the further backtests that checks may take.
+        is_promising = edge and edge.t_statistic >= PROMISING_T
         result = Evaluation(
             metrics=validation.metrics,
             validation_edge=edge if research is validation else validation.returns.edge(),
             research_edge=edge,
             score=score,
             figures=dict(validation.figures),
+            failed_check=first_failure(self._candidate(fitted)) if is_promising else None,
         )
         return Validated(result, research.returns.to_bytes())
 
@@ -197,6 +202,14 @@ class TradingEngine(Engine[Scenario, Market]):
             doubled_costs=self._trade(fitted, self.research, costs.scaled(2), start).metrics,
             delayed_one_bar=self._trade(fitted, self.research, costs, start, delay=1).metrics,
         )
+
+    def candidate(self, strategy: StrategyConfig, trained: Trained) -> Candidate:
+        """The strategy as the checks take it. They always run on our own backtester."""
+        return self._candidate(self._fitted(strategy, trained))
+
+    def _candidate(self, fitted: Fitted) -> Candidate:
+        start = fitted.out_of_sample_start(self.scenario.split)
+        return Candidate(fitted, self.research, self.scenario.costs, start)
 
     def _environment(self) -> Environment:
         return environment_of(self.research, self.scenario.split)

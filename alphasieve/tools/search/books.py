@@ -14,6 +14,7 @@ from alphasieve.schemas.model import PartKind
 from alphasieve.schemas.record import Record
 from alphasieve.schemas.strategy import StrategyConfig
 from alphasieve.schemas.timeframe import DAILY
+from alphasieve.tools.checks.look_ahead import leak_in
 from alphasieve.tools.data.market import Market
 from alphasieve.tools.factors.library import Vocabulary, vocabulary_of
 from alphasieve.tools.factors.screen import VOLATILITY, exposure_formula
@@ -82,12 +83,14 @@ def book_space(research: Market, space: SearchSpace) -> BookSpace | None:
     if np.count_nonzero(counts[: -data.validation_days] >= least) < _LEAST_TRAINING_DAYS:
         return None
     breadth = max(int(np.median(counts[-data.validation_days :])), least)
+    # A model would lean on a column that leaks, and then every book would fail its checks.
+    honest = [name for name in data.fields if not leak_in(panel, name)]
     return BookSpace(
-        vocabulary=vocabulary_of(research, data, pooled),
+        vocabulary=vocabulary_of(research, data.but(fields=honest), pooled),
         symbols=brief.symbols,
         breadth=breadth,
         bars=int(counts.sum()),
-        long_only=brief.side == "long" or (brief.side is None and data.venue.market == "china"),
+        long_only=space.side == "long",
         group=_group(research, breadth),
     )
 

@@ -120,7 +120,9 @@ class _Search:
 
         A question that has often been put to a strategy gives way to the others.
         """
-        mates = [(_recipe(e), e.training_result.parameters) for e in self._earlier[:_MATES]]
+        experiments = [e for e in experiments if not e.failed_check]
+        best = [e for e in self._earlier[:_MATES] if not e.failed_check]
+        mates = [(_recipe(e), e.training_result.parameters) for e in best]
         merits = [3 * _score(e) - math.log1p(self._children[e.id]) for e in experiments]
         untested = {h.statement for h in self._trace.hypotheses if h.status == "untested"}
         for position in self._order(merits):
@@ -145,8 +147,8 @@ class _Search:
 
 
 def _score(experiment: Experiment) -> float:
-    """Rate a parent. An alpha that validation lost counts less, and a rejection not at all."""
-    if experiment.status != "completed" or experiment.score is None:
+    """Rate a parent. An alpha that validation lost counts less, and a mirage not at all."""
+    if experiment.status != "completed" or experiment.score is None or experiment.failed_check:
         return -100.0
     lasted = experiment.validation_edge and experiment.validation_edge.alpha > 0
     return experiment.score if lasted else experiment.score - 1

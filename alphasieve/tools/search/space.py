@@ -18,6 +18,7 @@ _BAR_POINTS = 150_000_000  # symbol-bars times grid points: a sweep of about a s
 _VERY_MANY_BARS, _FEW_POINTS = 10_000_000, 16  # there, one point takes about a second
 _WINDOWS_IN_HISTORY = 8
 _FOLLOWED_BY_BOOKS = {"phrases", "symbols", "excluded", "side", "themes", "timeframes"}
+_HARD_TO_SHORT = ("china", "taiwan")
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,13 @@ class SearchSpace:
     @cached_property
     def symbols(self) -> tuple[str, ...]:
         return self.brief.symbols or self.environment.symbols
+
+    @property
+    def side(self) -> Side | None:
+        """The side that is settled, by the brief or by a market that allows few short sales."""
+        environment = self.environment
+        is_long = environment.portfolios_only or environment.venue.market in _HARD_TO_SHORT
+        return self.brief.side or ("long" if is_long else None)
 
     @cached_property
     def timeframes(self) -> tuple[str, ...]:
@@ -140,7 +148,7 @@ def fits(recipe: Recipe, space: SearchSpace) -> bool:
     if space.brief.wants_signals and recipe.rebalance:
         return False
     side = None if recipe.learner else only_side(first)
-    if side and (len(recipe.timeframes) > 1 or space.brief.side not in (None, side)):
+    if side and (len(recipe.timeframes) > 1 or space.side not in (None, side)):
         return False
     return all(space.allows(clause, recipe.timeframes[-1]) for clause in recipe.clauses)
 
@@ -180,12 +188,11 @@ def recipe_of(
     axes: dict[str, Steps],
     **form: object,
 ) -> Recipe:
-    side: Side = space.brief.side or ("long" if space.environment.portfolios_only else "both")
     return Recipe(
         clauses=clauses,
         symbols=space.brief.symbols,
         timeframes=timeframes,
-        side=side,
+        side=space.side or "both",
         axes=space.affordable(axes, timeframes[0]),
     ).but(**form)
 

@@ -106,7 +106,7 @@ def _bounds(parent: Parent, name: str) -> tuple[float, float]:
 def _sides(parent: Parent) -> Iterator[Recipe]:
     recipe = parent.recipe
     directed = not parent.is_rule or not only_side(recipe.clauses[0])
-    if directed and not parent.space.brief.side:
+    if directed and not parent.space.side:
         sides = ("both", "long") if recipe.rebalance else ("both", "long", "short")
         yield from (recipe.but(side=side) for side in sides if side != recipe.side)
 

@@ -37,17 +37,17 @@ def simulate(spec: MarketSpec) -> Market:
     """The same spec gives the same market. An edge is added to the noise of the same seed."""
     noise = draw_noise(spec, np.random.default_rng(spec.seed))
     if spec.edge is None:
-        return noise.market()
+        return noise.market(as_recorded=True)
 
     # These load the engine and numba, which a market without an edge does not need.
     from alphasieve.tools.simulation.many_factors import factor_drift
     from alphasieve.tools.simulation.planting import drift_for, drift_sides
 
     if spec.edge == "many_factors":
-        return noise.market(factor_drift(noise))
+        return noise.market(factor_drift(noise), as_recorded=True)
     rule = rule_of(spec)
     drift = drift_for(rule, spec)
-    return noise.market(drift * drift_sides(rule, noise, drift))
+    return noise.market(drift * drift_sides(rule, noise, drift), as_recorded=True)
 
 
 @cache

@@ -19,7 +19,8 @@ from alphasieve.tools.arrays import Floats, Times
 from alphasieve.tools.data.bars import Bars
 from alphasieve.tools.data.market import Market
 from alphasieve.tools.data.sessions import hours
-from alphasieve.tools.simulation.spec import MarketSpec
+from alphasieve.tools.simulation.mirages import distort
+from alphasieve.tools.simulation.spec import DAILY_LIMIT, MarketSpec
 
 _LAST_DAY = date(2024, 12, 31)
 _HOLIDAYS = ("01-01", "07-04", "12-25")
@@ -29,6 +30,7 @@ _FAST_SPREAD, _FAST_HALF_LIFE_BARS = 0.4, 6
 _BODY_SPREAD, _GAP_SPREAD = 0.6, 1.3
 _VOLUME_SPREAD = 0.25
 _DAILY_GAP_SHARE, _INTRADAY_GAP_SHARE = 0.2, 0.01  # of a bar's variance
+_NEWS_A_YEAR = 1.5
 _BUSIEST_HOUR = 15  # into the FX day: 08:00 in New York, with London open too
 
 
@@ -77,8 +79,10 @@ class Noise:
             {name: values.T[order].ravel() for name, values in columns.items()},
         )
 
-    def market(self, planted: Floats | float = 0.0) -> Market:
-        bars = self.bars(self.spec.names, self.columns(planted))
+    def market(self, planted: Floats | float = 0.0, *, as_recorded: bool = False) -> Market:
+        """The true prices or, `as_recorded`, those with the spec's mirage."""
+        columns = self.columns(planted)
+        bars = self.bars(self.spec.names, distort(self.spec, columns) if as_recorded else columns)
         return Market(f"simulated-{self.spec.seed}", self.spec.venue, (bars,), simulated=True)
 
 
@@ -96,6 +100,8 @@ def draw_noise(spec: MarketSpec, rng: Generator, *, typical: bool = False) -> No
     usual_volume = rng.uniform(2e6, 8e6, spec.symbols) / spec.bars_a_day
     volume = usual_volume * turmoil * _multiples(rng.standard_normal(gaps.shape), _VOLUME_SPREAD)
     cheapest, dearest = (0.7, 1.5) if spec.intraday else (60.0, 180.0)
+    if spec.mirage == "limits":
+        gaps += _news(spec, rng, gaps.shape)
     return Noise(
         spec=spec,
         times=times,
@@ -106,6 +112,13 @@ def draw_noise(spec: MarketSpec, rng: Generator, *, typical: bool = False) -> No
         reaches=2 * variances * rng.standard_exponential((2, *gaps.shape)),
         volume=np.ceil(volume),
     )
+
+
+def _news(spec: MarketSpec, rng: Generator, shape: tuple[int, ...]) -> Floats:
+    """Rare overnight jumps of several daily limits, which are fair bets."""
+    sizes = rng.uniform(2.5, 4.5, shape) * DAILY_LIMIT * rng.choice([-1, 1], shape)
+    is_news = rng.random(shape) < _NEWS_A_YEAR / spec.bars_a_year
+    return np.asarray(np.log1p(sizes * is_news))
 
 
 def _times(spec: MarketSpec) -> Times:

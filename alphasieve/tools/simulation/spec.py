@@ -14,6 +14,13 @@ RuleKind = Literal[
 EDGE_KINDS: tuple[RuleKind, ...] = get_args(RuleKind)
 """The edges that one rule can earn. A market of a few symbols can have any of them."""
 EdgeKind = Literal[RuleKind, "many_factors"]
+MirageKind = Literal["bounce", "stale", "limits", "rollover", "leak", "levels"]
+MIRAGES_AT: dict[str, tuple[MirageKind, ...]] = {
+    "1d": ("bounce", "stale", "limits", "leak", "levels"),
+    "5m": ("bounce", "stale", "rollover", "leak"),
+}
+"""By timeframe, the edges that nobody could have earned."""
+DAILY_LIMIT = 0.07
 
 DAYS_A_YEAR = 259
 """Weekdays, less three holidays that each fall on one in five years out of seven."""
@@ -41,6 +48,8 @@ class MarketSpec:
 
     For an edge of many factors it is before costs, which depend on how the book is held.
     """
+    mirage: MirageKind | None = None
+    """A fault of the record. An edge has its strength in the true prices beneath it."""
 
     def __post_init__(self) -> None:
         if self.timeframe not in ("1d", "5m"):
@@ -50,6 +59,10 @@ class MarketSpec:
         if self.edge == "many_factors" and (self.intraday or self.symbols < _FEWEST_RANKED):
             raise UsageError(
                 f"An edge of many factors needs daily bars of {_FEWEST_RANKED} symbols or more."
+            )
+        if self.mirage and self.mirage not in (mirages := MIRAGES_AT[self.timeframe]):
+            raise UsageError(
+                f"{self.mirage!r} is no mirage of {self.timeframe} bars. Use {', '.join(mirages)}."
             )
         fewest = 2 if self.edge in ("cross_sectional", "lead_lag") else 1
         for name, value, low, high in (

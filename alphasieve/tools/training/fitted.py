@@ -14,6 +14,7 @@ from alphasieve.schemas.backtest import Costs, Metrics
 from alphasieve.schemas.seal import Split
 from alphasieve.tools.arrays import Floats
 from alphasieve.tools.backtest import Backtest, Sweep, run_backtest, run_sweep
+from alphasieve.tools.backtest.window import Obstacles
 from alphasieve.tools.data.market import Market
 from alphasieve.tools.evidence.returns import DailyReturns
 from alphasieve.tools.evidence.trials import BLOCKS
@@ -123,7 +124,12 @@ class Fitted:
         )
 
     def backtest(
-        self, market: Market, costs: Costs, start: datetime | None = None, delay: int = 0
+        self,
+        market: Market,
+        costs: Costs,
+        start: datetime | None = None,
+        delay: int = 0,
+        obstacles: Obstacles | None = None,
     ) -> Backtest:
         return run_backtest(
             self.strategy,
@@ -134,6 +140,7 @@ class Fitted:
             skip_warm_up=True,
             supplied=self.supplied(market),
             delay=delay,
+            obstacles=obstacles,
         )
 
     def _key(self, model: TrainedModel, market: Market) -> Hashable:

@@ -231,13 +231,26 @@ class Account:
     def benchmark(self):
         if self.panel.venue.market == "fx":
             return [1.0] * len(self.equity)
-        curve, marks, units = [1.0], {}, {}
+        curve, marks, units, ranged, traded = [1.0], {}, {}, set(), set()
+
+        def worth(symbols):
+            return sum(units[s] * marks[s] for s in symbols)
+
         for row, closes in enumerate(self.close):
             if row == 1 or self.days[row] != self.days[row - 1]:
-                members = [s for s in marks if self.final[s] >= row]
-                units = {s: curve[-1] / len(members) / marks[s] for s in members}
-            marks |= {s: price for s, price in enumerate(closes) if not math.isnan(price)}
-            curve.append(sum(units[s] * marks[s] for s in units) if units else curve[-1])
+                traded = {s for s in traded if self.final[s] >= row}
+                units = {s: held for s, held in units.items() if self.final[s] >= row}
+                is_new_month = self.days[row].month != self.days[row - 1].month
+                peers = traded & set(units) if is_new_month else units
+                share = worth(peers) / len(peers) if peers else 1
+                units |= {s: share / marks[s] for s in traded if is_new_month or s not in units}
+                traded = set()
+            before, priced = worth(units), {s for s in self.symbols if not math.isnan(closes[s])}
+            moved = {s for s in priced if self.high[row][s] > self.low[row][s]}
+            ranged |= moved
+            traded |= moved | (priced - ranged)
+            marks |= {s: closes[s] for s in priced}
+            curve.append(curve[-1] * worth(units) / before if units else curve[-1])
         scored = curve[1 + self.first_row :][: len(self.equity)]
         return [value / scored[0] for value in scored]
 

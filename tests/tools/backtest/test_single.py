@@ -8,6 +8,8 @@ import pytest
 
 from alphasieve.schemas.errors import BacktestError, UsageError
 from alphasieve.tools.backtest import run_backtest
+from alphasieve.tools.simulation import MarketSpec
+from alphasieve.tools.simulation.noise import draw_noise
 from tests.markets import market_of, walk
 from tests.tools.backtest.cases import DEAR, FREE, backtest, market_with, strategy_of, table_of
 
@@ -83,7 +85,25 @@ def test_the_benchmark_weighs_equally_whatever_is_listed():
         table_of([None, 50, 75, 75], "B"),
         table_of([10, 9], "C"),
     )
-    assert backtest(market, ALWAYS).benchmark.tolist() == pytest.approx([1, 1, 1.25, 1.25 * 1.05])
+    assert backtest(market, ALWAYS).benchmark.tolist() == pytest.approx([1, 1, 1.25, 1.25 * 1.04])
+
+
+def test_the_benchmark_is_made_equal_each_month_but_not_at_a_locked_close():
+    days = pd.to_datetime(["2024-01-29", "2024-01-30", "2024-01-31", "2024-02-01"])
+    flat, rising = (
+        table_of(x, s).assign(time=days) for x, s in (([1] * 4, "A"), ([1, 2, 3, 6], "B"))
+    )
+    for high, last in (([1, 3, 4, 7], 3), ([1, 3, 3, 7], 3.5)):
+        market = market_with(flat, rising.assign(open=rising.close, low=rising.close, high=high))
+        assert backtest(market, ALWAYS).benchmark.tolist() == pytest.approx([1, 1.5, 2, last])
+
+
+@pytest.mark.parametrize("mirage", ["bounce", "stale", "limits"])
+def test_a_fault_of_the_record_gives_the_benchmark_no_bias(mirage):
+    spec = MarketSpec(years=10, symbols=20, volatility=0.5, mirage=mirage)
+    noise = draw_noise(spec, np.random.default_rng(0))
+    true, recorded = (backtest(noise.market(as_recorded=x), ALWAYS) for x in (False, True))
+    assert abs(np.log(recorded.benchmark[-1] / true.benchmark[-1])) / spec.years < 0.01
 
 
 def test_the_benchmark_holds_a_symbol_from_the_close_at_which_it_is_a_member():
@@ -99,7 +119,8 @@ def test_daily_returns_compound_to_the_totals_and_match_daily_bars():
 
     closes = pd.DataFrame(result.panel.field("close")).groupby(result.panel.sessions).last()
     np.testing.assert_array_equal(sessions, closes.index)
-    np.testing.assert_allclose(benchmark[1:], closes.pct_change().mean(axis=1)[1:])
+    held = (closes / result.panel.field("close")[0]).mean(axis=1)
+    np.testing.assert_allclose(benchmark[1:], held.pct_change()[1:])
     assert np.prod(1 + ours) - 1 == pytest.approx(result.metrics.total_return)
     assert np.prod(1 + benchmark) - 1 == pytest.approx(result.metrics.benchmark_return)
 
