@@ -106,3 +106,7 @@ def audit(
     if len(ranked) > _SHOWN:
         say(f"\nThe best {_SHOWN} of {len(ranked):,} (--json gives all).")
     say(f"\n{result.explanation}")
+    if result.checks:
+        say("")
+        rows = ((check.name, check.status, check.message) for check in result.checks)
+        print_table(["Check", "Status", "Finding"], rows)

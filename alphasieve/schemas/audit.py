@@ -5,6 +5,7 @@ from typing import Literal
 from pydantic import Field
 
 from alphasieve.schemas.backtest import Costs, Metrics
+from alphasieve.schemas.checks import Check
 from alphasieve.schemas.record import Record
 
 Unit = Literal["fraction", "percent", "value", "cumulative"]
@@ -139,6 +140,8 @@ class Audit(Record):
     risk_free_subtracted: bool
     series: tuple[AuditedSeries, ...]
     notes: tuple[str, ...]
+    simulated: bool = False
+    checks: tuple[Check, ...] = ()
     costs: Costs | None = None
     metrics: Metrics | None = None
 

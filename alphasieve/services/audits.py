@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from alphasieve.schemas.audit import Audit, AuditOptions, Unit
+from alphasieve.schemas.checks import failures
 from alphasieve.schemas.errors import UsageError
 from alphasieve.schemas.remedies import Option, Remedy, Wording
 from alphasieve.schemas.settings import read_settings
@@ -16,6 +17,8 @@ from alphasieve.tools.audit.periods import within
 from alphasieve.tools.audit.units import as_returns, risky
 from alphasieve.tools.audit.verdict import judge
 from alphasieve.tools.backtest import costs_for
+from alphasieve.tools.checks import run_checks
+from alphasieve.tools.checks.candidate import Candidate
 from alphasieve.tools.data.market import Market
 from alphasieve.tools.data.reading import ReadOptions
 from alphasieve.tools.data.reading.series import SeriesTable, read_series
@@ -92,7 +95,8 @@ def _audit_positions(
     with manual_run(market, "audit", options.include_holdout, notes.append, wording) as manual:
         weights, left_out = positions.on_bars(table, manual.market)
         seen = manual.market.until(positions.end_of(table, market))
-        run = weights.backtest(seen, costs)
+        candidate = Candidate(weights, seen, costs, None)
+        run, checks = candidate.run, run_checks(candidate)
         manual.count_weights(weights, costs)
         days, own, held = run.daily()
         notes += [*left_out, *run.notes()]
@@ -100,4 +104,8 @@ def _audit_positions(
         if benchmark is None and not factors:
             benchmark = SeriesTable(market.name, days, (BENCHMARK,), held[:, None])
         result, histories = judge(returns, benchmark, factors, options, wording)
-    return result.but(costs=costs, metrics=run.metrics), histories
+    if failures(checks):
+        series = [each.but(credible=False) for each in result.series]
+        result = result.but(verdict="not_credible", series=series)
+    result = result.but(simulated=market.simulated)
+    return result.but(checks=checks, costs=costs, metrics=run.metrics), histories

@@ -1,3 +1,4 @@
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -43,6 +44,36 @@ def test_positions_earn_what_the_same_rule_earns_as_a_strategy(audit):
         result = audit(written, table, "--cost", "fee_bps=0.5", *["--unit", unit] * bool(unit)).json
         assert result["metrics"]["total_return"] == pytest.approx(expected)
     assert list(result["series"][0]["loadings"]) == ["benchmark"]
+
+
+def statuses(result):
+    return {check["name"]: check["status"] for check in result["checks"]}
+
+
+def test_positions_that_knew_the_next_bar_are_not_credible(audit):
+    table = walk(["AAA", "BBB"], 600)
+    result = audit(-fading(table).shift(-1), table).json
+    assert result["series"][0]["luck_probability"] < 0.001
+    assert (result["verdict"], result["series"][0]["credible"]) == ("not_credible", False)
+    assert statuses(result)["look_ahead"] == "failed"
+    assert result["explanation"].startswith("Not credible. It failed the check `look_ahead`.")
+
+
+def test_a_true_reversal_is_credible(audit):
+    table = reverting(1_000, pull=0.3)
+    result = audit(fading(table), table).json
+    assert (result["verdict"], len(statuses(result))) == ("credible", 7)
+    assert "confirmed" not in str(result)
+
+
+def test_a_bounce_between_bid_and_ask_is_not_credible(audit):
+    table = walk(["AAA", "BBB"], 1_000)
+    close = table["close"] * (1 + np.random.default_rng(1).choice([-0.006, 0.006], len(table)))
+    table = table.assign(close=close, open=close.groupby(table["symbol"]).shift()).dropna()
+    ends = table[["open", "close"]]
+    table = table.assign(high=ends.max(axis=1), low=ends.min(axis=1))
+    result = audit(fading(table), table).json
+    assert (result["verdict"], statuses(result)["spread"]) == ("not_credible", "failed")
 
 
 def test_the_last_positions_are_held_for_one_more_period(audit):

@@ -73,6 +73,7 @@ def run_weights(
     *,
     band: float = 0.0,
     trade_rate: float = 1.0,
+    obstacles: Obstacles | None = None,
 ) -> "Backtest":
     """Trade a table of signed shares of equity as it is, with no limit on its leverage.
 
@@ -84,6 +85,7 @@ def run_weights(
         costs: What trading costs.
         band: A symbol this near to its target is not traded, unless the target is 0.
         trade_rate: The share of the way to its target that each other symbol moves.
+        obstacles: What a check adds to the market's own costs and rules.
     """
     weights, rows, last = (
         np.asarray(weights, np.float64),
@@ -98,6 +100,7 @@ def run_weights(
     if not (len(rows) and 0 <= rows[0] < last and rows[-1] <= last and (np.diff(rows) > 0).all()):
         raise UsageError(f"The rows of the decisions must rise, from before {last:,} up to it.")
     window = Window.of(panel, int(rows[0]), costs)
+    window = window.hindered(obstacles) if obstacles else window
     policy = Policy(True, float(band), float(trade_rate), NO_EXITS)
     outcome = simulate(dense_targets(rows + 1, weights), policy, window, lambda: rows[-1] == last)
     return Backtest(_metrics(outcome.curves, window), costs, window, outcome, window.first_row)

@@ -9,11 +9,13 @@ from alphasieve.schemas.backtest import Costs
 from alphasieve.schemas.checks import Attribution, CheckStatus
 from alphasieve.schemas.experiment import Edge
 from alphasieve.tools.backtest import Backtest
+from alphasieve.tools.backtest.weight_table import WeightTable
 from alphasieve.tools.backtest.window import Obstacles
 from alphasieve.tools.checks.attribution import attribute
 from alphasieve.tools.data.market import Market
 from alphasieve.tools.data.panel import Panel
 from alphasieve.tools.evidence.returns import DailyReturns
+from alphasieve.tools.strategy import CompiledStrategy
 from alphasieve.tools.text import ratio
 from alphasieve.tools.training.fitted import Fitted
 
@@ -26,17 +28,23 @@ class Finding(NamedTuple):
     message: str
 
 
-NO_EDGE = Finding("warning", "This cannot be checked: the strategy has no edge before the holdout.")
+NO_EDGE = Finding("warning", "This cannot be checked: the strategy has no edge on these bars.")
 
 
 @dataclass(frozen=True)
 class Candidate:
-    fitted: Fitted
+    fitted: Fitted | WeightTable
+    """A strategy, or the positions of one that was made elsewhere."""
     market: Market
     """It ends at the seal."""
     costs: Costs
     start: datetime | None
     """Of the bars that no model was fitted to."""
+
+    @property
+    def traded(self) -> CompiledStrategy | WeightTable:
+        """What gives the timeframe and the symbols that are traded."""
+        return self.fitted.strategy if isinstance(self.fitted, Fitted) else self.fitted
 
     @cached_property
     def run(self) -> Backtest:
@@ -54,12 +62,12 @@ class Candidate:
 
     @cached_property
     def attribution(self) -> Attribution | None:
-        return attribute(self.returns, self.market, self.fitted.strategy.timeframe)
+        return attribute(self.returns, self.market, self.traded.timeframe)
 
     @cached_property
     def source(self) -> Panel:
         """The stored bars that the strategy's own are built from, of all the symbols there are."""
-        market, strategy = self.market, self.fitted.strategy
+        market, strategy = self.market, self.traded
         timeframe = max(
             bars.timeframe
             for bars in market.stored

@@ -25,7 +25,7 @@ def check_survivorship(candidate: Candidate) -> Finding:
             f"This cannot be checked: the data cannot show whether its "
             f"{counted(attrition.symbols, 'symbol')} would have been picked without hindsight.",
         )
-    finding = f"Before the holdout, {attrition}."
+    finding = f"On these bars, {attrition}."
     if attrition.is_too_low:
         return Finding("warning", f"{finding} {SURVIVORS_FLATTER}")
     return Finding("passed", finding)

@@ -12,6 +12,7 @@ import numpy as np
 
 from alphasieve.tools.arrays import Floats
 from alphasieve.tools.backtest.bar_arrays import per_panel
+from alphasieve.tools.backtest.weight_table import WeightTable
 from alphasieve.tools.checks.candidate import Candidate, Finding
 from alphasieve.tools.data.bars import PRICES, RAW_PRICES, Bars
 from alphasieve.tools.data.market import Market
@@ -20,7 +21,9 @@ from alphasieve.tools.formulas import bind, fields_in
 from alphasieve.tools.formulas.library.history import lag
 from alphasieve.tools.formulas.market_value import MARKET_VALUE, shares_field
 from alphasieve.tools.formulas.price_levels import adjustment_of, level_uses
+from alphasieve.tools.strategy import CompiledStrategy
 from alphasieve.tools.text import counted, listing
+from alphasieve.tools.training.fitted import Fitted
 
 _PRICE_COLUMNS = {*PRICES, *RAW_PRICES, "adj_close", "vwap"}
 _OF_THE_BAR = {*_PRICE_COLUMNS, "volume", "turnover", "trades", "spread", "factor", "in_universe"}
@@ -33,15 +36,36 @@ _DAY_SECONDS = 86_400
 
 
 def check_look_ahead(candidate: Candidate) -> Finding:
-    findings = [found for found in (_on_levels(candidate), _on_columns(candidate)) if found]
+    if isinstance(fitted := candidate.fitted, WeightTable):
+        return _on_positions(candidate, fitted)
+    both = _on_levels(candidate, fitted), _on_columns(candidate, fitted.strategy)
+    findings = [found for found in both if found]
     if worst := [found for found in findings if found.status == "failed"] or findings:
         return Finding(worst[0].status, " ".join(found.message for found in worst))
     return Finding("passed", "It reads no outside column, and no level of an adjusted price.")
 
 
-def _on_levels(candidate: Candidate) -> Finding | None:
-    fitted, market = candidate.fitted, candidate.market
-    strategy, parameters = fitted.strategy, fitted.parameters
+def _on_positions(candidate: Candidate, table: WeightTable) -> Finding:
+    """The weights are judged as an outside column is."""
+    panel = candidate.run.panel
+    if bars := min(_leaks(panel, table.on_each_bar(panel)), default=None):
+        change = candidate.under(delay=bars)
+        if change.is_gone:
+            return Finding(
+                "failed",
+                "The positions foretell returns implausibly well, and only just ahead: traded "
+                f"{counted(bars, 'bar')} later, {change}. That is how positions made from later "
+                "prices look. To settle it, date each row by the close at which it was decided.",
+            )
+    return Finding(
+        "warning",
+        "The positions show no sign of foresight, but nothing here can vouch for how they were "
+        "made. Make sure that each row was known at the close of its date.",
+    )
+
+
+def _on_levels(candidate: Candidate, fitted: Fitted) -> Finding | None:
+    strategy, parameters, market = fitted.strategy, fitted.parameters, candidate.market
     terms = [(key, bind(term, parameters)) for key, term in strategy.rules.items()]
     terms += [("model", term) for term in strategy.model_inputs]
     several = len(strategy.symbols) > 1
@@ -92,8 +116,8 @@ def _from_one_level(market: Market) -> Market:
     return replace(market, stored=tuple(map(rescaled, market.stored)))
 
 
-def _on_columns(candidate: Candidate) -> Finding | None:
-    strategy, market, source = candidate.fitted.strategy, candidate.market, candidate.source
+def _on_columns(candidate: Candidate, strategy: CompiledStrategy) -> Finding | None:
+    market, source = candidate.market, candidate.source
     read = frozenset().union(*map(fields_in, (*strategy.rules.values(), *strategy.model_inputs)))
     if MARKET_VALUE in read and MARKET_VALUE not in market.fields:
         read = read - {MARKET_VALUE} | {shares_field(market) or "the shares in the profiles"}
@@ -150,7 +174,7 @@ def leak_in(panel: Panel, name: str) -> int | None:
     known = _known_leaks(panel)
     if name not in known:
         is_outside = panel.has(name) and name not in _OF_THE_BAR
-        known[name] = min(_leaks(panel, name), default=None) if is_outside else None
+        known[name] = min(_leaks(panel, panel.field(name)), default=None) if is_outside else None
     return known[name]
 
 
@@ -159,10 +183,12 @@ def _known_leaks(_: Panel) -> dict[str, int | None]:
     return {}
 
 
-def _leaks(panel: Panel, name: str) -> Iterator[int]:
+def _leaks(panel: Panel, column: Floats) -> Iterator[int]:
     """Bet on the column and on its change, outright and against the other symbols."""
     some = slice(None, None, math.ceil(len(panel.symbols) / _MOST_SYMBOLS))
-    opens, closes, column = (panel.field(field)[:, some] for field in ("open", "close", name))
+    opens, closes, column = (
+        x[:, some] for x in (panel.field("open"), panel.field("close"), column)
+    )
     per_year = len(opens) / ((panel.times[-1] - panel.times[0]) / np.timedelta64(365, "D"))
     today, ahead = _scores(closes / lag(closes, 1)), _scores(opens / lag(opens, 1))[2:]
     for values in map(_scores, (column, column - lag(column, 1))):

@@ -18,7 +18,7 @@ _GIVE_THE_SPREAD = "add a `spread` column with the ask less the bid"
 
 
 def check_spread(candidate: Candidate) -> Finding:
-    strategy, source = candidate.fitted.strategy, candidate.source
+    strategy, source = candidate.traded, candidate.source
     prints = prints_of(source)
     cells = _cells(source, candidate.market.panel(strategy.timeframe, strategy.symbols))
     is_quoted = (source.field("spread")[cells] > 0) if source.has("spread") else np.False_
@@ -89,7 +89,7 @@ def _delay(candidate: Candidate, persistence: float) -> int:
     """One bar, or as many as stale prices need until their error could explain no edge."""
     t = candidate.edge.t_statistic if candidate.edge else 1.0
     bars = math.log(t) / -math.log(min(persistence, 0.99)) if persistence > 0 else 1
-    length = candidate.fitted.strategy.timeframe.seconds / candidate.source.timeframe.seconds
+    length = candidate.traded.timeframe.seconds / candidate.source.timeframe.seconds
     return min(max(math.ceil(bars / length), 1), _LONGEST_DELAY)
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from alphasieve.schemas.audit import Audit, AuditedSeries
+from alphasieve.schemas.checks import failures
 from alphasieve.schemas.remedies import Option, Wording
 from alphasieve.tools.audit.luck import MOST_BEARABLE
 from alphasieve.tools.evidence.assessment import LUCK_LEVEL
@@ -72,10 +73,15 @@ def _verdict(audit: Audit, best: AuditedSeries) -> str:
             f"Credible. {text} This is not proof, since no data was sealed from whoever made it: "
             "only later returns can test it."
         )
-    return f"Not credible. {text}"
+    faults = [
+        f"It failed the check `{each.name}`. {each.message}" for each in failures(audit.checks)
+    ]
+    return "Not credible. " + "\n\n".join([*faults, text])
 
 
 def _trials(audit: Audit, best: AuditedSeries, wording: Wording) -> str:
+    if failures(audit.checks):
+        return ""
     bearable = best.bearable_trials or 0
     if bearable == 0:
         return "It would not stand out from luck even as the only strategy that was tried."
@@ -138,7 +144,8 @@ def _decay(best: AuditedSeries) -> str:
         return ""
     text = (
         f"Its alpha was {percent(decay.before.alpha)} a year before {decay.date[:10]}, and "
-        f"{percent(decay.after.alpha)} from then on."
+        f"{percent(decay.after.alpha)} from then on"
+        f"{', each after loadings of its own' if best.loadings else ''}."
     )
     if decay.p_value <= LUCK_LEVEL:
         return (
