@@ -188,12 +188,13 @@ def test_a_halted_holding_keeps_its_part_of_the_capital(study):
     assert any("no order for DDD" in note for note in found.notes)
 
 
-def test_an_entry_at_a_stop_is_an_order_of_its_own(study):
+def test_entries_at_stops_are_orders_of_their_own_and_pay_for_nothing(study):
     table = recent(["AAA"])
-    logic = {"entry": "close > 0", "entry_stop": "close * 1.5"}
-    [key] = study(table, {"name": "breakout", "logic": logic})
-    [order] = alphasieve.orders(key, 100_000).orders
-    assert (order.type, order.price) == ("stop", 1.5 * last_closes(table)["AAA"])
+    logic = {"short_entry": "close > 0", "short_entry_stop": "close * 0.5"}
+    keys = study(table, {"name": "breakdown", "logic": logic}, holding("AAA", 3))
+    stop, purchase = alphasieve.orders(keys, 100_000).orders
+    assert (stop.type, stop.side, stop.price) == ("stop", "sell", last_closes(table)["AAA"] / 2)
+    assert (purchase.type, 99_500 < purchase.value < 100_000) == ("market", True)
 
 
 def test_cells_of_the_csv_stay_text(cli, study, tmp_path):
@@ -211,7 +212,9 @@ def test_no_book_spends_more_than_there_is(seed):
     weights = rng.dirichlet(np.ones(8)) * rng.choice([1, 1, 1, 0, -1], 8)
     capital, rates = 10 ** rng.uniform(4, 9), np.full(8, 0.002)
     held = np.floor(rng.dirichlet(np.ones(8)) * capital / prices)
-    book = Book(held, weights * capital / prices, prices, steps, np.zeros(8), rates, rates)
+    book = Book(
+        held, weights * capital / prices, prices, steps, np.zeros(8), rates, rates, rates < 0
+    )
     cash = capital - held @ prices
     orders = affordable_orders(book, cash)
     after = held + orders

@@ -51,42 +51,20 @@ def order_list(
     room = capital - sum(values.get(symbol, 0) for symbol in idle)
     traded = [wish for wish in wishes if wish.symbol not in idle]
     book = _book(traded, held, quotes, panel, costs, capital, lot)
-    net = float(book.wanted @ book.prices)
+    net = book.cash_needed(book.wanted)
     scale = max(room, 0) / net if net > max(room, 0) else 1.0
     quantities = affordable_orders(replace(book, wanted=scale * book.wanted), cash)
-    after = (book.held + quantities) * book.prices
-    orders = [
-        ShareOrder(
-            symbol=wish.symbol,
-            side="buy" if quantity > 0 else "sell",
-            quantity=int(abs(quantity)) if quantity.is_integer() else abs(quantity),
-            price=price,
-            value=round(abs(quantity) * price, 2),
-            type=wish.type,
-            weight_after=value / capital,
-        )
-        for wish, quantity, price, value in zip(
-            traded, quantities.tolist(), book.prices.tolist(), after.tolist(), strict=True
-        )
-        if quantity
+    notes = [
+        *_notes_on_cash(net / capital, scale, cash, capital),
+        *_notes_on_prices(quotes, idle),
+        *_notes_on_sizes(traded, book, quantities),
     ]
-    notes = _notes_on_prices(quotes, idle) + _notes_on_sizes(traded, book, quantities)
-    if scale < 1 - _NOTICEABLE:
-        notes.append(
-            f"The strategies want {percent(net / capital)} of the capital, and only "
-            f"{percent(room / capital)} is free. Nothing is borrowed, so each position is "
-            f"{percent(scale)} of its size."
-        )
-    if cash < -_NOTICEABLE * capital:
-        notes.append(
-            f"The holdings are worth {capital - cash:,.0f}, which is more than the capital, so "
-            "they are sold down. The capital is the value of the whole account, not its cash."
-        )
+    after = (book.held + quantities) * book.prices
     shortfall = (scale * book.wanted * book.prices - after)[book.wanted > 0].sum()
     return OrderList(
         as_of=panel.labels(np.array([len(panel.times) - 1]))[0],
         capital=capital,
-        orders=sorted(orders, key=lambda order: (order.side == "buy", order.symbol)),
+        orders=_share_orders(traded, quantities, book.prices, after / capital),
         targets={w.symbol: w.weight for w in wishes if w.weight and w.type == "market"},
         cash_before=cash,
         costs=book.costs(quantities),
@@ -151,6 +129,7 @@ def _book(
         least=np.array([each.least for each in lots]),
         buying=buying,
         selling=selling,
+        may_not_fill=np.array([wish.type != "market" for wish in wishes], np.bool_),
     )
 
 
@@ -164,6 +143,42 @@ def _cost_rates(costs: Costs, panel: Panel) -> Floats:
     rates, slippage = arrays.rates[arrays.periods[-1]], np.nan_to_num(arrays.slippage[-1])
     sides = [rates["buy_fee"] + slippage, rates["sell_fee"] + slippage]
     return np.broadcast_to(sides, (2, len(panel.symbols)))
+
+
+def _share_orders(
+    wishes: Sequence[_Wish], quantities: Floats, prices: Floats, weights: Floats
+) -> list[ShareOrder]:
+    rows = zip(wishes, quantities.tolist(), prices.tolist(), weights.tolist(), strict=True)
+    orders = [
+        ShareOrder(
+            symbol=wish.symbol,
+            side="buy" if quantity > 0 else "sell",
+            quantity=int(abs(quantity)) if quantity.is_integer() else abs(quantity),
+            price=price,
+            value=round(abs(quantity) * price, 2),
+            type=wish.type,
+            weight_after=weight,
+        )
+        for wish, quantity, price, weight in rows
+        if quantity
+    ]
+    return sorted(orders, key=lambda order: (order.side == "buy", order.symbol))
+
+
+def _notes_on_cash(wanted: float, scale: float, cash: float, capital: float) -> list[str]:
+    notes = []
+    if scale < 1 - _NOTICEABLE:
+        notes.append(
+            f"The strategies want {percent(wanted)} of the capital, and only "
+            f"{percent(scale * wanted)} is free. Nothing is borrowed, so each position is "
+            f"{percent(scale)} of its size."
+        )
+    if cash < -_NOTICEABLE * capital:
+        notes.append(
+            f"The holdings are worth {capital - cash:,.0f}, which is more than the capital, so "
+            "they are sold down. The capital is the value of the whole account, not its cash."
+        )
+    return notes
 
 
 def _notes_on_prices(quotes: Mapping[str, Quote], idle: Sequence[str]) -> list[str]:

@@ -8,7 +8,7 @@ import numpy as np
 
 from alphasieve.schemas.errors import DataError
 from alphasieve.schemas.venue import MarketKind
-from alphasieve.tools.arrays import Floats
+from alphasieve.tools.arrays import Bools, Floats
 from alphasieve.tools.backtest.price_limits import code_of
 
 _ROUNDING = 1e-9  # of a lot, so that 2.9999999999 lots are 3
@@ -49,12 +49,17 @@ class Book:
     buying: Floats
     selling: Floats
     """The costs of a purchase and of a sale, as shares of their value."""
+    may_not_fill: Bools
+    """Such a sale pays for nothing else."""
+
+    def cash_needed(self, quantities: Floats) -> float:
+        return float(np.where(self.may_not_fill & (quantities < 0), 0, quantities) @ self.prices)
 
     def costs(self, orders: Floats) -> float:
         return float(abs(orders * self.prices) @ np.where(orders > 0, self.buying, self.selling))
 
     def outlay(self, orders: Floats) -> float:
-        return float(orders @ self.prices) + self.costs(orders)
+        return self.cash_needed(orders) + self.costs(orders)
 
 
 def affordable_orders(book: Book, cash: float) -> Floats:
