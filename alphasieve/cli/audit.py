@@ -7,7 +7,15 @@ import typer
 
 from alphasieve.atomic_write import write_file
 from alphasieve.cli.backtests import IncludeHoldout
-from alphasieve.cli.options import Capital, Cost, FeeBps, Json, SlippageBps, read_costs
+from alphasieve.cli.options import (
+    Capital,
+    Cost,
+    FeeBps,
+    Json,
+    SlippageBps,
+    read_costs,
+    require_page_file,
+)
 from alphasieve.cli.output import note, print_json, print_table, say
 
 app = typer.Typer()
@@ -82,6 +90,8 @@ def audit(
     from alphasieve.services.audits import audit_of
     from alphasieve.tools.reports.audits import COLUMNS, reading_text, rows_of
 
+    if out:
+        require_page_file(out)
     given = {
         "trials": trials, "since": since, "until": until, "split": split, "column": column or (),
         "unit": unit, "benchmark_unit": benchmark_unit, "factors_unit": factors_unit,

@@ -135,3 +135,13 @@ def read_costs(written: list[str] | None) -> dict[str, float] | None:
                 "borrow_rate=0.03 for 3% a year."
             ) from None
     return costs or None
+
+
+def require_page_file(out: Path) -> None:
+    if out.is_dir():
+        raise UsageError(f"{out} is a folder. Name a file, such as report.html.")
+    if out.suffix.lower() in (".pdf", ".png", ".jpg", ".docx", ".xlsx"):
+        raise UsageError(
+            f"A report is an HTML file, and not a {out.suffix} file. Write "
+            f"{out.with_suffix('.html')}, open it in a browser, and print it to PDF there."
+        )

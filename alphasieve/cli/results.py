@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from alphasieve.atomic_write import write_file
-from alphasieve.cli.options import Json
+from alphasieve.cli.options import Json, require_page_file
 from alphasieve.cli.output import note, print_json, print_table, progress_bar, say
 from alphasieve.cli.records import stored
 from alphasieve.schemas.errors import StoreError, UsageError
@@ -38,13 +38,7 @@ def report(
     if key is None:
         _write_site(out, json)
         return
-    if out.is_dir():
-        raise UsageError(f"{out} is a folder. Name a file, such as report.html.")
-    if out.suffix.lower() in (".pdf", ".png", ".jpg", ".docx", ".xlsx"):
-        raise UsageError(
-            f"A report is an HTML file, and not a {out.suffix} file. Write "
-            f"{out.with_suffix('.html')}, open it in a browser, and print it to PDF there."
-        )
+    require_page_file(out)
     from alphasieve.firestore.store import open_store
     from alphasieve.schemas.settings import read_settings
     from alphasieve.services.reports import build_report

@@ -127,6 +127,7 @@ def test_cumulative_returns_are_not_taken_for_returns(audit):
         (noise(DAYS), ("--since", "2030"), "runs from 2015-01-01 to 2017-12-27"),
         (noise(DAYS), ("--until", "last year"), "--until as in 2015"),
         (noise(DAYS), ("--column", "v9"), "'v0'"),
+        (noise(DAYS), ("--out", "audit.pdf"), "print it to PDF"),
         (noise(DAYS), ("--fee-bps", 5), "name their prices with --data"),
         (noise(DAYS).reset_index(drop=True), (), "no column of dates"),
         (pd.concat([noise(DAYS), noise(DAYS[:1], seed=5)]), (), "another row for the same time"),

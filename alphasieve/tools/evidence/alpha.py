@@ -39,7 +39,9 @@ class Regression:
 
     def prewhitened_error(self) -> float:
         """That of Andrews and Monahan (1992), which also holds where returns are smoothed."""
-        carried = min(autocorrelation(self.influence), _MOST_CARRIED)
+        carried = autocorrelation(self.influence)
+        carried += (1 + 3 * carried) / len(self.influence)  # the estimate's bias (Kendall, 1954)
+        carried = min(carried, _MOST_CARRIED)
         fresh = replace(self, influence=self.influence[1:] - carried * self.influence[:-1])
         return fresh.standard_error(_lags(len(self.influence))) / (1 - carried)
 
