@@ -125,5 +125,5 @@ async def converse(folder, message, session="one", artifacts=None, chat=None, fi
 async def said(folder, message, **options):
     """All that the chat says to a message that does not fail."""
     lines, error, _ = await converse(folder, message, **options)
-    assert error is None
+    assert error is None, (message, error)
     return "\n".join(text for _, text in lines)

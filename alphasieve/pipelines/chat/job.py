@@ -27,6 +27,7 @@ class Job:
         self, ctx: InvocationContext, run: Run, work: Callable[[InvocationContext], Events]
     ) -> None:
         self.run, self._is_campaign = run, isinstance(run.request, CampaignRequest)
+        self._is_introduced = False
         self._heard: asyncio.Queue[Event | None] = asyncio.Queue()
         session = ctx.session.model_copy(update={"state": dict(ctx.session.state), "events": []})
         self.task = asyncio.create_task(
@@ -47,24 +48,24 @@ class Job:
     async def _work(
         self, ctx: InvocationContext, work: Callable[[InvocationContext], Events]
     ) -> Answer:
-        running, is_first = SubRun[Answer](work(ctx)), True
+        running = SubRun[Answer](work(ctx))
         with trace.use_span(_UNTRACED) if self._is_campaign else nullcontext():
             async with aclosing(running.events()) as events:
                 async for said in events:
                     ctx.session.state.update(said.actions.state_delta)
-                    words = text_of(said.content)
-                    if not self._is_campaign:
-                        if words or any(map(_is_kept, said.actions.state_delta)):
-                            self._heard.put_nowait(said)
-                    elif words and is_first:
-                        self._heard.put_nowait(said)
-                        is_first = said.author == "refresh"
-                    elif words and said.author != RECORDER:
-                        # The page joins partial events, and the next whole one takes their place.
-                        progress = event(ctx, f"{words}\n\n", author=said.author)
-                        self._heard.put_nowait(progress.model_copy(update={"partial": True}))
+                    if shown := self._for_the_chat(ctx, said):
+                        self._heard.put_nowait(shown)
         return running.result
 
-
-def _is_kept(key: str) -> bool:
-    return not key.startswith("temp:")
+    def _for_the_chat(self, ctx: InvocationContext, said: Event) -> Event | None:
+        words = text_of(said.content)
+        if not self._is_campaign:
+            keeps_state = any(not key.startswith("temp:") for key in said.actions.state_delta)
+            return said if words or keeps_state else None
+        if not words or said.author == RECORDER:
+            return None
+        if not self._is_introduced:
+            self._is_introduced = said.author != "refresh"
+            return event(ctx, words.replace("\n", "\n\n"), author=said.author)
+        # The page joins partial events, and the next whole one takes their place.
+        return event(ctx, f"{words}\n\n", author=said.author).model_copy(update={"partial": True})

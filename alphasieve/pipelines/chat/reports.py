@@ -13,8 +13,9 @@ from google.genai import types
 from alphasieve.agents.adk import Events, event
 from alphasieve.atomic_write import write_file
 from alphasieve.schemas.errors import AlphasieveError, explain
+from alphasieve.schemas.keys import digest
 from alphasieve.schemas.remedies import for_chat
-from alphasieve.services.chat.situation import Situation
+from alphasieve.services.chat.situation import Page, Situation
 from alphasieve.tools.reports.summaries import text
 
 ReportLink = Literal["page", "download"]
@@ -42,9 +43,23 @@ async def show_files(
         saved = await _saved(ctx, f"report-{key}.html", report.encode(), "text/html")
         yield _linked(ctx, link, key, name, report) if link else saved
     if asked and not link:
-        path = chat.settings.home / "reports" / name
-        await asyncio.to_thread(write_file, path, report)
-        yield event(ctx, f"The report on {key} is in {text(str(path))}")
+        yield await _written(ctx, chat, name, report)
+
+
+async def show_page(
+    ctx: InvocationContext, chat: Situation, page: Page, link: ReportLink | None
+) -> Event:
+    """The server cannot build this page again, so a browser downloads it."""
+    name = f"{page.kind}-{digest(page.html)[:8]}.html"
+    if link:
+        return _linked(ctx, "download", f"the {page.kind}", name, page.html)
+    return await _written(ctx, chat, name, page.html)
+
+
+async def _written(ctx: InvocationContext, chat: Situation, name: str, report: str) -> Event:
+    path = chat.settings.home / "reports" / name
+    await asyncio.to_thread(write_file, path, report)
+    return event(ctx, f"The report is in {text(str(path))}")
 
 
 def _files(chat: Situation, key: str) -> tuple[bytes | None, str, str]:

@@ -14,11 +14,12 @@ from alphasieve.agents.models import choose_model
 from alphasieve.agents.state import CONVERSATION, OPERATION, BranchState, Delta
 from alphasieve.firestore.store import Store, open_store
 from alphasieve.pipelines.chat.job import Job
-from alphasieve.pipelines.chat.reports import ReportLink, show_files
+from alphasieve.pipelines.chat.reports import ReportLink, show_files, show_page
+from alphasieve.pipelines.dry_run import dry_run
 from alphasieve.schemas.chat import Conversation, Offer
 from alphasieve.schemas.errors import NotFoundError
 from alphasieve.schemas.keys import digest
-from alphasieve.schemas.requests import CampaignRequest, Request
+from alphasieve.schemas.requests import CampaignRequest, Request, ResearchRequest
 from alphasieve.schemas.settings import Settings, read_settings
 from alphasieve.services.chat.answers import standing_of
 from alphasieve.services.chat.files import keep_attachments
@@ -77,14 +78,16 @@ class Chat:
             return
         if reply.text or remembered:
             yield event(ctx, reply.text, remembered)
+        if reply.error:
+            raise reply.error
         if reply.stops:
-            # The turn that follows the run says how far it came.
-            yield event(ctx, "Stopping.")
             for job in self._jobs_of(ctx):
                 job.stop()
         if reply.shows_files and reply.subject:
             async for said in show_files(ctx, chat, reply.subject, self.report_link, asked=True):
                 yield said
+        if reply.page:
+            yield await show_page(ctx, chat, reply.page, self.report_link)
         if reply.question:
             async for said in _consult(ctx, chat, reply.question):
                 yield said
@@ -100,6 +103,10 @@ class Chat:
     ) -> Events:
         run = await asyncio.to_thread(Run, chat.settings, chat.store, request)
         run.may_open = reply.may_open
+        if isinstance(request, ResearchRequest) and request.dry_run:
+            plan = await asyncio.to_thread(dry_run, run)
+            yield event(ctx, paragraphs(reply.text, plan.summary), remembered)
+            return
         latest, earlier = (BranchState(ctx.session.state, name) for name in (_LATEST, _FOLLOWED))
         remembered |= earlier.write(OPERATION, chat.study) if chat.study else {}
         is_long = isinstance(request, CampaignRequest) and self.report_link and not request.resume

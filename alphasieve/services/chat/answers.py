@@ -10,6 +10,7 @@ from alphasieve.schemas.errors import NotFoundError
 from alphasieve.schemas.experiment import Experiment, StoredExperiment
 from alphasieve.schemas.operation import Operation
 from alphasieve.schemas.watchlist import DailyWatchlistDocument
+from alphasieve.services.chat.analyses import mined_factors
 from alphasieve.services.chat.files import describe_data
 from alphasieve.services.chat.situation import Reply, Situation
 from alphasieve.services.datasets import data_home, open_data
@@ -51,6 +52,8 @@ I design trading strategies, backtest them, and say whether an edge is real. You
 - **A question**, which runs nothing: `why did it fail?`, `what does alpha Sharpe mean?`, \
 `what data do I have?`, `what would it hold?`, `show the best so far`, or `show the report`
 - **A watchlist**: `watchlist for NASDAQ and TSX`
+- **A factor**: `factor: -returns(close, 5)`
+- **An audit** of a backtest from elsewhere: `audit`, with its returns attached
 - **A request as JSON**, for every option: `{"task": "campaign", "data": "mine", "cycles": 40}`
 
 `stop` stops a run, and `continue` goes on with it. I ask before I open the holdout.
@@ -334,4 +337,5 @@ _ANSWERS: dict[Topic, Callable[[str, Situation], Reply]] = {
     "costs": _costs,
     "next": _next,
     "watchlist": _watchlist,
+    "factors": mined_factors,
 }

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Mapping
 from dataclasses import replace
+from pathlib import Path
 
 from alphasieve.schemas.chat import Conversation, Offer
-from alphasieve.schemas.errors import AlphasieveError, UsageError, explain
+from alphasieve.schemas.errors import AlphasieveError, NotFoundError, UsageError, explain
 from alphasieve.schemas.remedies import for_chat
 from alphasieve.schemas.requests import (
     MAX_BRIEF_CHARACTERS,
@@ -14,10 +15,13 @@ from alphasieve.schemas.requests import (
     read_request,
 )
 from alphasieve.schemas.watchlist_settings import read_watchlist_settings
+from alphasieve.services.chat.analyses import audit, measure_factors
 from alphasieve.services.chat.answers import answer, standing_of
 from alphasieve.services.chat.files import describe_data, is_strategy_file, source_in
 from alphasieve.services.chat.situation import Reply, Situation
 from alphasieve.services.chat.studies import (
+    NO_BUDGET,
+    NOT_UNDERSTOOD,
     confirmation,
     follow_up,
     strategy_run,
@@ -27,21 +31,23 @@ from alphasieve.services.chat.studies import (
 from alphasieve.tools.chat import phrases
 from alphasieve.tools.chat.glossary import meaning_of, terms_in
 from alphasieve.tools.chat.intents import (
+    Audit,
     Choice,
     Confirm,
     Definition,
+    Factors,
     FollowUp,
     Intent,
     Question,
     Remark,
     Study,
-    Unclear,
     Watchlist,
 )
 from alphasieve.tools.chat.routing import choices_in, route
 from alphasieve.tools.reports.summaries import paragraphs, text
 
 _WAITING = "A test on the holdout is waiting for your `yes`."
+_ONLY_A_YES = "To have it run, say `yes`. Until then nothing is spent."
 _DAY = re.compile(r"\d{4}-\d\d-\d\d(?:T[\d:+-]+)?")
 
 
@@ -57,6 +63,8 @@ def respond(message: str, attached: str | None, chat: Situation) -> tuple[Reply,
     choices, rest = choices_in(message)
     source, rest = _source(attached, rest, chat)
     intent = route(rest, has_choices=bool(source or choices))
+    if isinstance(intent, Audit) or (source and _asks_for_audit(intent, source)):
+        return _settled(audit(source, rest, chat), intent, chat)
     if source and is_strategy_file(source):
         chat = chat.choosing(choices)
         return _settled(strategy_run(source, intent, chat), intent, chat)
@@ -64,16 +72,22 @@ def respond(message: str, attached: str | None, chat: Situation) -> tuple[Reply,
         about = intent.topic if isinstance(intent, Question) else None
         if about in (None, "data"):
             return _settled(Reply(describe_data(source, chat.settings)), intent, chat)
-    if isinstance(intent, Question | Definition | Unclear):  # these only mention what they name
+    is_talk = isinstance(intent, Study) and intent.tone == "talk"
+    if is_talk or isinstance(intent, Question | Definition):  # these only mention what they name
         choices, source = {}, attached
     chat = chat.choosing(choices | ({"data": source} if source else {}))
-    reading = describe_data(source, chat.settings) if source else ""
-    reply = _reply(intent, chat)
-    chosen = (f"The {name} is now {_shown(value)}." for name, value in choices.items())
-    said = paragraphs(
-        reading and "This is now the data of this chat:", reading, *chosen, reply.text
-    )
-    return _settled(replace(reply, text=said), intent, chat)
+    said = [f"The {name} is now {_shown(value)}." for name, value in choices.items()]
+    if source and not (isinstance(intent, Question) and intent.topic == "data"):
+        said += ["This is now the data of this chat:", describe_data(source, chat.settings)]
+    try:
+        reply = _reply(intent, chat)
+    except NotFoundError as error:
+        reply = Reply(explain(error, for_chat))
+    except AlphasieveError as error:
+        reply = Reply(error=error)
+    if source and reply.text == NOT_UNDERSTOOD:
+        reply = _reply(Choice(), chat)
+    return _settled(replace(reply, text=paragraphs(*said, reply.text)), intent, chat)
 
 
 def _source(attached: str | None, message: str, chat: Situation) -> tuple[str | None, str]:
@@ -82,6 +96,12 @@ def _source(attached: str | None, message: str, chat: Situation) -> tuple[str | 
         return source_in(message, chat.settings)
     name = re.escape(re.split(r"[/\\]", attached)[-1])
     return attached, re.sub(rf"(?:\b(?:on|in|from|with) )?{name}", "", message)
+
+
+def _asks_for_audit(intent: Intent, source: str) -> bool:
+    """As in "is this luck?", with a file."""
+    words = intent.text if isinstance(intent, Question) else ""
+    return bool(re.search(phrases.AUDIT_QUESTION, words, re.IGNORECASE)) and Path(source).is_file()
 
 
 def _script(message: str, attached: str | None, chat: Situation) -> tuple[Reply, Conversation]:
@@ -118,8 +138,10 @@ def _reply(intent: Intent, chat: Situation) -> Reply:
             return _watchlist(words, chat)
         case Choice():
             return Reply("Nothing was run. Send a brief, or `campaign`.")
-        case Unclear(words):
-            return Reply(suggestion(words, chat))
+        case Factors(formulas):
+            return measure_factors(formulas, chat)
+        case Audit(words):
+            return audit(None, words, chat)
 
 
 def _settled(reply: Reply, intent: Intent, chat: Situation) -> tuple[Reply, Conversation]:
@@ -132,12 +154,14 @@ def _settled(reply: Reply, intent: Intent, chat: Situation) -> tuple[Reply, Conv
     if offer and not reply.offer:
         is_reading = isinstance(intent, Question | Definition) and not reply.question
         if intent == Remark("thanks"):
-            reply = Reply("To go on, say `yes`. Otherwise nothing is run.", offer=offer)
+            reply = Reply(_ONLY_A_YES, offer=offer)
         elif isinstance(intent, Choice) and offer.lifts_budget and chat.may_pay:
             budget = {"budget": chat.budget}
             request = offer.request and offer.request | budget
             kept = offer.but(request=request, lifts_budget=False)
-            reply = Reply(f"The budget is now {_shown(chat.budget)}. Go on? Say `yes`.", offer=kept)
+            reply = Reply(
+                f"The budget is now {_shown(chat.budget)}. Run it? Say `yes`.", offer=kept
+            )
         elif is_reading and offer.opens_holdout:
             reply = replace(reply, text=paragraphs(reply.text, _WAITING), offer=offer)
     subject = None if reply.request else reply.subject or conversation.subject
@@ -152,7 +176,7 @@ def _on_remark(remark: Remark, chat: Situation) -> Reply:
         case "continue":
             return _resumed(chat)
         case "stop" if chat.running:
-            return Reply(stops=True)
+            return Reply("Stopping. Its results are kept, and `continue` goes on.", stops=True)
         case "stop" | "no" if offer and offer.opens_holdout:
             return Reply("The holdout stays sealed. To test later, say `open the holdout`.")
         case "stop" if not offer:
@@ -174,7 +198,7 @@ def _accepted(chat: Situation) -> Reply:
 def _resumed(chat: Situation) -> Reply:
     offer, run = chat.conversation.offer, chat.running or chat.last_operation()
     if offer and not offer.opens_holdout:
-        return _accepted(chat)
+        return Reply(_ONLY_A_YES, offer=offer)
     if run is None:
         return Reply("There is no run to continue. Send a brief, or `campaign`.")
     if not (run.state == "interrupted" or (run.state == "failed" and run.scenario)):
@@ -201,10 +225,7 @@ def _on_question(question: Question, chat: Situation) -> Reply:
         return replace(stored, text=paragraphs(stored.text, blind))
     if chat.may_pay:
         return Reply(subject=stored.subject, question=question.text)
-    price = (
-        f"I can put this question to {text(chat.assessor)}. That costs money, and no budget is "
-        "set. Say `yes` to do without one in this chat, or set one, as in `budget $1`."
-    )
+    price = f"I can put this question to {text(chat.assessor)}. {NO_BUDGET}"
     offer = Offer(question=question.text, lifts_budget=True)
     return replace(stored, text=paragraphs(stored.text * bool(question.topic), price), offer=offer)
 

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from alphasieve.firestore.store import Store
 from alphasieve.schemas.chat import Conversation, Offer
-from alphasieve.schemas.errors import NotFoundError
+from alphasieve.schemas.errors import AlphasieveError, NotFoundError
 from alphasieve.schemas.operation import Operation
 from alphasieve.schemas.requests import Request
 from alphasieve.schemas.settings import SEARCH, Settings
@@ -23,6 +23,13 @@ _CONDITIONS = (
 _ID = re.compile(r"\b\d{6}-[0-9a-f]{8}(?:-\d+)?\b", re.ASCII)
 _CYCLE = re.compile(r"\bcycle (\d+)\b", re.IGNORECASE)
 _BEST = re.compile(r"\bbest\b|最好|最佳", re.IGNORECASE)
+
+
+class Page(NamedTuple):
+    """A report that has no stored result behind it."""
+
+    kind: str
+    html: str
 
 
 @dataclass(frozen=True)
@@ -41,6 +48,9 @@ class Reply:
     """For a language model to answer."""
     shows_files: bool = False
     """The subject's chart and report follow the text."""
+    page: Page | None = None
+    error: AlphasieveError | None = None
+    """What the message asked for failed, but the choices that it made still hold."""
 
 
 @dataclass(frozen=True)

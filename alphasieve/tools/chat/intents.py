@@ -5,7 +5,7 @@ from typing import Literal
 
 Topic = Literal[
     "help", "status", "why", "best", "result", "rules", "holdings", "report", "chart", "data",
-    "tried", "trials", "spending", "costs", "next", "watchlist",
+    "tried", "trials", "spending", "costs", "next", "watchlist", "factors",
 ]  # fmt: skip
 Word = Literal["yes", "no", "stop", "continue", "thanks"]
 
@@ -40,8 +40,10 @@ class Study:
     task: Literal["research", "campaign"] = "research"
     cycles: int | None = None
     minutes: float | None = None
-    insists: bool = False
-    """The user marked the words as a brief, as in `test: ...`."""
+    tone: Literal["marked", "order", "statement", "talk"] = "statement"
+    """From the surest to the least: `test: dips`, `test dips`, `dips`, `I like dips`."""
+    is_dry: bool = False
+    """Only show the strategy that would be tested."""
 
 
 @dataclass(frozen=True)
@@ -65,15 +67,22 @@ class Watchlist:
 
 
 @dataclass(frozen=True)
+class Factors:
+    formulas: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Audit:
+    """A judgement of a backtest that was made elsewhere."""
+
+    text: str
+
+
+@dataclass(frozen=True)
 class Choice:
     """The message only chooses the data, the model or the budget."""
 
 
-@dataclass(frozen=True)
-class Unclear:
-    text: str
-
-
 Intent = (
-    Remark | Question | Definition | Study | FollowUp | Confirm | Watchlist | Choice
-) | Unclear
+    Remark | Question | Definition | Study | FollowUp | Confirm | Watchlist | Factors | Audit
+) | Choice

@@ -20,7 +20,7 @@ _RUN = r"(?: (?:it|that|this|now|everything|running|(?:the |my |this )?(?:run|ca
 REMARKS: dict[Word, str] = {
     "yes": r"(?:y|yes|yep|yeah|yup|sure|go ahead|do it|proceed|approved?)"
     r"(?:[\s,]+(?:go ahead|go on|do it|run it|open it|open the holdout|continue|anyway))*"
-    r"|(?:run it|go on) anyway|是的?|[對对]|[確确][認认定]|同意|可以|[執执]行",
+    r"|run it(?: anyway)?|go on anyway|是的?|[對对]|[確确][認认定]|同意|可以|[執执]行",
     "no": r"(?:n|no|nope|nah|not (?:now|yet)|never ?mind|forget it|skip(?: it)?|leave it|wait"
     r"|hold on|later)(?:[\s,]+(?:no|thanks|not (?:now|yet)|don'?t))*"
     r"|(?:no[\s,]+)?(?:don'?t|do not|never|no need to)"
@@ -59,12 +59,16 @@ DEFINITION = (
 )
 """How a question on a term's meaning is put. "What is the score?" asks for a value instead."""
 
+SUPPOSING = r"(?:what|how) (?:if|about)\b|如果|要是"
+"""The start of a question about something that has not been run."""
+
 # The first that is found decides.
 TOPICS: dict[Topic, str] = {
     "help": r"(?:can|do) you do|who are you|what are you\W*$|how are you|what is this|commands"
     r"|how (?:does (?:this|it all) work|do i (?:start|begin|use))|can i (?:ask|say|do|type)"
     r"|examples?|你是[誰谁]|你[能會会]做|怎[麼么]用",
     "watchlist": r"watch ?lists?|(?:[觀观]察|自[選选])(?:清[單单]|名[單单]|股)",
+    "factors": r"factors|mined|ic of|rank ic|因子",
     "report": r"reports?|html|[報报][告表]",
     "chart": r"charts?|plot|graph|equity|curve|[圖图]|曲[線线]",
     "spending": r"spen[dt]\w*(?!.*(?:opening|trial))|budget|tokens?|dollars|money have|bill"
@@ -98,7 +102,7 @@ HEADING = (
     r"(?:status|progress|reports?|charts?|curve|results?|verdict|summary|history|experiments"
     r"|leaderboard|standings|champion|best(?: one| strategy| result)?|data(?:sets?)?|symbols|fields"
     r"|holdings|positions|signals|trials|openings|spending|budget|costs|rules|parameters|commands"
-    r"|examples)(?: so far| again)?"
+    r"|examples|factors)(?: so far| again)?"
     r"|(?:目前|最新)?的?(?:[報报]告|[結结]果|[進进]度|[狀状][態态]|持[倉仓股]|[資资]料|[數数][據据]|排行榜|最佳策略)"
 )
 """A topic's name alone, such as "campaign status"."""
@@ -114,19 +118,22 @@ CHATTER = (
 )
 """Talk about a strategy, which names it without asking for it."""
 
-_START = r"(?:run|start|launch|begin|do|kick off)"
+START = r"(?:run|start|launch|begin|do|kick off)"
 CAMPAIGN = (
-    rf"(?:{_START} )?(?:(?:an?|another|new|full|quick|short|small|big|long) )*campaign\b"
+    rf"(?:{START} )?(?:(?:an?|another|new|full|quick|short|small|big|long) )*campaign\b"
     r"|(?:跑|[開开]始|[啟启][動动]|[執执]行|做)?一?[個个次場场輪轮]?\s*"
     r"(?:campaign|(?:全面|完整|策略)搜[索尋寻])"
 )
 CYCLES = r"\b(?:(?:of|with|for|in) )?(\d{1,9})[ -]cycles?\b|(\d{1,9}) ?[個个次]?(?:[輪轮]|循[環环])"
 MINUTES = r"\b(?:of|for) (\d{1,5}) minutes?\b"
 MARKED_BRIEF = r"(?:test|research|brief|backtest|回[測测]|研究)\s*[:：]"
+DRY_RUN = r"(?:dry[ -]run|preview)\b[:,]?|[預预][覽览][:：]?"
 ORDER = (
     r"(?:run|test|back-?test|try|research|explore|investigate|design|build|create|make(?! it\b)"
-    r"|find|search for|look for)\b|回[測测]|[測测][試试]|研究|[試试]{2}|跑"
+    r"|find|search for|look for|i(?: want| need|'?d like| would like) (?:an?|some))\b"
+    r"|回[測测]|[測测][試试]|研究|[試试]{2}|跑"
 )
+OTHER_ORDER = r"(?:start|confirm|audit|judge|measure|analy[sz]e|evaluate|add|remove|repeat|rerun)\b"
 ANY_STRATEGY = (
     r"(?:research|(?:find|design|build|search for|look for)(?: me)? (?:an?|some) (?:good |new )?"
     r"(?:trading )?(?:strategy|edge)|(?:run )?(?:a|one) cycle)"
@@ -138,6 +145,7 @@ THIS_DATA = (
     r"\b(?:on|in|with|using|from) (?:th(?:is|ese)(?: attached)?(?: (?:data(?:set)?|files?|csv))?"
     r"|(?:the|my) (?:attached |uploaded )?(?:data(?:set)?|files?|csv|attachment))(?=\W*$|[:,])"
 )
+RUN_THIS = r"(?:run|test|back-?test|try)(?: (?:it|this|these)(?: strategy| file)?)?|回[測测]|跑"
 ONLY_DATA = (
     r"(?:(?:use|load|read|open|import|add|take|switch|change|set|to|here|is|are|here'?s|this|these"
     r"|it|my|the|an?|attached|data(?:set)?|files?|prices|csv|export|instead|from now on)\b\W*)*"
@@ -151,8 +159,9 @@ AGAIN = (
     r"(?: (?:it|that|again)\b)*"
     r"|再(?:[來来跑試试做]|[測测][試试]?)?一[次遍]|重跑|重新(?:跑|回[測测])|同[樣样]的?(?:策略)?|一[樣样]"
 )
+INSTEAD = r"\binstead\b"
 CHANGE = (
-    r"^(?:but|without|make it|change|switch|add|remove|drop|widen|tighten)\b|\binstead\W*$"
+    rf"^(?:but|without|make it|change|switch|add|remove|drop the|widen|tighten)\b|{INSTEAD}"
     r"|^(?:改|[換换]|加上|去掉|拿掉|取消|不要|不[設设])"
 )
 """A follow-up that does not say "again"."""
@@ -162,6 +171,24 @@ CONFIRM = (
     r"|open (?:it|the (?:holdout|seal))(?: for .*)?"
     r"|(?:confirm|test|run|try|check|validate) .{0,40}(?:on|against) the (?:sealed )?holdout"
     r"|(?:打[開开]|[開开][啟启])(?:保留|封存).{0,3}"
+)
+FACTORS = (
+    r"(?:(?:measure|analy[sz]e|evaluate|check|test) (?:the |this |my )?"
+    r"(?:factors?|(?:rank )?ic of)\b"
+    r"|factors?\s*:|factor(?= \S*[(_\d]| library)|(?:分析|[評评]估|[測测][試试])因子|因子\s*[:：])"
+    r"[\s:：]*(?P<after>.*)"
+    r"|(?:measure|analy[sz]e|evaluate) (?:the )?(?P<before>.+?)(?: as a)? factor\W*"
+    r"|(?:measure|analy[sz]e|evaluate) (?P<formula>\S*\(.*\))"
+)
+AUDIT = (
+    r"(?:(?:run|do) an )?audit\b|(?:judge|check|review|vet) (?:my|this|these) (?:backtests?|returns"
+    r"|equity|track record)|[審审][核計计查]|稽核"
+)
+AUDIT_QUESTION = r"\b(?:luck|real|overfit\w*|credible|audit)\b|[運运][氣气]|[審审][核計计]"
+"""With a file, these words ask for an audit in any kind of sentence."""
+VARIANTS = (
+    r"(?<![\d.,-])(\d[\d,]{0,11}) ?(?:variants?|variations?|trials?|versions?|strategies"
+    r"|combinations?|[個个種种])|\b(?:tried|tested|best of) (\d[\d,]{0,11})"
 )
 WATCHLIST = (
     r"(?:(?:build|make|run|create|show|give|get|me|today'?s|the|a|morning|daily) )*"

@@ -6,16 +6,17 @@ from alphasieve.schemas.settings import SEARCH
 from alphasieve.tools.chat import phrases
 from alphasieve.tools.chat.glossary import terms_in
 from alphasieve.tools.chat.intents import (
+    Audit,
     Choice,
     Confirm,
     Definition,
+    Factors,
     FollowUp,
     Intent,
     Question,
     Remark,
     Study,
     Topic,
-    Unclear,
     Watchlist,
 )
 
@@ -29,6 +30,10 @@ def route(message: str, *, has_choices: bool = False) -> Intent:
     """`has_choices` says that data, a model or a budget came with it, and are cut from its text."""
     text = message.strip().replace("’", "'")
     plain = _without_courtesy(text)
+    if has_choices and plain.lower() == "instead":
+        return FollowUp("")
+    if has_choices and _is(phrases.RUN_THIS, plain):
+        return Study("", tone="marked")
     if has_choices and _is(phrases.ONLY_DATA, plain.strip(_EDGES)):
         return Choice()
     for word, pattern in phrases.REMARKS.items():
@@ -39,7 +44,7 @@ def route(message: str, *, has_choices: bool = False) -> Intent:
     if asked := re.match(phrases.POLITE_ORDER, plain, _FLAGS):
         # "Can you test RSI?" is an order, but "can you trade futures?" is not.
         order = _without_courtesy(plain[asked.end() :].rstrip("?？"))
-        is_order = re.match(rf"{phrases.ORDER}|start\b|confirm\b", order, _FLAGS)
+        is_order = re.match(rf"{phrases.ORDER}|{phrases.OTHER_ORDER}", order, _FLAGS)
         return _statement(order) if is_order else _question(order)
     return _statement(plain)
 
@@ -57,10 +62,19 @@ def choices_in(message: str) -> tuple[dict[str, str | float], str]:
 
 def _statement(text: str) -> Intent:
     if marked := re.match(phrases.MARKED_BRIEF, text, _FLAGS):
-        return Study(text[marked.end() :].strip(), insists=True)
+        return Study(text[marked.end() :].strip(), tone="marked")
+    if dry := re.match(phrases.DRY_RUN, text, _FLAGS):
+        return Study(text[dry.end() :].strip(), tone="marked", is_dry=True)
+    if re.match(phrases.AUDIT, text, _FLAGS):
+        return Audit(text)
     if not re.search(r"[?？]", text):
         if _is(phrases.CONFIRM, text):
             return Confirm(text)
+        if factors := re.fullmatch(phrases.FACTORS, text, _FLAGS):
+            written = (
+                part.strip(" `") for part in re.split("[;\n]", factors[factors.lastindex or 0])
+            )
+            return Factors(tuple(filter(None, written)))
         if watchlist := re.fullmatch(phrases.WATCHLIST, text, _FLAGS):
             return Watchlist(" ".join(filter(None, watchlist.groups())))
     if re.search(phrases.QUESTION, text, _FLAGS) or _is(phrases.HEADING, text):
@@ -71,9 +85,11 @@ def _statement(text: str) -> Intent:
     if campaign := _campaign(text):
         return campaign
     if _is(phrases.ANY_STRATEGY, text):
-        return Study("", insists=True)
+        return Study("", tone="marked")
+    if re.match(phrases.ORDER, text, _FLAGS) and not re.search(phrases.INSTEAD, text, _FLAGS):
+        return Study(text, tone="order")
     if re.search(phrases.CHATTER, text, _FLAGS) or not text:
-        return Unclear(text)
+        return Study(text, tone="talk")
     return FollowUp(text) if re.search(phrases.CHANGE, text, _FLAGS) else Study(text)
 
 
@@ -89,19 +105,22 @@ def _campaign(text: str) -> Study | None:
     if minutes := re.match(phrases.MINUTES, rest, _FLAGS):
         rest = _without(minutes)
     brief = rest.strip(_EDGES)
-    insists = rest.startswith((":", "：")) or not brief
-    if not insists and re.search(phrases.CHATTER, brief, _FLAGS):
+    is_marked = rest.startswith((":", "：")) or not brief
+    is_order = cycles or re.match(phrases.START, text, _FLAGS)
+    if not (is_marked or is_order) and re.search(phrases.CHATTER, brief, _FLAGS):
         return None
     return Study(
         brief,
         "campaign",
         cycles=int(_captured(cycles)) if cycles else None,
         minutes=float(minutes[1]) if minutes else None,
-        insists=insists,
+        tone="marked" if is_marked else "order" if is_order else "statement",
     )
 
 
 def _question(text: str) -> Question | Definition:
+    if re.match(phrases.SUPPOSING, text, _FLAGS):
+        return Question(text, None)
     topic, terms = _topic(text), terms_in(text)
     # Two Chinese characters say about as much as one English word.
     is_long = len(re.findall(r"[!-~]+|[^\s!-~]{1,2}", text)) > _PLAIN_WORDS

@@ -318,5 +318,12 @@ def listed(items: Iterable[str]) -> str:
     return "\n".join(f"- {text(item)}" for item in items)
 
 
+def table(columns: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
+    """Nothing, if there are no rows."""
+    lines = [columns, ["---"] * len(columns), *rows] if rows else []
+    cells = ([text(cell).replace("|", "\\|") for cell in line] for line in lines)
+    return "\n".join(f"| {' | '.join(line)} |" for line in cells)
+
+
 def paragraphs(*parts: str) -> str:
     return "\n\n".join(part for part in parts if part)

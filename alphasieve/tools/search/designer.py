@@ -66,7 +66,9 @@ class _Search:
         scenario = trace.scenario.key
         same = [e for e in trace.history if e.context.scenario == scenario]
         ideas = [e.idea for e in same] + [design.idea for design in trace.pending]
-        self._tried = {recipe_key(idea.recipe) for idea in ideas if idea.recipe}
+        # Under another brief, such as one with a stop, the same recipe is another strategy.
+        own = (idea.recipe for idea in ideas if idea.words_used == space.brief.words)
+        self._tried = {recipe_key(recipe) for recipe in own if recipe}
         self._asked = Counter(idea.hypothesis for idea in ideas)
         self._children = Counter(e.parent_id for e in trace.history)
         self._children.update(design.parent_id for design in trace.pending)

@@ -13,7 +13,7 @@ from alphasieve.schemas.watchlist import (
     WatchlistScore,
 )
 from alphasieve.schemas.watchlist_settings import Weights
-from alphasieve.tools.reports.summaries import text
+from alphasieve.tools.reports.summaries import table, text
 from alphasieve.tools.reports.tables import csv_text
 from alphasieve.tools.text import counted, ratio, usage_text
 
@@ -39,12 +39,10 @@ _COLUMNS = (
 def watchlist_summary(document: DailyWatchlistDocument) -> str:
     parts = [f"## {text(title(document))}"]
     for result in document.analysis_results:
-        columns, rows = candidate_table(result)
-        lines = [columns, ["---"] * len(columns), *rows] if rows else []
         parts += [
             f"### {text(heading(result))}",
             *map(text, introduction(result)),
-            "\n".join(f"| {' | '.join(map(_cell, line))} |" for line in lines),
+            table(*candidate_table(result)),
             "\n".join(f"- **{text(code)}** {text(why)}" for code, why in reasons(result)),
             *map(text, footnotes(result)),
         ]
@@ -138,10 +136,6 @@ def score_table(score: WatchlistScore) -> tuple[list[str], list[list[str]]]:
 
 def _words(state: str) -> str:
     return state.replace("_", " ").lower().replace("pre market", "pre-market")
-
-
-def _cell(words: str) -> str:
-    return text(words).replace("|", "\\|")
 
 
 def csv_of(document: DailyWatchlistDocument) -> str:

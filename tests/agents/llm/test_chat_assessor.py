@@ -32,7 +32,7 @@ async def test_a_free_question_is_answered_from_lookups_with_its_figures_checked
 
 async def test_questions_and_campaigns_keep_to_the_budget(tmp_path, claude):
     assert "no budget is set" in await said(tmp_path, "campaign using sonnet")
-    assert "Go on?" in await said(tmp_path, "budget $0.0001")
+    assert "Run it?" in await said(tmp_path, "budget $0.0001")
     for message in ("yes", QUESTION):
         lines, _, _ = await converse(tmp_path, message)
         assert "of the budget of $0.0001 is spent" in lines[-1][1]

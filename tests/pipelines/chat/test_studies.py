@@ -1,8 +1,9 @@
 import pytest
 from google.adk.artifacts import InMemoryArtifactService
 
+from alphasieve.pipelines.chat.turn import Chat
 from tests.markets import walk
-from tests.studies import CROSSOVER, converse, prices, stored
+from tests.studies import CROSSOVER, converse, prices, said, stored
 
 
 def by_time(collection, field):
@@ -55,9 +56,10 @@ async def test_follow_ups_with_nothing_before_them(tmp_path):
 
 
 async def test_a_watchlist_in_words(tmp_path):
-    _, error, state = await converse(tmp_path, "watchlist for NASDAQ and TSX")
+    _, error, state = await converse(tmp_path, "watchlist for NASDAQ and TSX today")
     assert error is None
     assert {"result_NASDAQ", "result_TSX"} <= set(state)
+    assert not stored("watchlists")[0].errors
 
 
 async def test_a_chat_gets_the_chart_and_the_report(tmp_path):
@@ -77,3 +79,42 @@ async def test_a_strategys_name_cannot_put_a_link_or_a_tag_in_the_chat(tmp_path)
     lines, error, _ = await converse(tmp_path, {"strategy": strategy})
     assert error is None
     assert dict(lines)["strategy_file"] == r"![x] (a.png) \\< img src=b>"
+
+
+async def test_a_follow_up_replaces_the_choice_that_it_names(tmp_path):
+    for message in (
+        "RSI dips on SPX, long only, with a 3% stop",
+        "without the stop",
+        "on the NASDAQ instead",
+        "again, short only",
+    ):
+        await said(tmp_path, message)
+    first, unstopped, moved, short = by_time("experiments", "timestamp")
+    assert first.strategy.constraints.stop_loss == 0.03
+    assert unstopped.strategy.logic == moved.strategy.logic == first.strategy.logic
+    assert [e.strategy.constraints.stop_loss for e in (unstopped, moved, short)] == [None] * 3
+    assert [e.context.symbols for e in (unstopped, moved, short)] == [("SPX",), *[("COMP",)] * 2]
+    assert short.strategy.logic.entry is None
+
+
+async def test_a_brief_with_an_ignored_phrase_asks_unless_nobody_is_there(tmp_path):
+    assert 'Ignored in the brief: "full moon"' in await said(tmp_path, "RSI dips at full moon")
+    await said(tmp_path, "ok")
+    assert "sma(close, 200)" in await said(tmp_path, "dry run: buy above SMA(200)", session="two")
+    assert stored("operations") == []
+    assert "This is not what was asked" in await said(tmp_path, "yes")
+    await said(tmp_path, "MACD at full moon", chat=Chat(is_attended=False))
+    assert len(stored("experiments")) == 2
+
+
+async def test_a_new_stop_on_an_idea_that_a_campaign_has_used_up(tmp_path):
+    await said(
+        tmp_path, f"campaign of 12 cycles on {prices(tmp_path, walk(['AAA'], 400))}: breakout"
+    )
+    await said(tmp_path, "breakout with a 3% stop")
+    assert by_time("experiments", "timestamp")[-1].strategy.constraints.stop_loss == 0.03
+
+
+async def test_a_watchlist_scans_only_known_exchanges(tmp_path):
+    assert "no exchange called MOON" in await said(tmp_path, "watchlist for NASDAQ and MOON")
+    assert stored("operations") == []
