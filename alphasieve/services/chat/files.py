@@ -4,6 +4,7 @@ import hashlib
 import os
 import re
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from pathlib import PureWindowsPath
 
 from alphasieve.atomic_write import draft_of
@@ -71,7 +72,7 @@ def _paths(message: str) -> Iterator[tuple[str, str]]:
             return
     for start in _PATH.finditer(message):
         tail = message[start.start() :]
-        spans = [tail[: end.start()] for end in _WORD_END.finditer(tail)][:_MOST_WORDS]
+        spans = [tail[: end.start()] for end in islice(_WORD_END.finditer(tail), _MOST_WORDS)]
         if path := next((span for span in reversed(spans) if _exists(span)), ""):
             yield path, path
             return

@@ -1,5 +1,6 @@
 """Research that is asked for in words: a brief, a follow-up, a strategy file or a confirmation."""
 
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -17,6 +18,7 @@ from alphasieve.services.datasets import open_data
 from alphasieve.services.queries import find_trading_experiment, holdout_tests
 from alphasieve.tools.brief.reader import read_brief, read_stops
 from alphasieve.tools.brief.writing import Settled, settle
+from alphasieve.tools.chat import phrases
 from alphasieve.tools.chat.intents import Choice, Intent, Study
 from alphasieve.tools.evidence.alpha import opening_level
 from alphasieve.tools.reports.summaries import listed, paragraphs, text
@@ -36,7 +38,7 @@ NOT_UNDERSTOOD = (
     "question such as `why did it fail?`, or `help`. To have words taken as a brief, begin with "
     "`test:`."
 )
-_IDEAS = {"name", "indicators", "themes", "fields", "model", "model_kind"}
+_IDEAS = {"name", "indicators", "themes", "fields", "model_kind"}
 _SHORTEST_IDEA = 15  # characters, of a brief that only a language model could read
 _ASK = "Say `yes` to run it, or say it in other words."
 
@@ -61,15 +63,12 @@ def study(asked: Study, chat: Situation) -> Reply:
     brief, reading = read.brief, read.reading
     if not _may_be_a_brief(asked, brief, has_designer=bool(designer)):
         return Reply(suggestion(asked.brief, chat))
-    is_sure = is_marked or (asked.tone == "order" and bool(reading.used))
     if reading.ignored and not designer:  # a language model says itself what it leaves out
         return _started(request, chat, _on_ignored(reading))
-    if is_sure or (asked.tone == "statement" and _has_idea(brief) and not reading.ignored):
-        return _started(request, chat)
-    is_change = asked.task == "research" and not (_has_idea(brief) or reading.ignored)
-    if is_change and chat.study and not _is_a_name(asked.brief, brief):
+    if chat.study and _is_a_change(asked, brief):
         return follow_up(asked.brief, chat)
-    return _started(request, chat, f'Is "{text(asked.brief)}" a brief for research?')
+    doubt = "" if _is_sure(asked, brief) else f'Is "{text(asked.brief)}" a brief for research?'
+    return _started(request, chat, doubt)
 
 
 def _may_be_a_brief(asked: Study, brief: ParsedBrief, *, has_designer: bool) -> bool:
@@ -81,9 +80,26 @@ def _may_be_a_brief(asked: Study, brief: ParsedBrief, *, has_designer: bool) -> 
             return bool(brief.phrases) or asked.task == "campaign"
         case "statement":
             is_for_a_model = has_designer and len(asked.brief) > _SHORTEST_IDEA
-            return _has_idea(brief) or is_for_a_model or bool(reading.used and not reading.ignored)
+            return _has_idea(brief) or is_for_a_model or len(reading.used) > len(reading.ignored)
         case "talk":
             return brief.states_a_rule and brief.name is None
+
+
+def _is_sure(asked: Study, brief: ParsedBrief) -> bool:
+    if asked.tone != "statement":
+        return asked.tone == "marked" or (asked.tone == "order" and bool(brief.words))
+    is_own_rule = brief.states_a_rule and brief.name is None
+    is_sentence = re.search(phrases.SENTENCE, asked.brief, re.IGNORECASE)
+    return _has_idea(brief) and not brief.reading.ignored and (is_own_rule or not is_sentence)
+
+
+def _is_a_change(asked: Study, brief: ParsedBrief) -> bool:
+    """As "long only" is. One word, such as "SPX" or "monthly", does not say what to do."""
+    if asked.task != "research" or _has_idea(brief) or brief.reading.ignored or not brief.words:
+        return False
+    if asked.tone == "statement":
+        return not re.fullmatch(r"[!-~]+", asked.brief)
+    return asked.tone == "order" and bool(re.match(phrases.RETRY, asked.brief, re.IGNORECASE))
 
 
 def _has_idea(brief: ParsedBrief) -> bool:
@@ -135,11 +151,6 @@ def _same_strategy(
     if stops:
         return strategy.but(constraints=strategy.constraints.but(**stops))
     return strategy.but(symbols=own.symbols)
-
-
-def _is_a_name(words: str, brief: ParsedBrief) -> bool:
-    """A symbol alone, such as "SPX", does not say what to do with it."""
-    return bool(brief.symbols) and brief.words == (words.strip(" .!"),)
 
 
 def strategy_run(path: str, intent: Intent, chat: Situation) -> Reply:

@@ -7,8 +7,8 @@ costs nothing.
 from alphasieve.tools.chat.intents import Topic, Word
 
 COURTESY = (
-    r"(?:please|pls|now|then|next|so|well|and|also|just|ok(?:ay)?|alright|great|good|nice|cool|hi"
-    r"|hello|hey|thanks|thank you|kindly|let'?s|let us|help me(?: with| to)?"
+    r"(?:please|pls|now|then|next|so|well|and|also|just|ok(?:ay)?|alright|hi|hello|hey|kindly"
+    r"|(?:great|good|nice|cool|thanks|thank you)(?=[,.!])|let'?s|let us|help me(?: with| to)?"
     r"|i(?: want| need|'?d like| would like)(?: you)? to)\b[\s,.!]+"
     r"|(?:請|请|麻煩|麻烦)(?![問问])你?|[幫帮]我|我想要?(?=回|[測测]|跑|做)|好的?[,，]\s*"
 )
@@ -38,17 +38,19 @@ REMARKS: dict[Word, str] = {
 }
 GREETING = (
     r"(?:(?:hi|hello|hey|howdy|greetings|good (?:morning|afternoon|evening)|there|alphasieve|help"
-    r"|me|please|start|menu)\b\W*)*|[你您]好\W*|嗨|哈[囉啰]|[幫帮]助|[說说]明|早安"
+    r"|me|please|start|menu|i|need)\b\W*)*|[你您]好\W*|嗨|哈[囉啰]|[幫帮]助|[說说]明|早安"
 )
 
 QUESTION = (
-    r"^(?:wh(?:at|y|ich|o|ose)|whats|how|wtf|is|isn'?t|are|aren'?t|was|wasn'?t|were|does|doesn'?t"
+    r"^(?:but )?(?:wh(?:at|y|ich|o|ose)|whats|how|wtf|is|isn'?t|are"
+    r"|aren'?t|was|wasn'?t|were|does|doesn'?t"
     r"|did|didn'?t|can|could|should|shall|will|would|has|have|am|any|do (?!it\b|that\b|a\b|the\b)"
     r"|(?:when|where)(?:'s| (?:is|are|was|were|do|does|did|will|would|can|should))"
     r"|show|list|display|view|see|print|explain|describe|define|tell|summari[sz]e|remind|compare"
     r"|give me (?:the|its|my|a (?:summary|list|report|chart))|open (?:the|my|its)|download|export"
     r"|plot|i (?:wonder|don'?t (?:understand|get|know))|know|understand)\b"
-    r"|[?？]|[嗎吗呢]\W*$|什[麼么]|甚麼|啥|[為为]何|怎[麼么樣样]|如何|多少|哪|是否|是不是|有[沒没]有"
+    r"|[?？]|[嗎吗呢]\W*$|什[麼么]|甚麼|啥|[為为]何|怎[麼么樣样]|如何|多少|哪|是否|是不是"
+    r"|有[沒没]有"
     r"|解[釋释]|[顯显]示|列出|[請请][問问]|告[訴诉]我|^(?:[給给]我|我[想要])?查?看|^打[開开]"
 )
 DEFINITION = (
@@ -75,12 +77,13 @@ TOPICS: dict[Topic, str] = {
     r"|(?:this|that|it) cost|cost me|(?:which|what) (?:language )?model|花了|花[費费]|[預预]算",
     "why": r"why|how come|went wrong|wrong with|happened|fail\w*|reject\w*|reason|overfit\w*|luck"
     r"|trust|(?:any|that|it|this) (?:good|bad|real)|significant|reliable|should i (?:trade|use)"
-    r"|[為为](?:什[麼么]|何|啥)|失[敗败]|原因|可信|可靠|[過过][擬拟]合",
+    r"|^explain\W*$|^解[釋释]一下|[為为](?:什[麼么]|何|啥)|失[敗败]|原因|可信|可靠|[過过][擬拟]合",
     "holdings": r"hold(?:s|ing|ings)?|positions?|signals?|orders|(?:buy|sell|trade) (?:today|now"
     r"|tomorrow)|(?:would|should) (?:it|i) (?:buy|sell)|持[有股倉仓]|部位|[訊信][號号]"
     r"|[買买]什[麼么]",
-    "status": r"status|progress|running|(?:done|finished|ready)(?: yet)?\W*$|how (?:far|long)"
-    r"|going|still|[進进]度|[狀状][態态]|跑完|完成了|好了|多久",
+    "status": r"status|progress|update|running|(?:done|finished"
+    r"|ready)(?: yet)?\W*$|how (?:far|long)"
+    r"|going|still|跑得|[進进]度|[狀状][態态]|跑完|完成了|好了|多久",
     "next": r"next|suggest\w*|recommend\w*|ideas?|improve|should i (?:do|try)|now what|what now"
     r"|下一步|接下[來来]|建[議议]|改[進进善]",
     "trials": r"trials?|openings?|holdout|seal(?:ed)?|ledger|split"
@@ -95,28 +98,34 @@ TOPICS: dict[Topic, str] = {
     r"(?:try|run|test|done)|[試试測测跑做][過过了]|[歷历]史|[紀记記][錄录]|[實实][驗验]",
     "result": r"results?|verdict|summary|summari[sz]e|outcome|perform\w*|(?:it|that) (?:do|go|work)"
     r"|sharpe|drawdown|returns?|trades|win rate|alpha|score|profit\w*|metrics|cycle \d+|that\W*$"
+    r"|details"
     r"|[結结][果論论]|[績绩]效|表[現现]|[報报]酬|收益|夏普|回撤|[勝胜]率",
 }
 HEADING = (
-    r"(?:(?:the|my|its|a|last|latest|current|full|campaign|run|best|equity|strategy|holdout) )*"
+    r"(?:(?:the|my|its|a|last|latest|current|full|campaign|run|best|equity|strategy|holdout"
+    r"|research|test|backtest|check|find|get|more) )*"
     r"(?:status|progress|reports?|charts?|curve|results?|verdict|summary|history|experiments"
     r"|leaderboard|standings|champion|best(?: one| strategy| result)?|data(?:sets?)?|symbols|fields"
     r"|holdings|positions|signals|trials|openings|spending|budget|costs|rules|parameters|commands"
-    r"|examples|factors)(?: so far| again)?"
-    r"|(?:目前|最新)?的?(?:[報报]告|[結结]果|[進进]度|[狀状][態态]|持[倉仓股]|[資资]料|[數数][據据]|排行榜|最佳策略)"
+    r"|examples|factors|details|update)(?: so far| again)?"
+    r"|(?:目前|最新|研究|回[測测])?的?(?:[報报]告|[結结]果|[進进]度|[狀状][態态]|持[倉仓股]|"
+    r"[資资]料|[數数][據据]|排行榜|最佳策略)"
 )
 """A topic's name alone, such as "campaign status"."""
 
 CHATTER = (
     r"^(?:i|i'?m|i'?ve|we|my|our|you|your|that|that'?s|this|it|it'?s|these|those|they|he|she|there"
     r"|someone|people|maybe|perhaps|sorry|oops|not sure|yesterday|delete|remove all|forget"
-    r"|save|send|email|write)\b"
+    r"|save|send|email|write|thanks?|good|nice|great|bad|too|let me|in short|repeat that)\b"
     r"|\b(?:seems?|sounds?|feels?|looks (?:like|good|bad)|sucks?|worked|failed|works|never works"
     r"|(?:didn|doesn|isn|wasn)'?t work|(?:is|are|was|were) (?:\w+ )?(?:good|bad|great|dead|nice|fun"
     r"|useless|overrated|interesting|confusing|boring|hard|risky|terrible|awful|better|worse))\b"
     r"|^(?:我|你|他|[這这那])|[覺觉]得|看起[來来]|[聽听][說说]|好像|[沒没]用|不[錯错]|太.{1,3}了"
 )
 """Talk about a strategy, which names it without asking for it."""
+
+SENTENCE = r"\b(?:is|are|was|were|me|you|today|yesterday|never|always|again)\b|!"
+"""Beside an idea that has no rule, these words make it doubtful that a run is wanted."""
 
 START = r"(?:run|start|launch|begin|do|kick off)"
 CAMPAIGN = (
@@ -130,7 +139,8 @@ MARKED_BRIEF = r"(?:test|research|brief|backtest|回[測测]|研究)\s*[:：]"
 DRY_RUN = r"(?:dry[ -]run|preview)\b[:,]?|[預预][覽览][:：]?"
 ORDER = (
     r"(?:run|test|back-?test|try|research|explore|investigate|design|build|create|make(?! it\b)"
-    r"|find|search for|look for|i(?: want| need|'?d like| would like) (?:an?|some))\b"
+    r"|find|search for|look for|i(?: want| need|'?d like| would like) (?:an?|some)|train an?)\b"
+    r"(?! (?:shows?|says|suggests|is|was|through)\b)"
     r"|回[測测]|[測测][試试]|研究|[試试]{2}|跑"
 )
 OTHER_ORDER = r"(?:start|confirm|audit|judge|measure|analy[sz]e|evaluate|add|remove|repeat|rerun)\b"
@@ -155,10 +165,14 @@ ONLY_DATA = (
 
 AGAIN = (
     r"(?:(?:try|run|do|test|it|that|this|the) )*"
-    r"(?:again|same(?![- ]day)(?: thing| strategy| one)?|once more|re-?run|repeat|retry|redo)\b"
-    r"(?: (?:it|that|again)\b)*"
-    r"|再(?:[來来跑試试做]|[測测][試试]?)?一[次遍]|重跑|重新(?:跑|回[測测])|同[樣样]的?(?:策略)?|一[樣样]"
+    r"(?:again|same(?![- ]day)(?: thing| strategy| one)?|once more"
+    r"|re-?run|repeat(?! that)|retry|redo)\b"
+    r"(?: (?:it|that|again)\b)*|(?:try|run|test) (?:it|that)(?= \S)"
+    r"|再(?:[來来跑試试做]|[測测][試试]?)?一[次遍]|重跑|重新(?:跑|回[測测])|同[樣样]的?(?:策略)?"
+    r"|一[樣样]"
 )
+RETRY = r"try\b|[試试]{2}"
+"""An order that changes the last research, if it names no new idea."""
 INSTEAD = r"\binstead\b"
 CHANGE = (
     rf"^(?:but|without|make it|change|switch|add|remove|drop the|widen|tighten)\b|{INSTEAD}"
@@ -193,7 +207,8 @@ VARIANTS = (
 WATCHLIST = (
     r"(?:(?:build|make|run|create|show|give|get|me|today'?s|the|a|morning|daily) )*"
     r"(?P<before>(?:\w+ (?:and \w+ )?)??)watch ?list\b(?P<after>.*)"
-    r"|(?:建立|[產产]生|做|[給给]我)?(?P<chinese>.{0,30}?)的?(?:[觀观]察|自[選选])(?:清[單单]|名[單单]|股)"
+    r"|(?:建立|[產产]生|做|[給给]我)?(?P<chinese>.{0,30}?)的?(?:[觀观]察"
+    r"|自[選选])(?:清[單单]|名[單单]|股)"
 )
 WATCHLIST_FILLER = (
     r"\b(?:for|of|on|and|the|an?|at|as|today|this morning|now|exchanges?|stocks)\b"

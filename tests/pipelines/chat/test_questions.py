@@ -14,6 +14,8 @@ don't run anything|do not open the holdout|never mind|AAA|good morning|can you t
 what is RSI|explain the drawdown|compare RSI and MACD|I lost money on breakouts last year
 the trend is your friend|lunch?|brb|test|how much did this cost|delete everything|TSLA is up today
 sorry, wrong window|volume seems low|wait|report looks fine|stop loss|watchlist for tomorrow
+nice reversal!|thanks for the RSI idea|monthly|in short|low volume today|test results|model
+RSI is an oscillator|research shows momentum works|repeat that|but why|回測結果
 為什麼失敗？|夏普是什麼意思|好的|谢谢|今天天氣很好|我覺得動能沒用|目前最好的策略|繼續|均線策略有效嗎
 """
 
