@@ -106,7 +106,8 @@ def load_data(source: Data, **reading: Any) -> Market:
         source: A dataset's name, the path of a file or folder, or a DataFrame with one row for each
             symbol and time.
         **reading: How to read a file: `symbol`, `timezone`, `available_at`, `date_order`,
-            `stamped`, `columns` and `decimal`, as for the command `data add`.
+            `stamped`, `columns`, `decimal`, `timeframe` and `exchange`, as for the
+            command `data add`.
 
     Returns:
         The market. Doubts about the data are given as Python warnings.
@@ -128,7 +129,7 @@ def load_data(source: Data, **reading: Any) -> Market:
         if unknown := [name for name in reading if name not in known]:
             raise UsageError(
                 f"load_data has no option {unknown[0]!r}. It takes {', '.join(known)}. To state a "
-                "market, an exchange or references, store the data with `alphasieve data add`."
+                "market or references, store the data with `alphasieve data add`."
             )
         options = ReadOptions(**reading)
     market = open_data(source, read_settings(), options, wording=for_python)

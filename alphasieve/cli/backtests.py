@@ -164,6 +164,7 @@ def open_manual_run(
     from alphasieve.schemas.settings import read_settings
     from alphasieve.services.datasets import open_data
     from alphasieve.services.manual_runs import manual_run
+    from alphasieve.tools.datasets.reminders import warning_lines
 
     notes: list[str] = []
 
@@ -173,8 +174,9 @@ def open_manual_run(
 
     settings = read_settings()
     market = open_data(data or settings.data, settings)
-    for warning in market.warnings:
-        tell(f"Warning: {warning}")
+    notes += [f"Warning: {warning}" for warning in market.warnings]
+    for line in warning_lines(market.name, market.warnings, settings.home):
+        note(line)
     if market.simulated:
         tell("These prices are simulated.")
     with manual_run(market, command, include_holdout, tell, for_terminal) as opened:

@@ -39,12 +39,16 @@ Columns = Annotated[
     typer.Option(help="Which column is which, by header or position: time=Datum,close=5."),
 ]
 Decimal = Annotated[Literal[".", ","] | None, typer.Option(help="The decimal mark.")]
+BarLength = Annotated[
+    str | None, typer.Option(help="Join single trades or quotes into bars of this length: 5m, 1d.")
+]
 Reference = Annotated[
     bool | None,
     typer.Option("--reference/--tradable", help="Formulas read a reference; nothing trades it."),
 ]
 Exchange = Annotated[
-    str | None, typer.Option(help="Where these symbols are listed: NASDAQ, NYSE, TSX, TWSE...")
+    str | None,
+    typer.Option(help="Where these symbols are listed: NYSE, LSE, NSE, CME, or a code: XTKS."),
 ]
 MarketName = Annotated[
     Literal["fx", "futures", "us", "canada", "taiwan", "china", "crypto", "generic"] | None,
@@ -66,17 +70,20 @@ def add(
     stamped: Stamped = None,
     columns: Columns = None,
     decimal: Decimal = None,
+    timeframe: BarLength = None,
     json: Json = False,
 ) -> None:
     """Store prices, profiles, news or fundamentals under a name."""
     from alphasieve.schemas.settings import read_settings
     from alphasieve.services.datasets import changed
     from alphasieve.tools.data.reading import ReadOptions
-    from alphasieve.tools.datasets.assembly import Listing
     from alphasieve.tools.datasets.catalogue import add_files
+    from alphasieve.tools.datasets.listing import Listing
 
     mapped = _column_map(columns)
-    options = ReadOptions(symbol, timezone, available_at, date_order, stamped, mapped, decimal)
+    options = ReadOptions(
+        symbol, timezone, available_at, date_order, stamped, mapped, decimal, timeframe, exchange
+    )
     stated = Listing(reference, exchange, market)
     with progress_bar(f"Adding to {name}") as progress:
         addition = changed(
@@ -100,17 +107,20 @@ def show(
     stamped: Stamped = None,
     columns: Columns = None,
     decimal: Decimal = None,
+    timeframe: BarLength = None,
     json: Json = False,
 ) -> None:
     """Describe a dataset, or show how a file is read, with a report on its quality."""
     from alphasieve.schemas.settings import read_settings
     from alphasieve.services.datasets import data_home
     from alphasieve.tools.data.reading import ReadOptions
-    from alphasieve.tools.datasets.assembly import Listing
     from alphasieve.tools.datasets.catalogue import describe
+    from alphasieve.tools.datasets.listing import Listing
 
     mapped = _column_map(columns)
-    options = ReadOptions(symbol, timezone, available_at, date_order, stamped, mapped, decimal)
+    options = ReadOptions(
+        symbol, timezone, available_at, date_order, stamped, mapped, decimal, timeframe, exchange
+    )
     stated = Listing(reference, exchange, market)
     with progress_bar(f"Reading {source}") as progress:
         summary = describe(source, data_home(read_settings(), source), options, stated, progress)
@@ -147,7 +157,7 @@ def fetch(
     from alphasieve.schemas.dataset import Subscription
     from alphasieve.schemas.settings import read_settings
     from alphasieve.services.datasets import changed
-    from alphasieve.tools.datasets.assembly import Listing
+    from alphasieve.tools.datasets.listing import Listing
     from alphasieve.tools.datasets.vendors import fetching
 
     settings = read_settings()
@@ -293,6 +303,8 @@ def _print_addition(addition: "Addition", json: bool) -> None:
 
 
 def _print_summary(summary: "DatasetSummary") -> None:
+    from alphasieve.schemas.settings import read_settings
+    from alphasieve.tools.datasets.reminders import mark_given
     from alphasieve.tools.reports.summaries import dataset_facts
 
     for label, text in dataset_facts(summary, "--market").items():
@@ -300,3 +312,4 @@ def _print_summary(summary: "DatasetSummary") -> None:
             say(f"{label:<12}{text}")
     for warning in summary.warnings:
         say(f"\nWarning: {warning}")
+    mark_given(summary.name, summary.warnings, read_settings().home)

@@ -67,12 +67,14 @@ def signals(
     from alphasieve.services.datasets import open_data
     from alphasieve.services.queries import find_trading_experiment
     from alphasieve.services.signals import signals_of
+    from alphasieve.tools.datasets.reminders import warning_lines
 
+    settings = read_settings()
     with stored() as store:
         experiment = find_trading_experiment(store, key)
-        market = open_data(data or experiment.context.dataset, read_settings())
+        market = open_data(data or experiment.context.dataset, settings)
         result = signals_of(store, experiment, market)
-    for line in (*(f"Warning: {warning}" for warning in market.warnings), *result.notes):
+    for line in (*warning_lines(market.name, market.warnings, settings.home), *result.notes):
         note(line)
     if json:
         print_json(result)

@@ -1,6 +1,7 @@
 """What the pipelines need of whoever keeps a scenario's sealed data."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any, Protocol
 
 from alphasieve.schemas.campaign import CampaignResult, Conclusion
@@ -21,8 +22,8 @@ class HoldoutKeeper(Protocol):
     def engine(self) -> Engine[Any, Any]:
         """It holds the data outside the seal, and is all that the steps of a cycle get."""
 
-    def introduction(self) -> str:
-        """How the data was read and split."""
+    def introduction(self, home: Path) -> str:
+        """How the data was read and split. The home remembers which warnings were given."""
 
     def fix_split(self) -> None:
         """Store the seal. Until a trial has been counted, the user may still split another way."""

@@ -4,6 +4,7 @@ import math
 import threading
 from collections.abc import Sequence
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 from alphasieve.firestore.store import Store
@@ -24,6 +25,7 @@ from alphasieve.schemas.settings import SEARCH
 from alphasieve.tools.backtest.notes import cost_notes
 from alphasieve.tools.checks import run_checks
 from alphasieve.tools.data.market import Market
+from alphasieve.tools.datasets.reminders import warning_lines
 from alphasieve.tools.evidence.alpha import detectable_sharpe, opening_level, p_value
 from alphasieve.tools.evidence.assessment import LUCK_LEVEL
 from alphasieve.tools.evidence.champion import (
@@ -79,7 +81,7 @@ class MarketKeeper:
             return self._engine_type(self.scenario, research)
         return self._engine_type(self.scenario, research, request.brief, request.amendments)
 
-    def introduction(self) -> str:
+    def introduction(self, home: Path) -> str:
         scenario, label, market = self.scenario, self._sealed.label, self._sealed.market
         lines = [
             f"{scenario.dataset}{' (simulated)' if scenario.simulated else ''}: validation from "
@@ -87,7 +89,7 @@ class MarketKeeper:
             f"{label(scenario.split.holdout_start)}.",
             scenario.costs.describe(),
             *cost_notes(scenario.costs, market.venue, "spread" in market.fields),
-            *(f"Warning: {warning}" for warning in market.warnings),
+            *warning_lines(market.name, market.warnings, home),
         ]
         if self.engine.brief and self._request.model == SEARCH:
             used = ", ".join(self.engine.space.brief.words) or "none, so the search is unrestricted"

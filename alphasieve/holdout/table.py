@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -74,7 +75,7 @@ class TableKeeper:
         )
         self.engine = engine(self.scenario, division.research, request.brief)
 
-    def introduction(self) -> str:
+    def introduction(self, home: Path) -> str:
         description = self._division.description or f"{len(self._sealed_keys):,} rows are sealed."
         return f"{self.scenario.dataset}: {description}"
 

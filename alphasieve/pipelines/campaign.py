@@ -52,7 +52,8 @@ class CampaignTask(Task):
         assert isinstance(request, CampaignRequest)  # noqa: S101
         research = await asyncio.to_thread(set_up, run, request)
         search = await asyncio.to_thread(_Search.begin, research, request)
-        yield event(ctx, f"Campaign {search.campaign.id}\n{research.keeper.introduction()}")
+        introduction = research.keeper.introduction(run.settings.home)
+        yield event(ctx, f"Campaign {search.campaign.id}\n{introduction}")
         while search.campaign.ended_by is None:
             started, plan = time.monotonic(), await asyncio.to_thread(search.next_round)
             round_ = SubRun[RoundResult](self.child(Round).given(plan).run_async(ctx))

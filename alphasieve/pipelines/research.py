@@ -44,7 +44,7 @@ class ResearchTask(OneCycleTask):
         run = self.context
         assert isinstance(run.request, ResearchRequest)  # noqa: S101
         research = await asyncio.to_thread(set_up, run, run.request)
-        yield event(ctx, research.keeper.introduction())
+        yield event(ctx, research.keeper.introduction(self.context.settings.home))
         async for progress in self.cycle(ctx, research):
             yield progress
         experiment = research.steps.state(ctx)[EXPERIMENT]
@@ -71,7 +71,7 @@ class ConfirmTask(OneCycleTask):
         research, chosen = await asyncio.to_thread(self._set_up)
         campaign = self.context.store.campaigns.get(research.steps.operation_id)
         campaign = campaign or research.new_campaign()
-        yield event(ctx, research.keeper.introduction())
+        yield event(ctx, research.keeper.introduction(self.context.settings.home))
         if chosen is None:
             async for progress in self.cycle(ctx, research):
                 yield progress

@@ -4,11 +4,14 @@ from datetime import date
 from typing import Annotated, Literal
 
 from pydantic import Field
+from pydantic_core import to_json
 
 from alphasieve.schemas.record import Record
 from alphasieve.schemas.venue import MarketKind, Venue
 
 FORMAT = 1
+NEWEST_FORMAT = 2
+"""A dataset is stored in this format only if it has something that format 1 cannot hold."""
 
 ReportFrequency = Literal["daily", "monthly", "quarterly", "annual"]
 VendorName = Literal["yahoo", "eodhd", "finlab"]
@@ -85,6 +88,7 @@ class StoredField(Record):
     written: str
     source: str
     frequency: ReportFrequency
+    market_wide: bool = False
 
 
 class Manifest(Record):
@@ -108,6 +112,24 @@ class Manifest(Record):
     suspicions: tuple[str, ...]
     """The quality warnings about this version as a whole."""
     closes_only: tuple[str, ...] = ()
+    venues: dict[str, Venue] = Field(default_factory=dict)
+
+    @property
+    def least_format(self) -> int:
+        """The oldest format that holds all of this."""
+        is_newer = (
+            self.closes_only
+            or self.venues
+            or "futures" in self.markets.values()
+            or any(profile.groups for profile in self.profiles.values())
+            or any(field.market_wide for field in self.fields.values())
+        )
+        return NEWEST_FORMAT if is_newer else FORMAT
+
+    def as_json(self) -> str:
+        """The text to store. Fields at their defaults are left out, since format 1 lacks some."""
+        fields = self.model_dump(mode="json", exclude_defaults=True)
+        return to_json({"format": self.format} | fields, indent=1).decode()
 
     @property
     def files(self) -> set[str]:
@@ -143,6 +165,8 @@ class DatasetSummary(DatasetEntry):
     market_inferred: bool
     calendar: str | None
     timezone: str
+    calendars: dict[str, int] = Field(default_factory=dict)
+    """How many symbols keep each calendar. A market's name stands in where it has none."""
     references: tuple[str, ...]
     first: Bar | None
     last: Bar | None

@@ -5,7 +5,6 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from alphasieve.schemas.venue import VENUES
 from alphasieve.tools.arrays import Bools, Ints
 from alphasieve.tools.backtest.bar_arrays import last_rows, per_panel
 from alphasieve.tools.backtest.intrinsics import step
@@ -101,14 +100,15 @@ def latest_open_rows(panel: Panel, rows: Ints) -> Ints | None:
 @per_panel
 def _calendars(panel: Panel) -> list[Ints]:
     """The columns that trade on the same days. Futures come from many exchanges: each is alone."""
-    markets = np.array(panel.markets)
-    shared = [np.flatnonzero(markets == kind) for kind in sorted(set(panel.markets) - {"futures"})]
-    return shared + list(np.flatnonzero(markets == "futures")[:, None])
+    columns: dict[object, list[int]] = {}
+    for column, venue in enumerate(panel.venues):
+        columns.setdefault(column if venue.market == "futures" else venue, []).append(column)
+    return [np.array(own) for own in columns.values()]
 
 
 def _has_opened(panel: Panel, column: int, row: int) -> bool:
     """Whether a symbol's market has had a whole session after this row's, and before the last."""
-    market, first, last = panel.markets[column], panel.sessions[row], panel.sessions[-1]
-    if market == "futures" or last - first > _LONGEST_HOLIDAY:
+    venue, first, last = panel.venues[column], panel.sessions[row], panel.sessions[-1]
+    if venue.market == "futures" or last - first > _LONGEST_HOLIDAY:
         return bool(last - first > _LONGEST_HOLIDAY)
-    return len(scheduled_sessions(first + ONE_DAY, last - ONE_DAY, VENUES[market])) > 0
+    return len(scheduled_sessions(first + ONE_DAY, last - ONE_DAY, venue)) > 0

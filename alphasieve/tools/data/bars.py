@@ -53,6 +53,11 @@ class Bars:
         [time] = time_labels(self.times[row : row + 1], self.timeframe)
         return f"{self.owner_of(row)} at {time}"
 
+    def within_symbols(self, steps: Bools) -> Bools:
+        """Clear the marks on those steps between rows that go from one symbol to the next."""
+        steps[self.starts[1:-1] - 1] = False
+        return steps
+
     def where(self, keep: Bools) -> Self:
         """The rows marked to keep. A symbol left with none is dropped."""
         if keep.all():

@@ -19,6 +19,9 @@ _SAME_WITHIN = 1e-6
 # Two files whose closes differ on this many bars, by more than rounding, hold different series.
 _CONFLICT_BARS, _CONFLICT_BY = 20, 1e-3
 _MIXED_SHARE = 0.4  # of one file's rows: two series under one symbol give a half
+# Platforms write the largest number that they can hold for a missing value.
+_LARGEST, _LARGEST_FIGURE = 1e18, 1e100
+_RANGE = "between 1e-18 and 1e18"
 _NOT_CHARGED = " A position that is held across a negative price that is left out shows no loss."
 
 
@@ -46,8 +49,13 @@ def differs(earlier: Floats, later: Floats, within: float = _SAME_WITHIN) -> Boo
     return np.abs(earlier - later) > within * np.abs(later)
 
 
-def bars_from(table: DataTable, timeframe: Timeframe) -> tuple[Bars, list[str]]:
-    """One table's usable bars, and what was wrong with the rest."""
+def bars_from(
+    table: DataTable, timeframe: Timeframe, is_level: bool = False
+) -> tuple[Bars, list[str]]:
+    """One table's usable bars, and what was wrong with the rest.
+
+    A level, such as a yield or a spread, may be zero or negative.
+    """
     symbols, owners = symbols_of(table.rows["symbol"])
     times = times_of(table.rows["time"])
     names = [name for name in table.rows.column_names if name not in ("symbol", "time")]
@@ -64,25 +72,29 @@ def bars_from(table: DataTable, timeframe: Timeframe) -> tuple[Bars, list[str]]:
         row = int(marked.argmax())
         return f"{symbols[owners[row]]} at {time_labels(times[row : row + 1], timeframe)[0]}"
 
-    usable = _usable(columns)
+    usable = np.abs(columns["close"]) < _LARGEST if is_level else _usable(columns)
+    prices = [columns[name][~usable] for name in PRICES]
+    is_absurd = any(((own > 0) & ~_is_price(own)).any() for own in prices)
     if not usable.any():
         raise DataError(
-            f"{table.source} has no bar whose prices are all above zero.",
+            f"{table.source} has no bar whose prices are all above zero"
+            + (f", and {_RANGE}." if is_absurd else "."),
             Remedy("Check the file, or name its columns with ", COLUMNS, "."),
         )
     if not usable.all():
         notes.append(
             f"{table.source}: {counted(int((~usable).sum()), 'row')} with a missing or "
             f"non-positive price left out, the first being {first_of(~usable)}."
-            + (_NOT_CHARGED if (columns["close"][~usable] < 0).any() else "")
+            + (_NOT_CHARGED if any((own < 0).any() for own in prices) else "")
+            + (f" A price counts as missing unless it is {_RANGE}." if is_absurd else "")
         )
         owners, times = owners[usable], times[usable]
         columns = {name: values[usable] for name, values in columns.items()}
     for name in [name for name in columns if name not in PRICES]:
         values = columns[name]
-        valid = np.isfinite(values)
+        valid = np.abs(values) < _LARGEST_FIGURE
         if name == "adj_close":
-            valid &= (values > 0) & (columns["close"] > 0)
+            valid &= _is_price(values) & (columns["close"] > 0)
         if not valid.any():
             del columns[name]
             notes.append(f"{table.source}: the column {name} has no usable value and is left out.")
@@ -129,6 +141,23 @@ def joined(parts: Sequence[Bars], lasting: Collection[str] = ()) -> tuple[Bars, 
     return _arranged(parts[0].timeframe, symbols, np.concatenate(owners), times, columns, lasting)
 
 
+def without_repeats(new: Bars, old: Bars) -> Bars:
+    """The new bars that are not stored already with the very same values.
+
+    Most of a file that is added again is such bars, and joining them would take several copies.
+    """
+    if new.columns.keys() != old.columns.keys():
+        return new
+    is_same = np.zeros(len(new.times), np.bool_)
+    for symbol in set(new.symbols).intersection(old.symbols):
+        ours, theirs = new.rows_of(symbol), old.rows_of(symbol)
+        at = np.searchsorted(old.times[theirs][:-1], new.times[ours]) + theirs.start
+        is_same[ours] = old.times[at] == new.times[ours]
+        for name, values in new.columns.items():
+            is_same[ours] &= old.columns[name][at].view(np.int64) == values[ours].view(np.int64)
+    return new.where(~is_same)
+
+
 def without_conflicts(parts: Sequence[tuple[str, Bars]]) -> tuple[list[Bars], list[str]]:
     """Where files hold different series for one symbol, such as raw and adjusted, keep the longest.
 
@@ -166,12 +195,12 @@ def _usable(columns: Mapping[str, Floats]) -> Bools:
     not above zero, so such a bar is never kept.
     """
     opens, highs, lows, closes = (columns[name] for name in PRICES)
-    falls = (highs >= opens) & (closes < 0) & (lows <= closes) & np.isfinite(lows)
+    falls = (highs >= opens) & (closes < 0) & (lows <= closes) & (lows > -_LARGEST)
     return _is_price(opens) & _is_price(highs) & ((_is_price(lows) & _is_price(closes)) | falls)
 
 
 def _is_price(values: Floats) -> Bools:
-    return (values > 0) & (values < np.inf)
+    return (values > 1 / _LARGEST) & (values < _LARGEST)
 
 
 def _arranged(

@@ -1,7 +1,7 @@
 """Adding a dated table's columns to the fields that a dataset has."""
 
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
 from itertools import count
 from pathlib import PurePath
@@ -16,7 +16,7 @@ from alphasieve.tools.data.arrow import floats_of, header_of, positions, symbols
 from alphasieve.tools.data.cleaning import differs
 from alphasieve.tools.data.fundamentals import DatedField
 from alphasieve.tools.data.reading import DataTable
-from alphasieve.tools.text import counted
+from alphasieve.tools.text import counted, listing
 
 _KEYS = ("symbol", "period_end", "frequency", "available")
 # This many shared figures, most of them different, show two columns to be different things.
@@ -81,6 +81,25 @@ def add_dated_field(
             )
         )
     return {**fields, candidate: _last_of_each(ordered, repeated)}, notes
+
+
+def visibility(added: Iterable[tuple[str, DatedField]]) -> list[str]:
+    """Say from when figures are visible. Those with a filing deadline get a warning instead."""
+    names: dict[bool, dict[str, None]] = {}
+    for name, reports in added:
+        is_dated = not np.isnat(reports.available).all()
+        if is_dated or reports.frequency == "daily":
+            names.setdefault(is_dated, {})[name] = None
+    when = {
+        True: "the day on which it became known.",
+        False: "its date, which is a bar later than a column beside the bars. If it was known at "
+        "that day's close, put it in the table of the bars.",
+    }
+    return [
+        f"Dated fields: each figure of {listing(list(own), 8)} is visible from the session after "
+        f"{when[is_dated]}"
+        for is_dated, own in names.items()
+    ]
 
 
 def _without_idle_symbols(reports: DatedField) -> DatedField:

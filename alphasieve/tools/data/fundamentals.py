@@ -12,6 +12,9 @@ from alphasieve.schemas.venue import Venue
 from alphasieve.tools.arrays import Bools, Floats, Ints, Times, digest_of
 from alphasieve.tools.data.sessions import ONE_DAY
 
+EVERY_SYMBOL = "*"
+"""The symbol of figures about the whole market, such as a factor's return or inflation."""
+
 # Days from the end of a period to a date by which its figures have surely been filed.
 DEADLINE_DAYS: dict[ReportFrequency, int] = {
     "daily": 0,
@@ -53,6 +56,10 @@ class DatedField:
         columns = (self.owners, self.periods, self.available, self.values)
         return digest_of((self.frequency, self.symbols), *columns)
 
+    @property
+    def is_market_wide(self) -> bool:
+        return EVERY_SYMBOL in self.symbols
+
     def take(self, rows: Bools | Ints) -> Self:
         return replace(
             self,
@@ -82,7 +89,7 @@ class DatedField:
         rows_of = dict(zip(self.symbols, np.split(order, starts[1:-1]), strict=False))
         laid_out = np.full((len(sessions), len(symbols)), np.nan)
         for column, symbol in enumerate(symbols):
-            rows = rows_of.get(symbol, order[:0])
+            rows = rows_of.get(symbol, rows_of.get(EVERY_SYMBOL, order[:0]))
             if len(rows):
                 figures, since = _standing(
                     self.periods[rows], known[rows], self.values[rows], reports_ago

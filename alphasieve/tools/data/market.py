@@ -2,6 +2,7 @@
 
 import math
 import time
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
@@ -14,16 +15,17 @@ import numpy as np
 from alphasieve.schemas.dataset import FieldInfo, Profile
 from alphasieve.schemas.errors import DataError
 from alphasieve.schemas.remedies import Option, Remedy
-from alphasieve.schemas.timeframe import WEEKLY, Timeframe
-from alphasieve.schemas.venue import MarketKind, Venue
+from alphasieve.schemas.timeframe import DAILY, WEEKLY, Timeframe
+from alphasieve.schemas.venue import VENUES, MarketKind, Venue
 from alphasieve.tools.arrays import digest_of
 from alphasieve.tools.capacity import require_memory
 from alphasieve.tools.data.bars import RAW_PRICES, Bars
 from alphasieve.tools.data.fundamentals import DatedField
 from alphasieve.tools.data.news import News
 from alphasieve.tools.data.panel import Panel
-from alphasieve.tools.data.resampling import period_starts, resample
-from alphasieve.tools.data.sessions import ONE_DAY, session_of, utc_time
+from alphasieve.tools.data.periods import latest_ends, odd_day
+from alphasieve.tools.data.resampling import resample
+from alphasieve.tools.data.sessions import ONE_DAY, SUNDAY, session_of, utc_time, weekdays_of
 from alphasieve.tools.data.splits import splits_in
 from alphasieve.tools.text import listing
 
@@ -44,7 +46,8 @@ class Market:
 
     Attributes:
         name: The name of the dataset, or the path that it was read from.
-        venue: The market, calendar and time zone of most of the tradable symbols.
+        venue: The market of most of the tradable symbols, which sets the default costs, and the
+            clock by which the data is split into days. See also `venue_of`.
         stored: The bars of each timeframe, finest first, with prices as the source wrote them.
         references: The symbols that formulas can read but no strategy trades.
         warnings: What was assumed in reading the data, and what looks wrong with it.
@@ -57,6 +60,7 @@ class Market:
         headers: The source's own name for each column of the bars that was renamed.
         closes_only: The symbols whose source has closes alone. Their open, high and low repeat the
             close, so an order for the next open fills at the next close.
+        venues: The symbols that keep the calendar of an exchange that `markets` does not name.
 
     Example:
         >>> from datetime import UTC, datetime
@@ -82,6 +86,7 @@ class Market:
     inferred: bool = False
     headers: Mapping[str, str] = field(default_factory=dict)
     closes_only: frozenset[str] = frozenset()
+    venues: Mapping[str, Venue] = field(default_factory=dict)
     _later_splits: Mapping[str, float] = field(default_factory=dict)
     """If this market was cut, how many of a profile's shares each share at the cut became."""
     _panels: dict[tuple[Timeframe, tuple[str, ...]], Panel] = field(
@@ -145,6 +150,40 @@ class Market:
         dated = sorted((name, reports.digest) for name, reports in self.reports.items())
         return digest_of(([bars.digest for bars in self.stored], dated))[:16]
 
+    @cached_property
+    def main_venue(self) -> Venue:
+        """The venue that most symbols of the main market keep."""
+        kind, symbols = self.venue.market, self.symbols or self.all_symbols
+        own = (self.own_venue(s) for s in symbols if self.markets.get(s) == kind)
+        counts = Counter(own if self.venues else ())
+        return max(counts, key=counts.__getitem__, default=self.venue)
+
+    def venue_of(self, symbol: str) -> Venue:
+        """Return the market, calendar and time zone of one symbol.
+
+        A symbol that was not recognised goes with most of the others.
+
+        Args:
+            symbol: A symbol of this market.
+
+        Example:
+            >>> load_data("sample").venue_of("SPX").calendar
+            'XNYS'
+        """
+        own = self.own_venue(symbol)
+        return self.main_venue if own.market == "generic" and own.calendar is None else own
+
+    def own_venue(self, symbol: str) -> Venue:
+        """The same as `venue_of`, but a symbol that was not recognised is `generic`, in UTC."""
+        return self.venues.get(symbol) or VENUES[self.markets.get(symbol, self.venue.market)]
+
+    def by_venue(self, bars: Bars) -> dict[Venue, Bars]:
+        """Divide some of this market's bars by the venues of their symbols."""
+        symbols: dict[Venue, list[str]] = {}
+        for symbol in bars.symbols:
+            symbols.setdefault(self.venue_of(symbol), []).append(symbol)
+        return {venue: bars.of(own) for venue, own in symbols.items()}
+
     def stored_at(self, timeframe: Timeframe) -> Bars | None:
         """The stored bars of a timeframe, or None if the data has none of that length."""
         return next((bars for bars in self.stored if bars.timeframe == timeframe), None)
@@ -172,7 +211,8 @@ class Market:
         panel = self._panels.get(key)
         if panel is None:
             _free_panels(self.rows * len(key[1]) // max(len(self.all_symbols), 1))
-            panel = Panel(timeframe, self._build(*key), self.venue, self.reports, self.markets)
+            parts, venues = self._build(*key), {s: self.venue_of(s) for s in key[1]}
+            panel = Panel(timeframe, parts, self._usual(venues.values()), self.reports, venues)
             require_memory(
                 self.nbytes + _CELL_BYTES * math.prod(panel.shape),
                 f"A table of {len(panel.times):,} times by {len(panel.symbols):,} symbols",
@@ -233,9 +273,13 @@ class Market:
         def complete(bars: Bars) -> Bars:
             if bars.timeframe.is_intraday:
                 return bars.before(instant - np.timedelta64(bars.timeframe.seconds - 1, "s"))
-            current = period_starts(np.array([today]), bars.timeframe)[0]
-            # A week may be dated by the Sunday before it.
-            return bars.before(current - ONE_DAY if bars.timeframe == WEEKLY else current)
+            if bars.timeframe == DAILY:
+                return bars.before(today)
+            ends = []
+            for symbol in bars.symbols:
+                dated = bars.times[bars.rows_of(symbol)], bars.timeframe, self.venue_of(symbol)
+                ends.append(latest_ends(*dated, odd_day(*dated)))
+            return bars.where(np.concatenate(ends) <= today)
 
         stored = tuple(bars for bars in map(complete, self.stored) if bars.symbols)
         later = dict(self._later_splits)
@@ -251,20 +295,29 @@ class Market:
             news=self.news.known_by(instant, today),
         )
 
+    def _usual(self, venues: Iterable[Venue]) -> Venue:
+        """The main venue, unless it is not among these."""
+        counts = Counter(venues)
+        return self.main_venue if self.main_venue in counts else counts.most_common(1)[0][0]
+
     def _build(self, timeframe: Timeframe, symbols: tuple[str, ...]) -> list[Bars]:
         self.require(symbols)
         parts, left = [], set(symbols)
         for bars in reversed(self.stored):
             if bars.timeframe.builds(timeframe) and left.intersection(bars.symbols):
-                parts.append(resample(bars.of(left).adjusted(), timeframe, self.venue))
-                left -= set(parts[-1].symbols)
+                wanted = bars.of(left).adjusted()
+                if bars.timeframe == timeframe:
+                    parts.append(wanted)
+                else:
+                    parts += [resample(b, timeframe, at) for at, b in self.by_venue(wanted).items()]
+                left.difference_update(*(part.symbols for part in parts))
         if left or not parts:
             stored = ", ".join(str(b.timeframe) for b in self.stored if left & set(b.symbols))
             raise DataError(
                 f"{self.name} cannot give {timeframe} bars for {listing(sorted(left))}: it has "
                 f"{stored} bars. Use a timeframe that those add up to, or add finer data."
             )
-        return parts
+        return _dated_alike(parts) if timeframe == WEEKLY and self.venues else parts
 
     def __repr__(self) -> str:
         timeframes = ", ".join(map(str, self.timeframes))
@@ -279,3 +332,14 @@ def _free_panels(wanted: int) -> None:
             wanted += math.prod(panel.shape)
             if wanted > _KEPT_CELLS:
                 panels.pop(key, None)
+
+
+def _dated_alike(weeks: list[Bars]) -> list[Bars]:
+    """Put weeks that start on Sunday in one row with those of the same days from Monday."""
+    sundays = [weekdays_of(bars.times) == SUNDAY for bars in weeks]
+    if all(marks.all() for marks in sundays):
+        return weeks
+    return [
+        replace(bars, times=bars.times + ONE_DAY) if marks.all() else bars
+        for bars, marks in zip(weeks, sundays, strict=True)
+    ]

@@ -8,7 +8,7 @@ import numpy as np
 
 from alphasieve.schemas.errors import DataError
 from alphasieve.schemas.timeframe import DAILY, Timeframe
-from alphasieve.schemas.venue import MarketKind, Venue
+from alphasieve.schemas.venue import Venue
 from alphasieve.tools.arrays import Bools, Floats, Ints, Times
 from alphasieve.tools.data.bars import Bars, time_labels
 from alphasieve.tools.data.fundamentals import DatedField
@@ -31,14 +31,14 @@ class Panel:
         parts: Sequence[Bars],
         venue: Venue,
         reports: Mapping[str, DatedField] | None = None,
-        markets: Mapping[str, MarketKind] | None = None,
+        venues: Mapping[str, Venue] | None = None,
     ) -> None:
         self.timeframe = timeframe
         self.venue = venue
         self.symbols = tuple(sorted(symbol for part in parts for symbol in part.symbols))
-        kinds = [(markets or {}).get(symbol, "generic") for symbol in self.symbols]
-        self.markets = tuple(venue.market if kind == "generic" else kind for kind in kinds)
+        self.venues = tuple((venues or {}).get(symbol, venue) for symbol in self.symbols)
         """Where each symbol trades. One that was not recognised goes with the others."""
+        self.markets = tuple(own.market for own in self.venues)
         times = [part.times for part in parts]
         self.times, rows = _distinct(times) if timeframe.is_intraday else _distinct_days(times)
         self._parts = [(p, self._cells(p, own)) for p, own in zip(parts, rows, strict=True)]
@@ -125,7 +125,8 @@ class Panel:
             raise DataError(f"Reports are counted back from 0, the latest; got {reports_ago}.")
         sessions = self.sessions
         if self.timeframe > DAILY:
-            sessions = last_session_before(period_ends(sessions, self.timeframe), self.venue)
+            ends = period_ends(sessions, self.timeframe, self.venue)
+            sessions = last_session_before(ends, self.venue)
         values = reports.as_known(sessions, self.symbols, self.venue, reports_ago)
         values[~self.present] = np.nan
         return values

@@ -3,10 +3,18 @@
 import numpy as np
 
 from alphasieve.schemas.timeframe import DAILY, WEEKLY, Timeframe
-from alphasieve.schemas.venue import Venue
+from alphasieve.schemas.venue import WEEKDAY_MARKETS, Venue
 from alphasieve.tools.arrays import Floats, Ints, Times
 from alphasieve.tools.data.bars import Bars
-from alphasieve.tools.data.sessions import ONE_DAY, hours, last_session_before, sessions_of
+from alphasieve.tools.data.sessions import (
+    ONE_DAY,
+    afternoon_opens,
+    first_weekday,
+    hours,
+    last_session_before,
+    sessions_of,
+    weekdays_of,
+)
 
 _SUMMED = ("volume", "turnover", "trades", "tick_volume", "taker_buy_volume", "taker_buy_turnover")
 
@@ -22,7 +30,14 @@ def resample(bars: Bars, timeframe: Timeframe, venue: Venue) -> Bars:
         labels = _intraday_starts(bars.times, timeframe, venue)
     else:
         days = sessions_of(bars.times, venue) if bars.timeframe.is_intraday else bars.times
-        labels = period_starts(days, timeframe)
+        if timeframe == WEEKLY and venue.market in WEEKDAY_MARKETS:
+            days = days + ONE_DAY  # the hours of a Sunday evening open the next week
+        labels = period_starts(days, timeframe, venue)
+    return joined_under(labels, bars, timeframe)
+
+
+def joined_under(labels: Times, bars: Bars, timeframe: Timeframe) -> Bars:
+    """Join each run of a symbol's rows that have the same label into one bar at that time."""
     is_first = np.ones(len(labels), np.bool_)
     is_first[1:] = labels[1:] != labels[:-1]
     is_first[bars.starts[:-1]] = True
@@ -41,7 +56,7 @@ def closing_times(times: Times, timeframe: Timeframe, venue: Venue) -> Times:
     if timeframe == DAILY:
         return hours(times, venue)[1]
     if not timeframe.is_intraday:
-        return hours(last_session_before(period_ends(times, timeframe), venue), venue)[1]
+        return hours(last_session_before(period_ends(times, timeframe, venue), venue), venue)[1]
     ends = times + np.timedelta64(timeframe.seconds, "s")
     if _follows_clock(timeframe, venue):
         return ends
@@ -49,30 +64,23 @@ def closing_times(times: Times, timeframe: Timeframe, venue: Venue) -> Times:
     return np.where(times < closes, np.minimum(ends, closes), ends)
 
 
-def latest_closing_times(times: Times, timeframe: Timeframe, venue: Venue) -> Times:
-    """The instant from which other timeframes may read each bar.
-
-    This allows for MetaTrader, which dates a week by the Sunday before it.
-    """
-    return closing_times(times + ONE_DAY if timeframe == WEEKLY else times, timeframe, venue)
-
-
-def period_starts(days: Times, timeframe: Timeframe) -> Times:
-    """The day itself, the Monday of its week, or the first of its month."""
+def period_starts(days: Times, timeframe: Timeframe, venue: Venue | None = None) -> Times:
+    """The day itself, or the first of its week or month. Without a venue, weeks start on Monday."""
     if timeframe == DAILY:
         return days
     dates = days.astype("datetime64[D]")
     if timeframe == WEEKLY:
-        return np.busday_offset(dates, 0, "backward", "Mon").astype("datetime64[s]")
+        since = (weekdays_of(days) - first_weekday(venue)) % 7
+        return np.asarray(dates - since * ONE_DAY, "datetime64[s]")
     return dates.astype("datetime64[M]").astype("datetime64[s]")
 
 
-def period_ends(days: Times, timeframe: Timeframe) -> Times:
+def period_ends(days: Times, timeframe: Timeframe, venue: Venue | None = None) -> Times:
     """The first day of the next day, week or month."""
     if timeframe == DAILY:
         return days + ONE_DAY
     if timeframe == WEEKLY:
-        return period_starts(days, timeframe) + 7 * ONE_DAY
+        return period_starts(days, timeframe, venue) + 7 * ONE_DAY
     return np.asarray(days.astype("datetime64[M]") + 1, "datetime64[s]")
 
 
@@ -91,19 +99,26 @@ def _follows_clock(timeframe: Timeframe, venue: Venue) -> bool:
 def _intraday_starts(times: Times, timeframe: Timeframe, venue: Venue) -> Times:
     if _follows_clock(timeframe, venue):
         return times - times.view(np.int64) % timeframe.seconds
-    # Counting starts again at the close, so that no bar mixes regular and late trading.
-    opens, closes = _hours_at(times, venue)
-    anchors = np.where(times < closes, opens, closes)
+    # Counting starts again after lunch and at the close, so that no bar mixes two sessions.
+    days, day_of = _days_of(times, venue)
+    opens, closes = (moments[day_of] for moments in hours(days, venue))
+    afternoons = afternoon_opens(days, venue)[day_of]
+    anchors = np.where(times < closes, np.where(times >= afternoons, afternoons, opens), closes)
     return times - (times - anchors).view(np.int64) % timeframe.seconds
 
 
 def _hours_at(instants: Times, venue: Venue) -> tuple[Times, Times]:
+    days, day_of = _days_of(instants, venue)
+    opens, closes = hours(days, venue)
+    return opens[day_of], closes[day_of]
+
+
+def _days_of(instants: Times, venue: Venue) -> tuple[Times, Ints]:
+    """The trading days, and the position among them of each instant's."""
     sessions = sessions_of(instants, venue)
     starts = np.flatnonzero(np.diff(sessions.view(np.int64), prepend=np.iinfo(np.int32).min))
     days, day_of = np.unique(sessions[starts], return_inverse=True)
-    day_of = np.repeat(day_of, np.diff(starts, append=len(sessions)))
-    opens, closes = hours(days, venue)
-    return opens[day_of], closes[day_of]
+    return days, np.repeat(day_of, np.diff(starts, append=len(sessions)))
 
 
 def _join(name: str, values: Floats, firsts: Ints) -> Floats:

@@ -8,9 +8,27 @@ from zoneinfo import ZoneInfo
 import numpy as np
 
 from alphasieve.schemas.venue import WEEKDAY_MARKETS, Venue
-from alphasieve.tools.arrays import Times
+from alphasieve.tools.arrays import Bools, Ints, Times
 
 ONE_DAY = np.timedelta64(1, "D")
+MONDAY, THURSDAY, FRIDAY, SATURDAY, SUNDAY = 0, 3, 4, 5, 6
+
+# These trade from Sunday to Thursday. Tel Aviv did until 2026, and its weeks still start on Sunday.
+_SUNDAY_WEEKS = ("XSAU", "XTAE")
+
+
+def weekdays_of(days: Times) -> Ints:
+    """Monday is 0."""
+    weekdays: Ints = (days.astype("datetime64[D]").view(np.int64) + THURSDAY) % 7
+    return weekdays
+
+
+def first_weekday(venue: Venue | None) -> int:
+    return SUNDAY if venue and venue.calendar in _SUNDAY_WEEKS else MONDAY
+
+
+def last_weekday(venue: Venue | None) -> int:
+    return (first_weekday(venue) + 4) % 7
 
 
 def utc_time(instant: datetime) -> np.datetime64:
@@ -56,15 +74,32 @@ def hours(sessions: Times, venue: Venue) -> tuple[Times, Times]:
     listed = calendar.sessions.to_numpy("datetime64[s]")
     at = np.minimum(np.searchsorted(listed, sessions), len(listed) - 1)
 
-    def moments(schedule: Any, regular: time) -> Times:
-        usual = _instants(sessions + np.timedelta64(_since_midnight(regular), "s"), venue)
+    def moments(schedule: Any, regular: time, days_ahead: int) -> Times:
+        since_midnight = np.timedelta64(_since_midnight(regular), "s") + days_ahead * ONE_DAY
+        usual = _instants(sessions + since_midnight, venue)
         scheduled = schedule.dt.tz_localize(None).to_numpy("datetime64[s]")
         return np.where(listed[at] == sessions, scheduled[at], usual)
 
     return (
-        moments(calendar.opens, calendar.open_times[-1][1]),
-        moments(calendar.closes, calendar.close_times[-1][1]),
+        moments(calendar.opens, calendar.open_times[-1][1], calendar.open_offset),
+        moments(calendar.closes, calendar.close_times[-1][1], calendar.close_offset),
     )
+
+
+def afternoon_opens(sessions: Times, venue: Venue) -> Times:
+    """When trading starts again after lunch. NaT on a day with no break."""
+    if venue.calendar is None:
+        return np.full(len(sessions), np.datetime64("NaT", "s"))
+    calendar = exchange_calendar(venue.calendar)
+    ends = calendar.break_ends.dt.tz_localize(None).reindex(sessions)
+    return np.asarray(ends.to_numpy("datetime64[s]"))
+
+
+def in_regular_hours(instants: Times, venue: Venue) -> Bools:
+    """Mark the instants from a day's open to its close, both included."""
+    days, day_of = np.unique(sessions_of(instants, venue), return_inverse=True)
+    opens, closes = hours(days, venue)
+    return (instants >= opens[day_of]) & (instants <= closes[day_of])
 
 
 def last_session_before(days: Times, venue: Venue) -> Times:
@@ -72,7 +107,8 @@ def last_session_before(days: Times, venue: Venue) -> Times:
     previous = (days - ONE_DAY).astype("datetime64[D]")
     if venue.calendar is None and venue.market not in WEEKDAY_MARKETS:
         return previous.astype("datetime64[s]")
-    weekday = np.busday_offset(previous, 0, roll="backward").astype("datetime64[s]")
+    week = "Sun Mon Tue Wed Thu" if first_weekday(venue) == SUNDAY else "Mon Tue Wed Thu Fri"
+    weekday = np.busday_offset(previous, 0, "backward", week).astype("datetime64[s]")
     if venue.calendar is None:
         return weekday
     listed = exchange_calendar(venue.calendar).sessions.to_numpy("datetime64[s]")

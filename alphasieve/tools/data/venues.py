@@ -6,9 +6,10 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from alphasieve.schemas.venue import VENUES, MarketKind
+from alphasieve.schemas.venue import VENUES, MarketKind, Venue
 from alphasieve.tools.arrays import Times
 from alphasieve.tools.data.bars import Bars
+from alphasieve.tools.data.exchanges import exchange_in
 from alphasieve.tools.data.sessions import local_times
 
 _CURRENCY = (
@@ -31,24 +32,37 @@ _PLAIN_TICKER = r"\^?[A-Z]{1,5}([./-][ABC])?"
 _SAMPLED_BARS = 5_000
 
 
-def market_of(bars: Bars, symbol: str, hint: MarketKind | None) -> MarketKind:
-    """Infer a symbol's market.
+def inferred_venue(bars: Bars, symbol: str, hint: Venue | None = None) -> Venue:
+    """Infer where a symbol trades.
 
-    The hint from the file's layout comes first, and then the symbol's spelling. A plain ticker that
-    trades in US hours is a US stock.
+    An ending that names an exchange comes first, then the hint from the file's layout, and then the
+    rest of the spelling. A plain ticker that trades in US hours is a US stock.
     """
-    if hint:
-        return hint
-    # A file's name stands in for a missing symbol, and may hold one: `broker_EURUSD_1h`.
-    words = [symbol.upper(), *re.findall(r"(?<![^_ ])[A-Z^][^_ a-z]*(?![^_ ])", symbol)]
-    for market, pattern in _SPELLINGS.items():
-        if any(re.fullmatch(pattern, word) for word in words):
-            return market
-    if any(re.fullmatch(_PLAIN_TICKER, word) for word in words):
+    if venue := spelled_venue(symbol, hint):
+        return venue
+    if _fits(_PLAIN_TICKER, _words(symbol)):
         times = bars.times[bars.rows_of(symbol)][-_SAMPLED_BARS:]
         if _keeps_us_hours(times) if bars.timeframe.is_intraday else _keeps_weekdays(bars, times):
-            return "us"
-    return "generic"
+            return VENUES["us"]
+    return VENUES["generic"]
+
+
+def spelled_venue(symbol: str, hint: Venue | None = None) -> Venue | None:
+    """Where a symbol trades, as far as its spelling and the hint tell without any bars."""
+    words = _words(symbol)
+    spelled = next((VENUES[kind] for kind, form in _SPELLINGS.items() if _fits(form, words)), None)
+    named = next(filter(None, map(exchange_in, [symbol, *words[1:]])), None)
+    is_pair = spelled in (VENUES["fx"], VENUES["crypto"])
+    return (None if is_pair else named) or hint or spelled
+
+
+def _fits(form: str, words: Iterable[str]) -> bool:
+    return any(re.fullmatch(form, word) for word in words)
+
+
+def _words(symbol: str) -> list[str]:
+    """A file's name stands in for a missing symbol, and may hold one: `broker_EURUSD_1h`."""
+    return [symbol.upper(), *re.findall(r"(?<![^_ ])[A-Z^][^_ a-z]*(?![^_ ])", symbol)]
 
 
 def prevailing(markets: Iterable[MarketKind]) -> MarketKind:

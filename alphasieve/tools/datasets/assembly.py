@@ -1,41 +1,29 @@
 """Tables of any kind, added to a market."""
 
-import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
-from alphasieve.schemas.dataset import Profile
 from alphasieve.schemas.errors import DataError
-from alphasieve.schemas.remedies import Notice
+from alphasieve.schemas.record import now
+from alphasieve.schemas.remedies import TIMEZONE, Notice, Remedy
 from alphasieve.schemas.timeframe import Timeframe
-from alphasieve.schemas.venue import EXCHANGE_MARKETS, VENUES, MarketKind
+from alphasieve.schemas.venue import VENUES, Venue
 from alphasieve.tools.data.arrow import header_of, symbols_of
 from alphasieve.tools.data.bars import PRICES, RAW_PRICES, Bars
-from alphasieve.tools.data.cleaning import bars_from, joined, without_conflicts
-from alphasieve.tools.data.filings import add_dated_field, dated_fields_from
+from alphasieve.tools.data.cleaning import bars_from, joined, without_conflicts, without_repeats
+from alphasieve.tools.data.filings import add_dated_field, dated_fields_from, visibility
+from alphasieve.tools.data.forming import without_forming
 from alphasieve.tools.data.market import Market
 from alphasieve.tools.data.news import News
 from alphasieve.tools.data.reading import DataTable
-from alphasieve.tools.data.reading.companies import DESCRIPTIONS, SIZES
-from alphasieve.tools.data.venues import market_of, prevailing
+from alphasieve.tools.data.resampling import resample
+from alphasieve.tools.data.venues import inferred_venue
+from alphasieve.tools.datasets.listing import Listing, listed, profiles_in, with_venue
 from alphasieve.tools.datasets.storage import news_of
 from alphasieve.tools.text import counted, listing
 
 _KEPT_WARNINGS = 40
 _BAR_COLUMNS = {*PRICES, *RAW_PRICES, "volume", "adj_close"}
-_Facts = tuple[str, dict[str, Any]]
-"""A symbol, and the parts of its profile that are given."""
-
-
-@dataclass(frozen=True)
-class Listing:
-    """What a user states about the symbols that are being added."""
-
-    reference: bool | None = None
-    """None leaves known symbols as they are, and makes new ones tradable."""
-    exchange: str | None = None
-    market: MarketKind | None = None
 
 
 @dataclass(frozen=True)
@@ -54,32 +42,72 @@ def add_tables(
     market: Market, tables: Sequence[DataTable], stated: Listing | None = None
 ) -> Change:
     """Add tables to a market. Where they overlap what it has, the new values win."""
-    tables = _without_needless_closes(market, tables)
+    stated, tables = stated or Listing(), _without_needless_closes(market, tables)
     warnings = [(table.source, warning) for table in tables for warning in table.warnings]
-    parts: dict[Timeframe, list[tuple[str, Bars]]] = {}
-    guessed: dict[str, MarketKind] = {}
+    read: list[tuple[DataTable, Bars]] = []
+    venues: dict[str, Venue] = {}
     headers = dict(market.headers)
     for table in tables:
         if table.kind == "bars" and table.timeframe:
-            bars, faults = bars_from(table, table.timeframe)
+            bars, faults = bars_from(table, table.timeframe, _is_level(table, market, stated))
             warnings += [(table.source, fault) for fault in faults]
-            parts.setdefault(table.timeframe, []).append((table.source, bars))
+            read.append((table, bars))
             headers |= {c.name: header_of(c) for c in table.rows.schema if header_of(c) != c.name}
-            for symbol in bars.symbols:
-                placed = market.markets.get(symbol) or guessed.get(symbol)
-                guessed[symbol] = placed or market_of(bars, symbol, table.market_hint)
-    change = Change(_warned(replace(market, headers=headers), _once_each(warnings)))
+            for symbol in (symbol for symbol in bars.symbols if symbol not in venues):
+                is_known = symbol in market.markets
+                venue = market.own_venue(symbol) if is_known else None
+                venues[symbol] = venue or inferred_venue(bars, symbol, table.venue_hint)
+    profiles = [row for table in tables if table.kind == "profiles" for row in profiles_in(table)]
+    placed = listed(replace(market, headers=headers), venues, profiles, stated)
+    venues = {symbol: placed.own_venue(symbol) for symbol in venues}
+    parts: dict[Timeframe, list[tuple[str, Bars]]] = {}
+    for table, whole in _with_ticks_joined(read, venues):
+        bars, faults = without_forming(whole, venues, table.saved_at or now())
+        warnings += [(table.source, f"{table.source}: {fault}") for fault in faults]
+        if bars.symbols:
+            parts.setdefault(bars.timeframe, []).append((table.source, bars))
+    change = Change(_warned(placed, _once_each(warnings)), tuple(stated.doubts))
     for named in parts.values():
         change = _with_bars(change, named)
     change = _with_reports(change, [table for table in tables if table.kind == "dated"])
-    news = [news_of(table.rows) for table in tables if table.kind == "news"]
-    grown = replace(change.market, news=News.joined([market.news, *news]) if news else market.news)
-    grown = replace(grown, closes_only=_closes_only(grown, tables))
-    profiles = [row for table in tables if table.kind == "profiles" for row in _profiles_in(table)]
-    listed = _listed(grown, guessed, profiles, stated or Listing())
-    demoted = sorted(listed.references & set(market.symbols))
+    grown = _with_news(_with_closes_only(change.market, tables), tables)
+    stated_for = [*venues, *dict(profiles)] if stated.market or stated.exchange else []
+    demoted = sorted(grown.references & set(market.symbols))
     notes = [f"No longer traded, but read as references: {listing(demoted)}."] if demoted else []
-    return Change(listed, (*change.notes, *notes), change.rows_replaced)
+    return Change(with_venue(grown, stated_for), (*change.notes, *notes), change.rows_replaced)
+
+
+def _is_level(table: DataTable, market: Market, stated: Listing) -> bool:
+    """Whether a table's closes are only read, and never traded, so that they may be negative."""
+    if not table.has_closes_only or stated.reference is False:
+        return False
+    return stated.reference or table.is_level or market.references.issuperset(_symbols(table))
+
+
+def _with_ticks_joined(
+    read: Sequence[tuple[DataTable, Bars]], venues: dict[str, Venue]
+) -> Iterator[tuple[DataTable, Bars]]:
+    """Ticks become bars only here, since one bar's ticks may be in several files."""
+    yield from (pair for pair in read if not pair[0].ticks_for)
+    ticks = [(table, bars) for table, bars in read if table.ticks_for]
+    if not ticks:
+        return
+    seconds, _ = joined([bars for _, bars in ticks])
+    table = max((table for table, _ in ticks), key=lambda table: table.saved_at or now())
+    for venue in dict.fromkeys(venues[symbol] for symbol in seconds.symbols):
+        own = seconds.of(symbol for symbol in seconds.symbols if venues[symbol] == venue)
+        bars = resample(own, table.ticks_for or own.timeframe, venue)
+        if not bars.symbols:
+            raise DataError(
+                f"{table.source} has no tick in the regular hours of {venue.calendar}.",
+                Remedy("Check ", TIMEZONE, ", or build bars that are shorter than a day."),
+            )
+        yield table, bars
+
+
+def _with_news(market: Market, tables: Sequence[DataTable]) -> Market:
+    news = [news_of(table.rows) for table in tables if table.kind == "news"]
+    return replace(market, news=News.joined([market.news, *news])) if news else market
 
 
 def _without_needless_closes(market: Market, tables: Sequence[DataTable]) -> list[DataTable]:
@@ -102,12 +130,25 @@ def _without_needless_closes(market: Market, tables: Sequence[DataTable]) -> lis
     return kept
 
 
-def _closes_only(market: Market, tables: Sequence[DataTable]) -> frozenset[str]:
-    """The symbols that came with closes alone, and have not been given a full bar since."""
+def _with_closes_only(market: Market, tables: Sequence[DataTable]) -> Market:
+    """Mark the symbols that came with closes alone, and have not been given a full bar since.
+
+    One that reaches zero is a reference, since no position can be sized at such a price.
+    """
     symbols = market.closes_only.union(*(_symbols(t) for t in tables if t.has_closes_only))
+    levels: set[str] = set()
     for bars in market.stored if symbols else ():
         symbols -= set(bars.where(bars.columns["high"] != bars.columns["low"]).symbols)
-    return symbols.intersection(market.all_symbols)
+        levels.update(bars.where(bars.columns["open"] <= 0).symbols)
+    warnings = []
+    if untraded := sorted(levels - market.references):
+        warnings.append(
+            f"Not prices: the values of {listing(untraded, 5)} reach zero or less, so formulas can "
+            "read them as references, but nothing trades them."
+        )
+    closes_only = symbols.intersection(market.all_symbols)
+    market = replace(market, closes_only=closes_only, references=market.references | levels)
+    return _warned(market, warnings)
 
 
 def _symbols(table: DataTable) -> tuple[str, ...]:
@@ -144,7 +185,8 @@ def _with_bars(change: Change, named: Sequence[tuple[str, Bars]]) -> Change:
     # Full bars replace closes alone, but not the figures that came with those closes.
     has_closes = not change.market.closes_only.isdisjoint(new.symbols)
     figures = {name for part in old if has_closes for name in part.columns} - _BAR_COLUMNS
-    bars, overlap = joined([*old, new], figures)
+    fresh = without_repeats(new, old[0]) if old else new
+    bars, overlap = joined([*old, fresh] if fresh.symbols else old, figures)
     if overlap.disagreeing:
         notes.append(
             f"{counted(overlap.disagreeing, 'overlapping bar')} with values that disagree with the "
@@ -162,56 +204,9 @@ def _with_reports(change: Change, tables: Sequence[DataTable]) -> Change:
     fields = {name: reports for name, reports in market.reports.items() if name not in taken}
     displaced = [(name, reports) for name, reports in market.reports.items() if name in taken]
     notes = list(change.notes)
-    for name, reports in [*displaced, *(pair for t in tables for pair in dated_fields_from(t))]:
+    new = [pair for table in tables for pair in dated_fields_from(table)]
+    for name, reports in [*displaced, *new]:
         fields, said = add_dated_field(fields, name, reports, taken)
         notes += said
+    notes += visibility(new)
     return Change(replace(market, reports=fields), tuple(notes), change.rows_replaced)
-
-
-def _profiles_in(table: DataTable) -> Iterator[_Facts]:
-    for row in table.rows.to_pylist():
-        given = {
-            name: value
-            for name, value in row.items()
-            if name != "symbol" and value and (isinstance(value, str) or math.isfinite(value))
-        }
-        facts = {name: given.pop(name) for name in (*DESCRIPTIONS, *SIZES) if name in given}
-        facts["groups"] = given
-        if "exchange" in facts:
-            facts["exchange"] = str(facts["exchange"]).upper()
-        yield row["symbol"], facts
-
-
-def _listed(
-    market: Market, guessed: dict[str, MarketKind], described: Sequence[_Facts], stated: Listing
-) -> Market:
-    """Record the profile and the market of each added symbol, and from those the venue."""
-    added = {*guessed, *(symbol for symbol, _ in described)}
-    exchange = (stated.exchange or "").strip().upper()
-    profiles = dict(market.profiles)
-    # A table's own exchange column is more particular than the option, so it comes last.
-    facts: list[_Facts] = [(symbol, {"exchange": exchange}) for symbol in added if exchange]
-    facts += described
-    for symbol, known in facts:
-        before = profiles.get(symbol, Profile())
-        groups = before.groups | known.get("groups", {})
-        profiles[symbol] = before.model_copy(update=known | {"groups": groups})
-    markets = {**market.markets, **guessed}
-    for symbol, known in facts:
-        listed_on = str(known.get("exchange"))
-        if listed_on in EXCHANGE_MARKETS or listed_on == exchange:
-            markets[symbol] = EXCHANGE_MARKETS.get(listed_on, "generic")
-    if stated.market:
-        markets |= dict.fromkeys(added, stated.market)
-    references = market.references
-    if stated.reference is not None:
-        references = references.union(guessed) if stated.reference else references - set(guessed)
-    market = replace(market, references=references, profiles=dict(sorted(profiles.items())))
-    kind = prevailing(markets[symbol] for symbol in market.symbols or references)
-    was_stated = (stated.market or exchange) and any(markets.get(s) == kind for s in added)
-    return replace(
-        market,
-        venue=VENUES[kind],
-        markets=dict(sorted(markets.items())),
-        inferred=not was_stated and (market.inferred or kind != market.venue.market),
-    )

@@ -2,6 +2,7 @@
 
 import math
 import warnings
+from collections import Counter
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
@@ -12,11 +13,12 @@ from alphasieve.schemas.dataset import Addition, Bar, DatasetEntry, DatasetSumma
 from alphasieve.schemas.errors import StoreError, UsageError, explain
 from alphasieve.schemas.remedies import Command, Remedy
 from alphasieve.tools.data.bars import PRICES, Bars, time_labels
+from alphasieve.tools.data.gaps import gaps
 from alphasieve.tools.data.market import Market
-from alphasieve.tools.data.quality import gaps
 from alphasieve.tools.data.reading import ReadOptions, read_paths
-from alphasieve.tools.datasets.assembly import Change, Listing, add_tables, empty_market
+from alphasieve.tools.datasets.assembly import Change, add_tables, empty_market
 from alphasieve.tools.datasets.built_in import BUILT_IN
+from alphasieve.tools.datasets.listing import Listing
 from alphasieve.tools.datasets.sources import open_any, stored_as
 from alphasieve.tools.datasets.storage import Dataset, stored_datasets
 from alphasieve.tools.progress import Progress, unwatched
@@ -136,11 +138,13 @@ def _entry(market: Market, version: int | None) -> DatasetEntry:
 def _summary(market: Market, version: int | None, warnings: Sequence[str]) -> DatasetSummary:
     firsts = [(b, int(b.times.argmin())) for b in market.stored]
     lasts = [(b, int(b.times.argmax())) for b in market.stored]
+    venues = map(market.venue_of, market.all_symbols)
     return DatasetSummary(
         **dict(_entry(market, version)),
         market_inferred=market.inferred,
-        calendar=market.venue.calendar,
-        timezone=market.venue.timezone,
+        calendar=market.main_venue.calendar,
+        timezone=market.main_venue.timezone,
+        calendars=dict(Counter(venue.calendar or venue.market for venue in venues).most_common()),
         references=tuple(sorted(market.references)),
         first=_bar(market, *min(firsts, key=lambda at: at[0].times[at[1]])) if firsts else None,
         last=_bar(market, *max(lasts, key=lambda at: at[0].times[at[1]])) if lasts else None,

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
     from alphasieve.tools.data.reading import DataTable, ReadOptions
-    from alphasieve.tools.datasets.assembly import Listing
+    from alphasieve.tools.datasets.listing import Listing
     from alphasieve.tools.datasets.storage import Dataset
 
 Source: TypeAlias = "str | Path | DataFrame | Market"
@@ -41,7 +41,11 @@ def open_market(
     if not market.symbols:
         add = Command("data add PRICES OTHER_TABLES --name NAME")
         remedy = Remedy("Put it in one dataset with some prices, with ", add, ".")
-        raise DataError(f"{market.name} has no bars to trade.", remedy)
+        held = {"dated fields": list(market.reports), "references": sorted(market.references)}
+        others = "".join(
+            f" It has the {kind} {listing(own, 5)}." for kind, own in held.items() if own
+        )
+        raise DataError(f"{market.name} has no bars to trade.{others}", remedy)
     return market
 
 
@@ -63,8 +67,10 @@ def open_any(
 
     from alphasieve.tools.data.arrow import release_arrow_memory
     from alphasieve.tools.data.reading import ReadOptions, qlib_folder, read_frame, read_path
+    from alphasieve.tools.datasets.listing import Listing
 
     options = options or ReadOptions()
+    stated = stated or Listing(exchange=options.exchange)
     if not isinstance(source, str | os.PathLike):
         return _market_of("DataFrame", read_frame(source, options), stated)
     dataset = stored_as(source, home)

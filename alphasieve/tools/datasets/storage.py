@@ -21,6 +21,7 @@ from filelock import FileLock
 from alphasieve.atomic_write import DRAFT_PREFIX, draft_of
 from alphasieve.schemas.dataset import (
     FORMAT,
+    NEWEST_FORMAT,
     Manifest,
     StoredBars,
     StoredField,
@@ -92,6 +93,7 @@ class Dataset:
             inferred=manifest.inferred,
             headers=manifest.headers,
             closes_only=frozenset(manifest.closes_only),
+            venues=manifest.venues,
         )
 
     @contextmanager
@@ -123,15 +125,17 @@ class Dataset:
             news=self._file_of(market.news) if len(market.news) else None,
             profiles=dict(market.profiles),
             closes_only=tuple(sorted(market.closes_only)),
+            venues=dict(market.venues),
             subscriptions=subscriptions,
             warnings=market.warnings,
             suspicions=tuple(quality_warnings(market)),
         )
         # Warnings that are only worded differently make no new version.
-        advice = {"warnings", "suspicions"}
+        advice = {"warnings", "suspicions", "format"}
         if previous and manifest.model_dump(exclude=advice) == previous.model_dump(exclude=advice):
             return previous
-        manifest = manifest.model_copy(update={"version": manifest.version + 1})
+        stamp = {"version": manifest.version + 1, "format": manifest.least_format}
+        manifest = manifest.model_copy(update=stamp)
         self._publish(manifest, previous)
         return manifest
 
@@ -165,7 +169,7 @@ class Dataset:
             shutil.rmtree(self.folder)
 
     def _publish(self, manifest: Manifest, previous: Manifest | None) -> None:
-        self._save(MANIFEST, manifest.model_dump_json(indent=1).encode())
+        self._save(MANIFEST, manifest.as_json().encode())
         # The previous version's files stay, for whoever is reading them at this moment.
         kept = manifest.files | (previous.files if previous else set())
         for path in self.folder.glob("*.parquet"):
@@ -197,6 +201,7 @@ class Dataset:
             written=reports.written,
             source=reports.source,
             frequency=reports.frequency,
+            market_wide=reports.is_market_wide,
         )
 
     def _file_of(self, part: Bars | DatedField | News) -> str:
@@ -210,10 +215,11 @@ class Dataset:
 def read_manifest(content: bytes, name: str, place: str) -> Manifest:
     try:
         document = json.loads(content)
-        if isinstance(document, dict) and document.get("format") not in (None, FORMAT):
+        known = (None, FORMAT, NEWEST_FORMAT)
+        if isinstance(document, dict) and document.get("format") not in known:
             raise StoreError(
                 f"The dataset {name} is stored in format {document['format']}, and this "
-                f"Alphasieve reads format {FORMAT}. Upgrade Alphasieve."
+                f"Alphasieve reads up to format {NEWEST_FORMAT}. Upgrade Alphasieve."
             )
         return Manifest.model_validate(document)
     except ValueError as error:

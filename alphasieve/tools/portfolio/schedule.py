@@ -4,6 +4,7 @@ import numpy as np
 
 from alphasieve.schemas.strategy import Rebalance
 from alphasieve.schemas.timeframe import Timeframe
+from alphasieve.schemas.venue import Venue
 from alphasieve.tools.arrays import Ints, Times
 from alphasieve.tools.data.panel import Panel
 from alphasieve.tools.data.resampling import period_ends
@@ -14,7 +15,7 @@ def decision_rows(panel: Panel, rebalance: Rebalance) -> Ints:
     """The last row of each period, and the panel's last row, whose period may still go on."""
     if rebalance == "bar":
         return np.arange(len(panel.times))
-    periods = _next_periods(panel.sessions, rebalance)
+    periods = _next_periods(panel.sessions, rebalance, panel.venue)
     return np.append(np.flatnonzero(periods[1:] != periods[:-1]), len(periods) - 1)
 
 
@@ -23,15 +24,15 @@ def is_due(panel: Panel, rebalance: Rebalance) -> bool:
     if rebalance == "bar":
         return True
     session = panel.sessions[-1:]
-    final = last_session_before(_next_periods(session, rebalance), panel.venue)
+    final = last_session_before(_next_periods(session, rebalance, panel.venue), panel.venue)
     if np.is_busday(panel.sessions.astype("datetime64[D]")).all():
         final = np.busday_offset(final.astype("datetime64[D]"), 0, "backward").astype(final.dtype)
     return bool(panel.closes_at[-1] >= hours(np.maximum(final, session), panel.venue)[1][0])
 
 
-def _next_periods(sessions: Times, rebalance: Rebalance) -> Times:
+def _next_periods(sessions: Times, rebalance: Rebalance, venue: Venue) -> Times:
     """For each session, the first day of the next period."""
     if rebalance != "quarterly":
-        return period_ends(sessions, Timeframe.parse(rebalance))
+        return period_ends(sessions, Timeframe.parse(rebalance), venue)
     months = sessions.astype("datetime64[M]")
     return np.asarray(months + (3 - months.view(np.int64) % 3), "datetime64[s]")

@@ -206,12 +206,15 @@ def opening_summary(champion: StoredExperiment, conclusion: Conclusion, message:
 
 def dataset_facts(summary: DatasetSummary, market_option: str) -> Facts:
     """How some data was read. `market_option` names the option that states a market."""
+    calendars = [f"{name} ({count:,})" for name, count in summary.calendars.items()]
+    names_no_calendar = summary.calendar and summary.market in ("generic", "futures")
     version = f"version {summary.version}, " if summary.version else ""
     basis = f"inferred; {market_option} states another" if summary.market_inferred else "stated"
     facts: Facts = {
         "Dataset": f"{summary.name} ({version}content {summary.fingerprint})",
         "Simulated": "these are not real prices" if summary.simulated else "",
         "Market": f"{summary.market}, {summary.timezone} ({basis})",
+        "Calendars": listing(calendars) if len(calendars) > 1 or names_no_calendar else "",
         "Symbols": listing([s for s in summary.symbols if s not in summary.references], 12),
         "Closes only": listing(summary.closes_only, 12),
         "References": listing(summary.references, 12),

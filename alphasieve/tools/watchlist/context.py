@@ -77,17 +77,21 @@ def clock_at(calendar: str, as_of: date | datetime) -> ExchangeClock:
     with _building:
         venue, sessions, opens, closes = _schedule(calendar)
     day = as_of.date() if isinstance(as_of, datetime) else as_of
-    if not day_of(sessions[2]) < day < day_of(sessions[-2]):
-        raise DataError(
-            f"{day} is outside the {calendar} calendar, which runs from {day_of(sessions[0])} to "
-            f"{day_of(sessions[-1])}. Choose a time within it."
-        )
+    outside = DataError(
+        f"{as_of} is outside the {calendar} calendar, which allows times from "
+        f"{day_of(sessions[3])} to the close of {day_of(sessions[-1])}. Choose one of those, or "
+        "upgrade the package exchange-calendars."
+    )
+    if not day_of(sessions[2]) < day <= day_of(sessions[-1]):
+        raise outside
     if isinstance(as_of, datetime):
         instant = as_of.replace(tzinfo=as_of.tzinfo or ZoneInfo(venue.timezone)).astimezone(UTC)
     else:
         [opening], _ = hours(np.array([as_of], "datetime64[s]"), venue)
         instant = opening.item().replace(tzinfo=UTC) - _LEAD
     end = int(np.searchsorted(closes, utc_time(instant), "right")) + 1
+    if end > len(sessions):
+        raise outside
     return ExchangeClock(instant, venue, sessions[:end], opens[:end], closes[:end])
 
 

@@ -31,7 +31,8 @@ def test_an_order_fills_at_the_next_close_and_the_user_is_told_once(cli, tmp_pat
     outcome = cli("backtest", saved(tmp_path, HOLD), "--data", "mine", *FREE)
     [trade] = outcome.json["trades"]
     assert (trade["entry_time"], trade["entry_price"]) == ("2015-01-06", table["close"][1])
-    assert outcome.err.count("Warning") == outcome.err.count("fill at the next close") == 1
+    assert added.out.count("fill at the next close") == 1
+    assert outcome.err.count("Warning") == outcome.err.count("closes alone") == 1
     first = cli("data", "show", "mine", "--json").json["first"]
     assert [first[name] for name in ("open", "high", "low")] == [None] * 3
 
@@ -77,10 +78,10 @@ def test_a_pandas_series_is_named_for_its_symbol():
         (walk().rename(columns={"open": "x", "high": "y", "low": "z"}), "no column for open, high"),
         (closes().assign(close=np.sin(range(80))), "seem to be returns"),
         (closes(["AAA"], freq="7s"), "single trades"),
-        (pd.DataFrame({"date": walk()["time"], "SMB": np.sin(range(300))}), "which are not bars"),
+        (pd.DataFrame({"date": walk()["time"], "SMB": np.sin(range(300))}), "seem to be returns"),
         (
             closes(["CPI"], freq="MS")[["time", "close"]].set_axis(["date", "CPI"], axis=1),
-            "not bars",
+            "no bars to trade. It has the dated fields CPI",
         ),
     ],
 )

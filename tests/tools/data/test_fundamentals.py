@@ -115,7 +115,7 @@ def test_a_corrected_figure_is_reported(add, changes):
 
 
 def test_figures_whose_symbols_have_no_bars_are_pointed_out(add):
-    assert "No symbol in roe (2330.TW) has bars" in add("symbol,year,roe\n2330.TW,2015,1")
+    assert "no symbol in roe (2330.TW) has bars" in add("symbol,year,roe\n2330.TW,2015,1")
 
 
 def test_until_cuts_figures_too(add, home):

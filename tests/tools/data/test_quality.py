@@ -8,7 +8,8 @@ import pytest
 
 from alphasieve.schemas.errors import DataError
 from alphasieve.schemas.timeframe import DAILY
-from alphasieve.tools.data.quality import gaps, quality_warnings
+from alphasieve.tools.data.gaps import gaps
+from alphasieve.tools.data.quality import quality_warnings
 from alphasieve.tools.datasets.sources import open_market
 from tests.markets import market_of, walk
 from tests.studies import saved

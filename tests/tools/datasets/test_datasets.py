@@ -188,8 +188,8 @@ def test_a_newer_format_and_damage_are_named_and_can_be_removed(cli, save, home)
     bars.write_bytes(content)
     assert "cannot be read" in cli("data", "show", "mine").err
     manifest = bars.with_name("dataset.json")
-    manifest.write_text('{"format": 2}')
-    assert "format 2" in cli("data", "show", "mine").err
+    manifest.write_text('{"format": 3}')
+    assert "format 3" in cli("data", "show", "mine").err
     manifest.write_text("{")
     assert "damaged" in cli("data", "show", "mine").err
     assert cli("data", "remove", "mine").code == 0

@@ -1,8 +1,12 @@
+from datetime import datetime, time
+
 import numpy as np
 import pytest
 import talib
 
 from alphasieve.schemas.errors import DataError, UsageError
+from alphasieve.tools.data.sessions import exchange_calendar
+from alphasieve.tools.watchlist.context import clock_at
 from alphasieve.tools.watchlist.regime import read_time_of_day, read_trend, read_volatility
 from tests.mornings import analyse, days, market, minutes, outlook, warned
 
@@ -86,6 +90,13 @@ def test_a_missing_stale_or_short_gauge_is_null_with_a_warning(gauges, words):
     assert (regime.vix_value, regime.vix_state, regime.adx_value, regime.adx_state) == (None,) * 4
     assert regime.regime_code == "PREMARKET_UNKNOWN_UNKNOWN_VOL"
     assert all(warned(result, part) for part in words)
+
+
+def test_the_last_session_of_a_calendar_is_allowed_until_it_closes():
+    last = exchange_calendar("XNYS").last_session.date()
+    assert clock_at("XNYS", last).session == last
+    with pytest.raises(DataError, match=f"to the close of {last}"):
+        clock_at("XNYS", datetime.combine(last, time(23)))
 
 
 def test_a_time_or_a_calendar_that_does_not_exist():

@@ -10,28 +10,35 @@ import numpy as np
 import pyarrow as pa
 
 from alphasieve.schemas.errors import DataError
-from alphasieve.schemas.timeframe import DAILY, WEEKLY
+from alphasieve.schemas.remedies import Remedy, columns_as
+from alphasieve.schemas.timeframe import DAILY
+from alphasieve.schemas.venue import VENUES
 from alphasieve.tools.arrays import Floats
 from alphasieve.tools.data.arrow import floats_of, symbol_column, times_of
 from alphasieve.tools.data.bars import PRICES
 from alphasieve.tools.data.reading.dates import looks_like_time
 from alphasieve.tools.data.reading.headers import ROLES, columns_by_role, folded, is_known
+from alphasieve.tools.data.reading.market_wide import AS_MARKET_WIDE, read_market_wide
 from alphasieve.tools.data.reading.prices import look_like_bars, read_bars
 from alphasieve.tools.data.reading.raw_table import RawTable, is_index
 from alphasieve.tools.data.reading.table import DataTable
+from alphasieve.tools.data.reading.timestamps import read_timestamps
 from alphasieve.tools.text import listing
 
 _TICKER = re.compile(r"[A-Z0-9^][A-Z0-9.=^/_!&-]{0,23}")
+_FRED_DATES = ("DATE", "observation_date")
+_WEEKS, _MONTHS = 10, 45  # the most days between rows that are weekly, and monthly
+_STRAY = 0.001  # the share of a price's closes that may be negative, as one of oil's was
 _MOST_COMPARED = 5  # columns of unknown meaning that are tried as an open, a high and a low
 
 
-def read_closes(raw: RawTable, when: list[int]) -> list[DataTable]:
+def read_closes(raw: RawTable, when: list[int], is_level: bool = False) -> list[DataTable]:
     """Read a table whose only price is a close or an adjusted close."""
     if "close" not in raw.roles:
         columns = {**raw.options.columns, "close": raw.roles["adj_close"] + 1}
         raw = replace(raw, options=replace(raw.options, columns=columns))
     tables = list(read_bars(raw, when, ["close"]))
-    if any(_are_returns(floats_of(table.rows["close"])) for table in tables):
+    if not is_level and any(_are_returns(floats_of(table.rows["close"])) for table in tables):
         raise DataError(
             f"{raw.source} has no open, high or low, and many values of its column "
             f"{raw.label(raw.roles['close'])} are negative, so they seem to be returns or "
@@ -43,7 +50,8 @@ def read_closes(raw: RawTable, when: list[int]) -> list[DataTable]:
             "quotes. Export bars of a minute or longer."
         )
     has_contracts = "contract" in map(folded, raw.headers)
-    return [replace(t, market_hint="futures") for t in tables] if has_contracts else tables
+    hint = VENUES["futures"] if has_contracts else None
+    return [replace(t, venue_hint=hint or t.venue_hint, is_level=is_level) for t in tables]
 
 
 def read_closes_with_figures(raw: RawTable, when: list[int]) -> list[DataTable]:
@@ -84,8 +92,24 @@ def read_wide(raw: RawTable) -> list[DataTable]:
         return []
     closes = np.column_stack([raw.numbers(column).to_numpy() for column in columns])
     rows, owners = np.nonzero(~np.isnan(closes))
-    if not filled or _are_returns(closes):
+    if not filled:
         return []
+    is_fred, days_apart = first in _FRED_DATES, _days_apart(raw)
+    # A statistic is published weeks after the date that it carries, so it is no price.
+    if days_apart > (_WEEKS if is_fred or len(symbols) == 1 else _MONTHS):
+        raw.warn(
+            "each column was read as a statistic, which is a field that is the same for every "
+            "symbol. If it has a symbol's closes, give ",
+            columns_as(close=2),
+            ".",
+        )
+        return [read_market_wide(raw)]
+    if not is_fred and _are_returns(closes):
+        raise DataError(
+            f"{raw.source} has many negative values, so its columns seem to be returns or spreads, "
+            "and not prices.",
+            Remedy("Give prices, or an index that compounds the returns. ", AS_MARKET_WIDE),
+        )
     long = replace(
         raw,
         headers=["datetime" if is_index(first) else first, "symbol", "close"],
@@ -100,9 +124,13 @@ def read_wide(raw: RawTable) -> list[DataTable]:
     long.warn("each column after the first was read as the closes of one symbol.")
     if empty := [raw.label(column) for column in columns if column not in filled]:
         long.warn(f"columns without a price were left out: {listing(empty, 10)}.")
-    tables = read_closes(long, [0])
-    # A monthly series may be a statistic that is published weeks after the date it carries.
-    return tables if all(t.timeframe and t.timeframe <= WEEKLY for t in tables) else []
+    return read_closes(long, [0], is_level=is_fred and bool(np.mean(closes <= 0) > _STRAY))
+
+
+def _days_apart(raw: RawTable) -> float:
+    stamps = read_timestamps(replace(raw, warnings=[]), 0)
+    steps = np.diff(np.unique(stamps.shown[stamps.readable])) / np.timedelta64(1, "D")
+    return float(np.median(steps)) if len(steps) else 1
 
 
 def _are_tickers(headers: Sequence[str]) -> bool:

@@ -26,7 +26,8 @@ CLOCK = re.compile(
 )
 # For pyarrow's RE2: a cell's day, and its time of day if it has one.
 DAY_AND_CLOCK = (
-    rf"^\s*(?P<day>.*?)(?:[\sT,;_-]+(?P<clock>(?:{_HALF})? ?\d\d?:\d\d.*|\d{{6}}Z?))?\s*$"
+    rf"^\s*(?P<day>.*?)(?:[\sT,;_-]+(?P<clock>(?:{_HALF})? ?\d\d?:\d\d.*|\d{{6}}Z?)"
+    r"(?:\d{3}| \d{7})?)?\s*$"  # HistData and NinjaTrader add fractions of a second to ticks
 )
 
 _MONTH_NAMES = (

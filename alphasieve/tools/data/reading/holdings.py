@@ -6,8 +6,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from alphasieve.schemas.errors import DataError
-from alphasieve.tools.data.reading.delimited import Content, Layout, Rows, read_delimited
+from alphasieve.tools.data.reading.delimited import Content, read_delimited
 from alphasieve.tools.data.reading.headers import ROLES, folded
+from alphasieve.tools.data.reading.layouts import Layout, Rows
 from alphasieve.tools.data.reading.numerals import is_blank
 from alphasieve.tools.data.reading.raw_table import SUMMARY, NoTableError, RawTable, quoted
 from alphasieve.tools.data.reading.single_table import (

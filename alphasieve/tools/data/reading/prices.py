@@ -11,10 +11,13 @@ import pyarrow.compute as pc
 from alphasieve.schemas.errors import DataError
 from alphasieve.schemas.remedies import Notice, ReadingOption, Remedy, columns_as
 from alphasieve.schemas.timeframe import DAILY, Timeframe
-from alphasieve.schemas.venue import MarketKind
+from alphasieve.schemas.venue import VENUES, Venue
 from alphasieve.tools.arrays import Floats, Times
 from alphasieve.tools.data.bars import PRICES
+from alphasieve.tools.data.reading.days import read_sessions
 from alphasieve.tools.data.reading.headers import folded
+from alphasieve.tools.data.reading.instruments import ordinary_rows, told_apart
+from alphasieve.tools.data.reading.origin import layout_venue, venues_of
 from alphasieve.tools.data.reading.raw_table import OR_NAME_COLUMNS, RawTable, notice_of, quoted
 from alphasieve.tools.data.reading.symbols import Symbols, read_symbols
 from alphasieve.tools.data.reading.table import DataTable, with_headers
@@ -22,7 +25,6 @@ from alphasieve.tools.data.reading.times import (
     infer_timeframes,
     is_midnight,
     read_instants,
-    read_sessions,
     steps_by_symbol,
 )
 from alphasieve.tools.data.reading.timestamps import (
@@ -54,23 +56,29 @@ def read_bars(
     stamps = read_timestamps(raw, *when)
     readable = stamps.readable
     raw = raw.without_notes(readable, when[0], NOT_A_TIME, remedy=CORRECT_TIMES)
-    stamps = stamps.where(readable)
+    stamps, ordinary = stamps.where(readable), ordinary_rows(raw)
+    raw, stamps = raw.where(ordinary), stamps.where(ordinary)
     symbols = read_symbols(raw)
+    hint = layout_venue(raw, stamps, symbols)
+    symbols = told_apart(raw, symbols, stamps.shown)
     columns, headers = _read_numbers(raw, when, symbols)
     if raw.headerless:
         _check_order(raw, columns, stamps.shown)
     timeframes = _timeframes(raw, stamps, symbols)
-    hint = _market_hint(raw, stamps, symbols)
+    # Plain dates mean the same at every exchange, unless they are said to start or end a week.
+    has_clock = raw.options.stamped or not is_midnight(stamps.shown).all()
+    venues = venues_of(raw, symbols, hint) if has_clock else [None] * len(timeframes)
+    kinds = list(zip(timeframes, venues, strict=True))
     rows = pa.table({"symbol": symbols.column(), **columns})
-    for timeframe in sorted(set(timeframes)):
-        own = np.array([other == timeframe for other in timeframes])
+    for timeframe, venue in sorted(dict.fromkeys(kinds), key=lambda kind: kind[0]):
+        own = np.array([kind == (timeframe, venue) for kind in kinds])
         keep = own[:1] if own.all() else own[symbols.codes]
         part, stamped = raw.where(keep), stamps.where(keep)
         if timeframe.is_intraday:
             codes = symbols.codes if own.all() else symbols.codes[keep]
-            opens = _opens(part, read_instants(part, stamped, codes), timeframe, hint)
+            opens = _opens(part, read_instants(part, stamped, codes, venue), timeframe, hint)
         else:
-            opens = read_sessions(part, stamped)
+            opens = read_sessions(part, stamped, venue, timeframe)
         bars = (rows if own.all() else rows.filter(keep)).add_column(1, "time", [pa.array(opens)])
         warnings = tuple(raw.warnings)
         yield DataTable("bars", with_headers(bars, headers), raw.source, warnings, timeframe, hint)
@@ -82,16 +90,23 @@ def _timeframes(raw: RawTable, stamps: Timestamps, symbols: Symbols) -> list[Tim
     if found is None and not is_midnight(stamps.shown).all():
         problem = "is the only time of its symbol, so the timeframe is unknown. Export more bars."
         raise raw.error(0, stamps.column, problem)
-    return found or [DAILY] * len(symbols.names)
+    found = found or [DAILY] * len(symbols.names)
+    if raw.options.timeframe and Timeframe.parse(raw.options.timeframe) != found[0]:
+        raw.warn(
+            f"it holds {found[0]} bars, which are kept as they are. The timeframe that was given "
+            "is only for single trades and quotes."
+        )
+    return found
 
 
-def _opens(raw: RawTable, instants: Times, timeframe: Timeframe, hint: MarketKind | None) -> Times:
+def _opens(raw: RawTable, instants: Times, timeframe: Timeframe, hint: Venue | None) -> Times:
     if raw.options.stamped == "close":
         # Some platforms stamp the last second of a bar rather than the first of the next.
         is_short = (instants.view(np.int64) % 60 == 59) & (timeframe.seconds >= 60)
         return np.asarray(instants + (is_short - timeframe.seconds).astype("timedelta64[s]"))
     is_ninjatrader = re.search(r"\.(Last|Bid|Ask)$", raw.name)
-    if raw.options.stamped is None and (is_ninjatrader or hint == "china"):
+    is_futu = "timekey" in map(folded, raw.headers)
+    if raw.options.stamped is None and (is_ninjatrader or is_futu or hint == VENUES["china"]):
         raw.warn(
             "times were read as each bar's open, but this source usually stamps the close. "
             "If it does here, give ",
@@ -99,15 +114,6 @@ def _opens(raw: RawTable, instants: Times, timeframe: Timeframe, hint: MarketKin
             ".",
         )
     return instants
-
-
-def _market_hint(raw: RawTable, stamps: Timestamps, symbols: Symbols) -> MarketKind | None:
-    spellings = set(map(folded, raw.headers))
-    if stamps.roc or is_taiwanese(raw):
-        return "taiwan"
-    if spellings & {"tscode", "成交额"} and re.search(r"(?<!\d)\d{6}(?!\d)", symbols.names[0]):
-        return "china"
-    return "crypto" if "takerbuyvolume" in spellings else None
 
 
 def _are_prices(opens: Floats, highs: Floats, lows: Floats, closes: Floats) -> bool:

@@ -23,6 +23,7 @@ from alphasieve.tools.data.reading.table import DecimalMark, ReadOptions
 Codes = NDArray[np.integer]
 
 _TRUTHS = {"true": 1.0, "yes": 1.0, "false": 0.0, "no": 0.0}
+MISSING_IN_FRENCH = (-99.99, -999.0)
 _SAMPLE = 500  # cells of a column that show what it holds
 SUMMARY = re.compile(
     r"(grand |sub)?(totals?|sum|summe|average|mean)\W*|[合总總小][计計]|平均", re.I

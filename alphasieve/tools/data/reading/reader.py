@@ -1,8 +1,10 @@
 """Reading files, folders and DataFrames, and telling which kind of table each one holds."""
 
 import mmap
+import time
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from datetime import UTC, datetime
 from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -10,7 +12,15 @@ from typing import TYPE_CHECKING, Any
 import pyarrow as pa
 
 from alphasieve.schemas.errors import DataError
-from alphasieve.schemas.remedies import AVAILABLE_AT, Notice, Option, Part, Remedy, columns_as
+from alphasieve.schemas.remedies import (
+    AVAILABLE_AT,
+    SYMBOL,
+    Notice,
+    Option,
+    Part,
+    Remedy,
+    columns_as,
+)
 from alphasieve.tools.data.bars import PRICES
 from alphasieve.tools.data.reading.closes import (
     hides_other_prices,
@@ -37,10 +47,13 @@ from alphasieve.tools.data.reading.containers import (
 )
 from alphasieve.tools.data.reading.dated import PERIOD_ROLES, read_dated
 from alphasieve.tools.data.reading.headers import is_known
+from alphasieve.tools.data.reading.instruments import dated_by_name
+from alphasieve.tools.data.reading.market_wide import AS_MARKET_WIDE, holds_factors, read_factors
 from alphasieve.tools.data.reading.prices import read_bars
 from alphasieve.tools.data.reading.qlib import QlibFolder, qlib_folder
 from alphasieve.tools.data.reading.raw_table import NoTableError, RawTable, notice_of, quoted
 from alphasieve.tools.data.reading.table import DataTable, ReadOptions
+from alphasieve.tools.data.reading.ticks import holds_ticks, names_quotes, read_ticks
 from alphasieve.tools.data.reading.times import chosen_clock
 from alphasieve.tools.data.reading.timestamps import time_columns
 from alphasieve.tools.progress import Progress, unwatched
@@ -76,7 +89,12 @@ def read_paths(
             meter.start(folder.size)
             tables += folder.tables(options, meter)
         groups = [(str(path), _parts(path, files, options, meter)) for path, files in listed]
-        return tables + _read(groups, options)
+        saved = {
+            source: datetime.fromtimestamp(min(file.stat().st_mtime, time.time()), UTC)
+            for _, files in listed
+            for source, file in files.items()
+        }
+        return tables + [replace(t, saved_at=saved.get(t.source)) for t in _read(groups, options)]
     except OSError as error:
         raise DataError(f"{error.filename} cannot be read: {error.strerror}.") from error
 
@@ -223,9 +241,14 @@ def _tables(raw: RawTable) -> list[DataTable]:
     if len(raw.lines) == 0 or not raw.headers:
         raise NoTableError(f"{raw.source} has no rows{f' for {raw.symbol}' * bool(raw.symbol)}.")
     chosen_clock(raw)  # a mistyped zone is an error even where daily bars have no use for it
-    if wide := read_wide(raw):
+    if holds_factors(raw):
+        return [read_factors(raw)]
+    if not names_quotes(raw) and (wide := read_wide(raw)):
         return wide
+    raw = dated_by_name(raw)
     roles, when = raw.roles.keys(), time_columns(raw)
+    if roles.isdisjoint(PERIOD_ROLES) and holds_ticks(raw, when):
+        return [read_ticks(raw, when)]
     prices = roles & set(PRICES)
     if len(prices) >= 2:
         return list(read_bars(raw, when))
@@ -252,7 +275,25 @@ def _tables(raw: RawTable) -> list[DataTable]:
         return list(read_bars(raw, when))
     if has_periods or (when and has_symbol):
         return [read_dated(raw, when)]
-    raise NoTableError(
+    raise _unrecognised(raw, bool(when and figures))
+
+
+def _unrecognised(raw: RawTable, has_dated_figures: bool) -> NoTableError:
+    if has_dated_figures:
+        return NoTableError(
+            f"{raw.source} has dates and numbers, but no symbol and no column that is known as a "
+            f"price. Its columns are {quoted(raw.headers)}.",
+            Remedy(
+                "Name the prices, as in ",
+                columns_as(close="NAME"),
+                ", or head each symbol's closes with its ticker in capitals. For one company's "
+                "figures, give ",
+                SYMBOL,
+                ". ",
+                AS_MARKET_WIDE,
+            ),
+        )
+    return NoTableError(
         f"{raw.source} has the columns {quoted(raw.headers)}, which are not bars (time, close, "
         "and perhaps open, high and low), profiles (symbol, name, sector), news (symbol, time, "
         "headline) or dated fields (symbol, a date or period, numbers).",

@@ -11,7 +11,13 @@ from alphasieve.schemas.errors import DataError
 from alphasieve.schemas.remedies import Option, Remedy
 from alphasieve.tools.arrays import Bools, Floats, Times
 from alphasieve.tools.data.reading.headers import ROLES, folded
-from alphasieve.tools.data.reading.raw_table import RawTable, is_index, is_numeric, quoted
+from alphasieve.tools.data.reading.raw_table import (
+    MISSING_IN_FRENCH,
+    RawTable,
+    is_index,
+    is_numeric,
+    quoted,
+)
 from alphasieve.tools.data.reading.series_text import read_series_text
 from alphasieve.tools.data.reading.series_times import WHAT_TO_SAVE, dated_rows
 from alphasieve.tools.data.reading.single_table import (
@@ -35,7 +41,6 @@ _DETAIL = re.compile(
 )
 _OF_TRADES = re.compile(r"(entry|exit)(time|timestamp|date|index|bar)")
 _PERCENT_SIGN = re.compile("[%\N{FULLWIDTH PERCENT SIGN}]")
-_MISSING_IN_FRENCH = (-99.99, -999.0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,7 +88,7 @@ def read_series(
             names = [table.names[at] for at in chosen]
             table = replace(table, names=tuple(names), values=table.values[:, chosen])
     if raw.is_french:
-        table.values[np.isin(table.values, _MISSING_IN_FRENCH)] = np.nan
+        table.values[np.isin(table.values, MISSING_IN_FRENCH)] = np.nan
     in_percent = raw.is_french or _have_percent_signs(raw, figures)
     return replace(table, in_percent=in_percent, warnings=own_warnings(raw))
 

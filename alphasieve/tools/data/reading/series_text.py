@@ -1,4 +1,4 @@
-"""Finding a table of series in text: pandas' levels of headers, its JSON, and French's files."""
+"""Finding a table of series in text: pandas' levels of headers, and its JSON."""
 
 import io
 import re
@@ -7,8 +7,9 @@ from dataclasses import replace
 from itertools import accumulate, pairwise
 
 from alphasieve.schemas.errors import DataError
-from alphasieve.tools.data.reading.delimited import Content, Layout, Rows, read_delimited
+from alphasieve.tools.data.reading.delimited import Content, read_delimited
 from alphasieve.tools.data.reading.headers import folded
+from alphasieve.tools.data.reading.layouts import Layout, Rows
 from alphasieve.tools.data.reading.numerals import is_number
 from alphasieve.tools.data.reading.raw_table import NoTableError, RawTable
 from alphasieve.tools.data.reading.series_times import TIME_HEADERS, WHAT_TO_SAVE, is_time
@@ -16,20 +17,12 @@ from alphasieve.tools.data.reading.single_table import frame_table, joined_heade
 from alphasieve.tools.data.reading.table import ReadOptions
 from alphasieve.tools.progress import Progress
 
-_FRENCH = re.compile(rb"CRSP database|Kenneth R\. French")
-_FRENCH_TABLE = re.compile(rb"(?m)(?:^ *\d{6,8} *,.*\n?)+")
-
 
 def read_series_text(
     source: str, name: str, content: Content, options: ReadOptions, progress: Progress
 ) -> Iterator[RawTable]:
     if re.match(rb'\s*(\[\s*)?\{\s*"', content[:100]):
         yield replace(_from_json(source, bytes(content), options), name=name.removesuffix(".json"))
-    elif _FRENCH.search(content[:2_000]) and (table := _FRENCH_TABLE.search(content)):
-        # Further tables repeat the first by year, or with other weights.
-        head = content[: table.end()]
-        for raw in read_delimited(source, name, head, options, progress, _find_layout):
-            yield replace(raw, is_french=True)
     else:
         yield from read_delimited(source, name, content, options, progress, _find_layout)
 

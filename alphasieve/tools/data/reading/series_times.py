@@ -11,10 +11,10 @@ from alphasieve.schemas.errors import DataError
 from alphasieve.schemas.remedies import DATE_ORDER, Remedy
 from alphasieve.tools.arrays import Times
 from alphasieve.tools.data.reading.dates import CLOCK, day_of, looks_like_time, period_of
+from alphasieve.tools.data.reading.days import read_sessions
 from alphasieve.tools.data.reading.headers import ROLES, folded
 from alphasieve.tools.data.reading.numerals import is_number
 from alphasieve.tools.data.reading.raw_table import RawTable, is_numeric
-from alphasieve.tools.data.reading.times import read_sessions
 from alphasieve.tools.data.reading.timestamps import NOT_A_TIME, Timestamps, read_timestamps
 
 TIME_HEADERS = frozenset(

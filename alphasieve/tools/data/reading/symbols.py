@@ -16,6 +16,10 @@ _PERIOD = "M[1-6]|M1[025]|M[23]0|H[1-468]|H12"
 # How platforms name their exports. Anything else is a symbol just as it is written.
 _SCHEMES = (
     r"DAT_(?:ASCII|MT|NT|XLSX|MS)_([A-Z0-9]+)_M1_\d+",  # HistData
+    r"DAT_(?:ASCII|NT)_([A-Z0-9]+)_T_(?:[A-Z]+_)?\d+",
+    r"([A-Z0-9]+(?:_PERP)?)-(?:aggT|t)rades-\d{4}-\d\d(?:-\d\d)?",
+    r"([A-Z0-9.]+)_Ticks_.+",
+    r"([A-Z]{6})_\d{12}_\d{12}",
     r"([A-Z0-9]+(?:_PERP)?)-\d+(?:[smhdw]|mo)-\d{4}-\d\d(?:-\d\d)?",  # Binance
     r"([A-Z]{6})(?:1|5|15|30|60|240|1440|10080|43200)",  # MetaTrader 4
     rf"([^\W_][^_]*)_(?:{_PERIOD}|D1|W1|MN1?)(?:_\d{{12}}){{0,2}}",  # and 5

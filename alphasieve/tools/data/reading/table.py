@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from datetime import datetime
 from typing import Any, Literal
 
 import numpy as np
@@ -9,7 +10,7 @@ import pyarrow as pa
 from numpy.typing import ArrayLike
 
 from alphasieve.schemas.timeframe import Timeframe
-from alphasieve.schemas.venue import MarketKind
+from alphasieve.schemas.venue import Venue
 
 TableKind = Literal["bars", "profiles", "news", "dated"]
 DateOrder = Literal["dmy", "mdy", "ymd"]
@@ -28,10 +29,13 @@ class ReadOptions:
     """The column that holds the day on which a dated row became known."""
     date_order: DateOrder | None = None
     stamped: Stamp | None = None
-    """Which end of an intraday bar its time marks."""
+    """Which end of a bar its time marks."""
     columns: Mapping[str, str | int] = field(default_factory=dict)
     """Canonical name to header, or to position counted from 1."""
     decimal: DecimalMark | None = None
+    timeframe: str | None = None
+    """The length of the bars to build from single trades or quotes."""
+    exchange: str | None = None
 
 
 @dataclass(frozen=True)
@@ -54,9 +58,15 @@ class DataTable:
     source: str
     warnings: tuple[str, ...] = ()
     timeframe: Timeframe | None = None
-    market_hint: MarketKind | None = None
+    venue_hint: Venue | None = None
+    """Where the symbols trade, if the layout is that of one exchange or country."""
     as_dated: "Callable[[], DataTable] | None" = None
     """For closes beside other figures: reads the same rows as dated fields instead."""
+    ticks_for: Timeframe | None = None
+    """For trades or quotes, which come as bars of a second: the bars to build from them."""
+    is_level: bool = False
+    """Whether the closes are a statistic, such as a spread of yields, that may be negative."""
+    saved_at: datetime | None = None
 
     @property
     def has_closes_only(self) -> bool:

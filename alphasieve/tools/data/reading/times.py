@@ -1,6 +1,7 @@
-"""What a column of timestamps means: instants, days or sessions, and their timeframe."""
+"""What a column of timestamps means: instants or days, and their timeframe."""
 
 import re
+from zoneinfo import ZoneInfo
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,47 +9,40 @@ from numpy.typing import NDArray
 from alphasieve.schemas.errors import UsageError
 from alphasieve.schemas.remedies import TIMEZONE, Remedy
 from alphasieve.schemas.timeframe import DAILY, MONTHLY, WEEKLY, Timeframe
+from alphasieve.schemas.venue import Venue
 from alphasieve.tools.arrays import Bools, Times
 from alphasieve.tools.data.reading.dates import FileClock
 from alphasieve.tools.data.reading.raw_table import Codes, RawTable
 from alphasieve.tools.data.reading.timestamps import DAY, Timestamps
+from alphasieve.tools.data.sessions import in_regular_hours
 
 Steps = NDArray[np.int64]
 _SAMPLE = 2_000  # steps of one symbol
 _ENOUGH = 8  # steps, for a symbol to have a timeframe unlike the rest of its file
 _HOUR = 3_600
+# The share of times within an exchange's hours. Futures trade nearly all day, so any clock has 0.9.
+_LEAST_FIT = (0.85, 0.98)
 
 
 def read_days(raw: RawTable, stamps: Timestamps) -> Times:
     """The day of each stamp, in the time zone that the user gave, if the stamps are instants."""
-    return _on_clock(raw, stamps).astype("datetime64[D]").astype("datetime64[s]")
+    return on_clock(raw, stamps).astype("datetime64[D]").astype("datetime64[s]")
 
 
-def read_sessions(raw: RawTable, stamps: Timestamps) -> Times:
-    """The session of each daily bar, whatever hour it is stamped at."""
-    if is_midnight(stamps.shown).all():
-        return stamps.shown
-    if stamps.instants is not None and is_midnight(stamps.instants).all():
-        return stamps.instants
-    shown, days = _on_clock(raw, stamps), read_days(raw, stamps)
-    is_late = shown - days >= np.timedelta64(12, "h")
-    weekdays = (days[is_late].view(np.int64) // DAY + 3) % 7
-    # Evenings from Sunday to Thursday are how Monday to Friday look from further west.
-    if (weekdays == 6).any() and not np.isin(weekdays, (4, 5)).any():
-        raw.warn("the bars are stamped from Sunday to Thursday evening, so each is the next day's.")
-        return np.where(is_late, days + np.timedelta64(DAY, "s"), days)
-    if is_late.any() and stamps.instants is stamps.shown and not raw.options.timezone:
-        raw.warn(
-            "each bar was given its date in UTC. If the market's differs, give ", TIMEZONE, "."
-        )
-    return days
-
-
-def read_instants(raw: RawTable, stamps: Timestamps, symbols: Codes) -> Times:
+def read_instants(
+    raw: RawTable, stamps: Timestamps, symbols: Codes, venue: Venue | None = None
+) -> Times:
     """The stamps in UTC."""
     if stamps.instants is not None and not np.isnat(stamps.instants).any():
         return stamps.instants
     clock = chosen_clock(raw) or _headed_clock(raw.headers[stamps.column])
+    if clock is None and venue and (clock := _exchange_clock(stamps, venue)):
+        raw.warn(
+            f"the times have no zone. They fit the hours of {venue.calendar} in {venue.timezone}, "
+            "and were read so. If that is wrong, give ",
+            TIMEZONE,
+            ".",
+        )
     if clock is None:
         raw.warn(
             "the times have no zone and were read as UTC. If they are not, give ",
@@ -84,12 +78,25 @@ def is_midnight(times: Times) -> Bools:
     return np.asarray(seconds // DAY * DAY == seconds)  # numpy divides far faster than it takes %
 
 
-def _on_clock(raw: RawTable, stamps: Timestamps) -> Times:
+def on_clock(raw: RawTable, stamps: Timestamps) -> Times:
     clock = chosen_clock(raw)
     if clock is None or stamps.instants is None:
         return stamps.shown
     is_settled = np.isnat(stamps.instants) | is_midnight(stamps.shown)
     return np.where(is_settled, stamps.shown, clock.shows(stamps.instants))
+
+
+def _exchange_clock(stamps: Timestamps, venue: Venue) -> FileClock | None:
+    """The exchange's own clock, if the times fit its hours on that clock, and less so in UTC."""
+    if venue.calendar is None:
+        return None
+    clock, shown = FileClock(ZoneInfo(venue.timezone)), stamps.shown
+    shown = shown[:: len(shown) // _SAMPLE + 1]
+    local = clock.to_utc(shown)
+    if np.isnat(local).any():
+        return None
+    as_local, as_utc = (in_regular_hours(times, venue).mean() for times in (local, shown))
+    return clock if as_local > max(as_utc, _LEAST_FIT[venue.market == "futures"]) else None
 
 
 def _headed_clock(header: str) -> FileClock | None:

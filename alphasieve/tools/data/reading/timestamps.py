@@ -23,7 +23,7 @@ from alphasieve.tools.data.reading.dates import (
     clock_of,
     day_of,
 )
-from alphasieve.tools.data.reading.headers import folded
+from alphasieve.tools.data.reading.headers import ROLES, folded
 from alphasieve.tools.data.reading.raw_table import (
     OR_NAME_COLUMNS,
     Codes,
@@ -74,6 +74,7 @@ class Timestamps:
 def time_columns(raw: RawTable) -> list[int]:
     """No column, the one that has the times, or those of the day and of the time of day."""
     day, clock = raw.roles.get("time"), raw.roles.get("clock")
+    day = day if day is None else _unrounded(raw, day)
     if clock is None:
         return _unnamed_times(raw) if day is None else [day]
     if day is None:
@@ -82,6 +83,21 @@ def time_columns(raw: RawTable) -> list[int]:
     if 2 * sum(bool(CLOCK.fullmatch(cell.zfill(4))) for cell in cells) > len(cells):
         return [day, clock]
     return [clock if cells and "time" not in raw.options.columns else day]
+
+
+def _unrounded(raw: RawTable, column: int) -> int:
+    """Another column of times, if a spreadsheet has rounded the epochs in this one."""
+    others = [at for at, h in enumerate(raw.headers) if at != column and folded(h) in ROLES["time"]]
+    cells = raw.columns[column]
+    if not others or "time" in raw.options.columns or not pa.types.is_string(cells.type):
+        return column
+    if not pc.any(pc.match_substring_regex(cells, _ROUNDED_EPOCH.pattern)).as_py():
+        return column
+    raw.warn(
+        f"a spreadsheet has rounded the epochs in {raw.label(column)}, so the times were read "
+        f"from {raw.label(others[0])}."
+    )
+    return others[0]
 
 
 def _unnamed_times(raw: RawTable) -> list[int]:

@@ -11,16 +11,16 @@ from alphasieve.schemas.dataset import Addition, Subscription, VendorName
 from alphasieve.schemas.errors import DataError, UsageError, VendorError, explain
 from alphasieve.schemas.remedies import Command, Option, Remedy
 from alphasieve.schemas.timeframe import Timeframe
-from alphasieve.schemas.venue import VENUES
 from alphasieve.tools.data.arrow import times_of
 from alphasieve.tools.data.cleaning import bars_from
 from alphasieve.tools.data.market import Market
 from alphasieve.tools.data.reading import DataTable
 from alphasieve.tools.data.resampling import closing_times
 from alphasieve.tools.data.sessions import utc_time
-from alphasieve.tools.data.venues import market_of
-from alphasieve.tools.datasets.assembly import Change, Listing, add_tables, empty_market
+from alphasieve.tools.data.venues import inferred_venue
+from alphasieve.tools.datasets.assembly import Change, add_tables, empty_market
 from alphasieve.tools.datasets.catalogue import Subscriptions, change_dataset
+from alphasieve.tools.datasets.listing import Listing
 from alphasieve.tools.datasets.storage import Dataset
 from alphasieve.tools.datasets.vendors.eodhd import Eodhd
 from alphasieve.tools.datasets.vendors.finlab import Finlab, check_fields, is_bar_field
@@ -193,7 +193,8 @@ class _Download:
         """Drop the bar that has not closed yet."""
         bars, _ = bars_from(table, timeframe)
         symbol = bars.symbols[0]
-        venue = VENUES[self.known.markets.get(symbol) or market_of(bars, symbol, None)]
+        is_known = symbol in self.known.markets
+        venue = self.known.venue_of(symbol) if is_known else inferred_venue(bars, symbol)
         now = utc_time(datetime.now(UTC))
         closed = closing_times(times_of(table.rows["time"]), timeframe, venue) <= now
         if not closed.any():

@@ -19,6 +19,7 @@ from alphasieve.schemas.dataset import FORMAT, ReportFrequency, Subscription, Ve
 from alphasieve.schemas.errors import UsageError, VendorError
 from alphasieve.schemas.remedies import Command, Remedy
 from alphasieve.schemas.timeframe import DAILY
+from alphasieve.schemas.venue import VENUES
 from alphasieve.tools.data.arrow import symbol_column
 from alphasieve.tools.data.reading import DataTable
 from alphasieve.tools.datasets.vendors.retries import OutageError, with_retries
@@ -86,7 +87,7 @@ class Finlab:
             "symbol": symbol_column(list(closes.columns), owners),
             "time": closes.index.to_numpy("datetime64[s]")[rows],
         }
-        return DataTable("bars", pa.table(keys | columns), "finlab", (), DAILY, "taiwan")
+        return DataTable("bars", pa.table(keys | columns), "finlab", (), DAILY, VENUES["taiwan"])
 
     def field(self, field: str, wanted: Subscription) -> DataTable:
         frame = self._frame(field, wanted)

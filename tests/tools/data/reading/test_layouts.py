@@ -281,7 +281,7 @@ def test_a_file_without_header_that_starts_with_the_close_is_refused(read):
 def test_a_day_without_trades_is_kept_with_null_prices(read):
     table = read(TWSE.replace('"1,021.50","1,040.25","1,015.00","1,035.75"', '"--","--","--","--"'))
     assert table.rows["close"].to_pylist() == [1020.75, None, 1012.75]
-    assert table.market_hint == "taiwan"
+    assert table.venue_hint.market == "taiwan"
 
 
 def test_symbols_stay_text(read):
