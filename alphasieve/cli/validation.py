@@ -61,21 +61,29 @@ def validate(
 
 @app.command()
 def fields(data: _Data = None, json: Json = False) -> None:
-    """List the fields that formulas can read, with their other names, and the groups."""
-    from alphasieve.tools.strategy import manifest_of
-    from alphasieve.tools.text import counted
+    """List the fields that formulas can read, with their dates and other names, and the groups."""
+    from alphasieve.tools.strategy.validator import FieldValidator
+    from alphasieve.tools.text import counted, percent
 
-    manifest = manifest_of(_market(data))
+    manifest = FieldValidator(_market(data)).fields()
     if json:
         print_json(manifest)
         return
-    print_table(
-        ["Field", "Category", "Frequency", "Meaning", "Also called"],
-        (
-            (f.canonical_name, f.category, f.frequency, f.description_en, ", ".join(f.aliases))
-            for f in manifest.fields
-        ),
-    )
+    rows = []
+    for f in manifest.fields:
+        known = [f"{f.first_date} to {f.last_date}" if f.first_date else "", percent(f.coverage)]
+        described = (f.description_en, ", ".join(f.aliases))
+        rows.append(
+            (
+                f.canonical_name,
+                f.category,
+                f.frequency,
+                *(known if manifest.dataset else ()),
+                *described,
+            )
+        )
+    measured = ["Dates", "Coverage"] if manifest.dataset else []
+    print_table(["Field", "Category", "Frequency", *measured, "Meaning", "Also called"], rows)
     for group in manifest.groups:
         sizes = f", with {counted(group.count, 'value')}" if group.count else ""
         rest = f" It is blank for {counted(group.ungrouped, 'symbol')}." if group.ungrouped else ""

@@ -28,6 +28,8 @@ _BYTES_PER_TOKEN = 3  # formulas and figures are denser than prose
 _SHARES = {"experiments": 0.65, "features": 0.1, "hypotheses": 0.1, "pending": 0.15}
 _MOST_OF_A_KIND = 5
 _SHOWN_SYMBOLS = 8
+_HYPOTHESIS_CHARACTERS = 300
+_NOTES_CHARACTERS = 400
 
 
 @dataclass(frozen=True)
@@ -98,7 +100,7 @@ def _chosen(trace: Trace, brief: str | None) -> dict[int, list[str]]:
     position = {experiment.id: at for at, experiment in enumerate(trace.history)}
     latest = trace.history[::-1]
     kinds: dict[str, Iterable[Experiment]] = {
-        "among the best": trace.ranked(),
+        "among the best": _good(trace),
         "recent": latest,
         "like the brief": _most_similar(latest, brief or ""),
         "rejected": [e for e in latest if e.gate_rejection_reason],
@@ -132,7 +134,6 @@ def _words(text: str) -> set[str]:
 def _entry(
     experiment: Experiment, label: str, reasons: list[str], hide: Callable[[str], str]
 ) -> str:
-    """Long texts are hidden before they are cut, since half a name would not be recognised."""
     training, validation = experiment.training_result, experiment.backtest_result
     results = {"Training": _figures(training.metrics)}
     if validation:
@@ -141,7 +142,8 @@ def _entry(
         results["t statistic of its alpha"] = ratio(edge.t_statistic)
     return render(
         "experiment",
-        hide=hide,
+        hypothesis=_sentences(hide(experiment.idea.hypothesis), _HYPOTHESIS_CHARACTERS),
+        notes=_sentences(hide(" ".join(experiment.assessment.observations)), _NOTES_CHARACTERS),
         label=label,
         reasons=reasons,
         experiment=experiment,
@@ -150,17 +152,27 @@ def _entry(
     )
 
 
+def _sentences(text: str, most: int) -> str:
+    """As many whole sentences as fit in some characters, and at least the first."""
+    ends = [found.end() for found in re.finditer(r"[.!?](?= [A-Z`])|[。！？]|$", text)]
+    return text[: max((end for end in ends if end <= most), default=ends[0])]
+
+
 def _figures(metrics: Metrics) -> str:
     return f"{headline(metrics)}, alpha Sharpe {ratio(metrics.alpha_sharpe)}"
+
+
+def _good(trace: Trace) -> list[Experiment]:
+    """The best first. A poor one is never among them, however few the others are."""
+    return [e for e in trace.ranked() if e.assessment.verdict in ("promising", "inconclusive")]
 
 
 def _good_features(
     trace: Trace, manifest: DataFieldManifest, hide: Callable[[str], str]
 ) -> dict[str, str]:
-    good = [e for e in trace.ranked() if e.assessment.verdict in ("promising", "inconclusive")]
     features: dict[str, str] = {}
     taken = {*FUNCTIONS, *manifest.names()}
-    for experiment in good[:_MOST_OF_A_KIND]:
+    for experiment in _good(trace)[:_MOST_OF_A_KIND]:
         for written, formula in _standalone_features(experiment, manifest):
             stem = written if hide(written) == written else "feature"
             names = (stem if n == 1 else f"{stem}_{n}" for n in range(1, len(taken) + 2))

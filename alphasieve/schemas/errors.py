@@ -97,6 +97,10 @@ class ExhaustedError(DesignError):
     """Every design that fits the brief has been run already."""
 
 
+class DeclinedError(BriefError, ExhaustedError):
+    """A language model says that no design can follow the brief."""
+
+
 class LlmError(AlphasieveError):
     """A language model could not be reached, or gave no usable reply."""
 

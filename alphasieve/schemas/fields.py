@@ -1,5 +1,6 @@
 """Descriptions of the fields and the groups that formulas can read."""
 
+from datetime import date
 from typing import Literal, NamedTuple
 
 from alphasieve.schemas.record import Record
@@ -21,6 +22,9 @@ class FieldMetadata(Record):
         aliases: The other names that formulas may use for the field.
         valid_range: The lowest and highest sound value. `None` means that there is no bound.
         warning: What you should know before you rely on this field in this dataset.
+        first_date: The first day with a value. Only `FieldValidator.fields` measures this.
+        last_date: The last day with a value, likewise.
+        coverage: The share of the tradable symbols' bars that have a value, likewise.
 
     Example:
         >>> from alphasieve import DataFieldManifest
@@ -37,6 +41,9 @@ class FieldMetadata(Record):
     aliases: tuple[str, ...] = ()
     valid_range: tuple[float | None, float | None] = (None, None)
     warning: str | None = None
+    first_date: date | None = None
+    last_date: date | None = None
+    coverage: float | None = None
 
     @property
     def names(self) -> tuple[str, ...]:

@@ -117,7 +117,20 @@ class Reasoning(Reply):
     parent: str | None = None
 
 
-class DesignReply(Reasoning):
+class Departure(Reply):
+    phrase: str
+    reason: str = "It gave no reason."
+
+
+class Account(Reply):
+    """What a designer says of how it follows the brief."""
+
+    declined: str = ""
+    followed: Texts = []
+    departures: list[Departure] = []
+
+
+class DesignReply(Account, Reasoning):
     """The reasoning comes first, so that it is written first. The rest is a strategy file."""
 
     name: str

@@ -62,9 +62,7 @@ def judge(case: Case) -> tuple[str, object]:
     """`as meant`, `said so` if it differs and says that, or `differs in silence`."""
     try:
         settled = read(case["brief"], case["data"])
-        is_same = settled.strategy and _same(
-            settled.strategy, _labelled(case), market(case["data"])
-        )
+        is_same = settled.strategy and _same(settled.strategy, labelled(case), market(case["data"]))
     except alphasieve.AlphasieveError as error:
         return "said so", str(error)
     reading = settled.brief.reading
@@ -77,7 +75,7 @@ def judge(case: Case) -> tuple[str, object]:
     return "as meant" if is_same else "differs in silence", shown
 
 
-def _labelled(case: Case) -> StrategyConfig:
+def labelled(case: Case) -> StrategyConfig:
     means = dict(case["means"])
     if left_out := means.pop("symbols_except", None):
         means["symbols"] = sorted(set(market(case["data"]).symbols) - set(left_out))

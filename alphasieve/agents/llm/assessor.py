@@ -1,6 +1,7 @@
 """The assessor that asks a language model for the words. The verdict and the figures are code's."""
 
 import asyncio
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -17,7 +18,7 @@ from alphasieve.prompts.recall import outline, plan_outline
 from alphasieve.schemas.backtest import Metrics
 from alphasieve.schemas.design import Design
 from alphasieve.schemas.errors import LlmError
-from alphasieve.schemas.experiment import Assessment, Comparison, TrainingResult
+from alphasieve.schemas.experiment import Assessment, Comparison, Experiment, TrainingResult
 from alphasieve.schemas.llm import AssessmentReply
 from alphasieve.schemas.remedies import Option, Remedy
 from alphasieve.schemas.scenario import GateConfig
@@ -91,8 +92,10 @@ class LlmAssessor(LlmStep):
         validation = metrics if isinstance(metrics, Metrics) else None
         disguise = self.disguise(engine, replace(state[TRACE], pending=(design,)))
         hide = disguise.hide
+        parent = next((e for e in state[TRACE].history if e.id == design.parent_id), None)
         message = render(
             "results",
+            parent=parent and _parent_facts(parent, hide),
             brief=hide(self.context.request.whole_brief or ""),
             name=hide(design.strategy.name),
             hypothesis=hide(design.idea.hypothesis),
@@ -103,6 +106,8 @@ class LlmAssessor(LlmStep):
             tables=_tables(training, validation),
         )
         measures = _measures(findings, training, validation, engine.scenario.gates)
+        for name, values in _parent_measures(parent).items() if parent else ():
+            measures[name] = [*measures.get(name, ()), *values]
         return Case("assessor", message, measures, disguise)
 
     def _question(self, state: BranchState) -> Question[Assessment]:
@@ -165,16 +170,43 @@ def _tables(training: TrainingResult, metrics: Metrics | None) -> dict[str, list
     return {"Training window": metric_rows(training.metrics), "Validation window": validation}
 
 
-def _measures(
-    findings: Findings, training: TrainingResult, validation: Metrics | None, gates: GateConfig
-) -> dict[str, list[float]]:
-    """The values that may stand beside each result's name."""
-    result, windows = findings.result, [training.metrics, *([validation] if validation else [])]
+def _parent_facts(parent: Experiment, hide: Callable[[str], str]) -> dict[str, object]:
+    training, tables = (
+        parent.training_result,
+        _tables(parent.training_result, parent.backtest_result),
+    )
+    if edge := parent.research_edge:
+        tables["Whole period"] = [("t statistic of its alpha", ratio(edge.t_statistic))]
+    return {
+        "name": hide(parent.strategy_name),
+        "outline": hide(outline(parent.strategy, training.parameters)),
+        "verdict": parent.assessment.verdict,
+        "tables": tables,
+    }
+
+
+def _parent_measures(parent: Experiment) -> dict[str, list[float]]:
+    measures = _metric_measures(parent.training_result, parent.backtest_result)
+    measures["t"] = [parent.research_edge.t_statistic if parent.research_edge else None]
+    return {name: [v for v in values if v is not None] for name, values in measures.items()}
+
+
+def _metric_measures(
+    training: TrainingResult, validation: Metrics | None
+) -> dict[str, list[float | None]]:
+    windows = [training.metrics, *([validation] if validation else [])]
     measures: dict[str, list[float | None]] = {
         name: [getattr(metrics, key) for metrics in windows for key in keys]
         for name, keys in _METRICS.items()
     }
-    measures["accuracy"] = [training.test_accuracy]
+    return measures | {"accuracy": [training.test_accuracy]}
+
+
+def _measures(
+    findings: Findings, training: TrainingResult, validation: Metrics | None, gates: GateConfig
+) -> dict[str, list[float]]:
+    """The values that may stand beside each result's name."""
+    result, measures = findings.result, _metric_measures(training, validation)
     if result and result.research_edge:
         measures["t"] = [result.research_edge.t_statistic, findings.t_needed]
     if model := training.model:

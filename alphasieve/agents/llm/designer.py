@@ -11,6 +11,7 @@ from pydantic import InstanceOf
 
 from alphasieve.agents.adk import Events, event
 from alphasieve.agents.designer import design_line
+from alphasieve.agents.llm.fidelity import checked_wishes
 from alphasieve.agents.llm.guard import Question
 from alphasieve.agents.llm.review import LISTED_SYMBOLS, MOST_POINTS, DesignReview
 from alphasieve.agents.llm.step import LlmStep
@@ -19,17 +20,22 @@ from alphasieve.agents.step import StepContext
 from alphasieve.prompts import Prompt, render
 from alphasieve.prompts.anonymize import Disguise
 from alphasieve.prompts.recall import recall
+from alphasieve.schemas.brief import BriefReading
 from alphasieve.schemas.design import Design
 from alphasieve.schemas.fields import FieldMetadata
 from alphasieve.schemas.llm import DesignReply, Family, FieldChoice
 from alphasieve.schemas.memory import Trace
 from alphasieve.schemas.validation import Correction
+from alphasieve.tools.data.sessions import session_of
+from alphasieve.tools.evidence.assessment import LUCK_LEVEL
+from alphasieve.tools.evidence.trials import t_needed
 from alphasieve.tools.formulas import function_reference
 from alphasieve.tools.formulas.market_value import MARKET_VALUE
 from alphasieve.tools.replies.reading import LONGEST_PROSE, UnusableReplyError
 from alphasieve.tools.scenarios.trading import TradingEngine
 from alphasieve.tools.strategy import manifest_of
 from alphasieve.tools.strategy.corrections import respell
+from alphasieve.tools.strategy.coverage import coverages
 from alphasieve.tools.strategy.manifest import DataFieldManifest
 from alphasieve.tools.text import listing
 
@@ -53,7 +59,9 @@ class LlmDesigner(LlmStep):
         async for progress in writing.run(ctx):
             yield progress
         design, corrections = writing.answer
-        line = _after_corrections(corrections, design_line(design))
+        said = [design_line(design), f"Rationale: {' '.join(design.idea.rationale.split())}"]
+        said += filter(None, [(design.brief_reading or BriefReading()).warning])
+        line = _after_corrections(corrections, "\n".join(said))
         yield event(ctx, line, state.write(DESIGN, design))
 
     def _briefing(self, trace: Trace) -> "Briefing":
@@ -74,6 +82,8 @@ class Briefing:
         # Reading these fails, before any call, if the data cannot give what the brief asks for.
         self._timeframes = engine.space.brief.timeframes and engine.space.timeframes
         self._manifest = manifest_of(engine.research)
+        self._coverages = coverages(engine.research)
+        self._boundary = session_of(engine.scenario.split.validation_start, engine.research.venue)
         self._prices, self.to_pick = fields_on_offer(
             engine.space.environment.fields, self._manifest
         )
@@ -99,7 +109,12 @@ class Briefing:
         }
         memory = replace(self._memory, hypotheses=statements)
         names = frozenset(field.canonical_name for field in fields)
-        review = DesignReview(self._context, self._engine, self._trace, memory, names, source)
+        ended = frozenset(
+            name for name, own in self._coverages.items() if not own.share(self._boundary)
+        )
+        review = DesignReview(
+            self._context, self._engine, self._trace, memory, names, ended, source
+        )
         prompt = Prompt(
             self._instruction(), self._situation(fields, choice.idea, "Design one strategy.")
         )
@@ -121,6 +136,29 @@ class Briefing:
             most_points=f"{MOST_POINTS:,}",
         )
 
+    def _coverage(self, name: str) -> str:
+        """When a field has values. With `blind`, the shares say that without a date."""
+        if (own := self._coverages.get(name)) is None:
+            return ""
+        training, validation = own.share(end=self._boundary), own.share(self._boundary)
+        dates = (
+            ""
+            if self._context.request.blind or not own.dates
+            else " from {} to {},".format(*own.dates)
+        )
+        shares = f"{training:.0%} of training bars and {validation:.0%} of validation bars"
+        return f" Known{dates} on {shares}."
+
+    def _wishes(self) -> list[str]:
+        ranges = {own.name: f"{own.low} to {own.high}" for own in self._engine.space.brief.ranges}
+        wishes = checked_wishes(self._engine, is_first=self._context.cycle == 1)
+        return [
+            self._disguise.hide(
+                f"{key}: {'none' if value is None else ranges.get(str(value), value)}"
+            )
+            for key, value in wishes.items()
+        ]
+
     def _situation(self, fields: list[FieldMetadata], idea: str, task: str) -> str:
         data, brief, hide = (
             self._engine.space.environment,
@@ -139,6 +177,11 @@ class Briefing:
             references=listed(data.references),
             costs=hide(self._engine.scenario.costs.describe()),
             fields=fields,
+            coverage=self._coverage,
+            trials=self._trace.trials.count,
+            luck=f"{t_needed(max(1, self._trace.trials.independent), LUCK_LEVEL):.1f}",
+            wishes=self._wishes(),
+            unread=[hide(text) for text in brief.reading.ignored],
             groups=self._manifest.groups,
             memory=self._memory,
             brief=hide(self._context.request.whole_brief or ""),

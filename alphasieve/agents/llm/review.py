@@ -6,20 +6,23 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, get_args
 
-from alphasieve.agents.designer import reserve
+from alphasieve.agents.designer import require_whole, reserve
+from alphasieve.agents.llm.fidelity import Fidelity
 from alphasieve.agents.step import StepContext
 from alphasieve.prompts.recall import Recollection
+from alphasieve.schemas.brief import BriefReading
 from alphasieve.schemas.design import Design
-from alphasieve.schemas.llm import Family
+from alphasieve.schemas.errors import DeclinedError
+from alphasieve.schemas.llm import Account, Family
 from alphasieve.schemas.memory import Trace
 from alphasieve.schemas.validation import Correction
 from alphasieve.tools.formulas import Call, Scope, Term, bind, fields_in, parse, walk, warm_up
-from alphasieve.tools.replies.reading import UnusableReplyError, idea_of, read_draft
+from alphasieve.tools.replies.reading import LONGEST_PROSE, UnusableReplyError, idea_of, read_draft
 from alphasieve.tools.scenarios.trading import TradingEngine
 from alphasieve.tools.strategy import CompiledStrategy, compile_strategy
 from alphasieve.tools.strategy.axes import axes_of
 from alphasieve.tools.strategy.validator import FieldValidator
-from alphasieve.tools.text import listing
+from alphasieve.tools.text import listing, shortened
 
 MOST_POINTS = 2_000
 LISTED_SYMBOLS = 30
@@ -34,10 +37,22 @@ class DesignReview:
     memory: Recollection
     fields: frozenset[str]
     """Those that the design may read."""
+    ended: frozenset[str]
+    """The fields that have no value in the validation window."""
     source: str
 
     def design(self, reply: dict[str, Any]) -> tuple[Design, tuple[Correction, ...]]:
-        reasoning, draft = read_draft(reply)
+        given = {key: reply[key] for key in Account.model_fields if reply.get(key)}
+        account = Account.model_validate(given)
+        if account.declined and (brief := self.context.request.whole_brief):
+            reason = shortened(account.declined, LONGEST_PROSE)
+            raise DeclinedError(
+                f"{self.source} declined to design this: {reason}",
+                reading=BriefReading(ignored=(brief,)),
+            )
+        reasoning, draft = read_draft(
+            {k: v for k, v in reply.items() if k not in Account.model_fields}
+        )
         if len(self.engine.space.brief.symbols) > LISTED_SYMBOLS:
             draft.setdefault("symbols", list(self.engine.space.brief.symbols))
         draft, result = self._validator.correct(self._with_recalled_features(draft))
@@ -46,9 +61,15 @@ class DesignReview:
             named = f": {self.engine.research.name} "
             raise UnusableReplyError(*(str(e).replace(named, ": The data ") for e in result.errors))
         strategy = compile_strategy(draft, self.engine.research)
-        if problems := [*self._against_brief(strategy), *self._against_data(strategy)]:
+        is_first = self.context.cycle == 1
+        fidelity = Fidelity(self.engine, strategy, is_first)
+        if problems := [*fidelity.faults(account), *self._against_data(strategy)]:
             raise UnusableReplyError(*problems)
-        if not reserve(self.context, self.trace, strategy.fingerprint):
+        reading = fidelity.reading(account)
+        if self.context.request.strict:
+            require_whole(reading)
+        is_stated = is_first and self.engine.stated  # that runs as asked, however often
+        if not is_stated and not reserve(self.context, self.trace, strategy.fingerprint):
             raise UnusableReplyError(
                 "A strategy that means the same has already been run. New names are not enough: "
                 "change its rules."
@@ -61,6 +82,7 @@ class DesignReview:
             strategy=config,
             meaning=strategy.fingerprint,
             idea=idea_of(family, self.memory.hypotheses.get(claim, claim), reasoning),
+            brief_reading=reading,
             parent_id=self.memory.labels.get((reasoning.parent or "").upper()),
         )
         return design, result.corrections
@@ -79,23 +101,6 @@ class DesignReview:
         used = {name: text for name, text in self.memory.features.items() if name in unknown}
         return {**draft, "features": used | own}
 
-    def _against_brief(self, strategy: CompiledStrategy) -> Iterator[str]:
-        brief, traded = self.engine.space.brief, set(strategy.symbols)
-        if brief.symbols and not traded <= set(brief.symbols) <= {*traded, *strategy.references}:
-            yield (
-                f"symbols: the brief asks for {listing(brief.symbols)}, but the design trades "
-                f"{listing(strategy.symbols)}. List exactly those of the brief."
-            )
-        read = [str(timeframe) for timeframe in strategy.timeframes]
-        if brief.timeframes and set(read) != set(brief.timeframes):
-            finest, *slower = brief.timeframes
-            yield (
-                f"timeframe: the brief asks for {', '.join(brief.timeframes)} bars, but the "
-                f"design reads {', '.join(read)}. Set `timeframe` to {finest}"
-                + "".join(f', and use timeframe("{name}", ...) in a rule' for name in slower)
-                + "."
-            )
-
     def _against_data(self, strategy: CompiledStrategy) -> Iterator[str]:
         terms = list(strategy.terms)
         manifest = self._validator.manifest
@@ -104,6 +109,8 @@ class DesignReview:
         offered = self.fields.union(*map(fields_in, recalled))
         if others := sorted(frozenset().union(*map(fields_in, terms)) - offered):
             yield f"The design reads {listing(others)}. Use only the fields that are listed."
+        for name in sorted(frozenset().union(*map(fields_in, terms)) & self.ended):
+            yield f"{name} has no values in the validation window, so nothing could be judged."
         calls = {part.function for term in terms for part in walk(term) if isinstance(part, Call)}
         if self.context.request.blind and "year" in calls:
             yield "Dates are hidden, so `year()` cannot be used. Remove it."

@@ -158,6 +158,8 @@ def _within(wishes: Sequence[Wish]) -> list[Clause]:
                 # In "X buy Y sell", Y waits for the verb after it.
                 last.terms = last.terms[: -len(late)]
                 clauses.append(Clause(wish, late, is_verb_last=True))
+            elif len(last.terms) > 1 and isinstance(last.terms[-1].wish.said, Reverse):
+                clauses.append(Clause(wish, [last.terms.pop()]))  # "long if X else short"
             else:
                 clauses.append(Clause(wish))
         elif isinstance(said, Test | Reverse):
@@ -196,14 +198,19 @@ def _joined(parts: list[Clause]) -> list[Clause]:
 
 
 def _leads_to(part: Clause, earlier: Clause | None, later: Clause) -> bool:
-    is_open = later.is_verb_last or not later.terms
+    """Whether some conditions belong to the verb after them."""
+    is_bare = not later.terms and not (later.settings and later.action in EXITS)
+    is_joined = later.is_verb_last and bool(later.terms and later.terms[0].after & {"AND", "OR"})
+    if later.is_negated:
+        return is_bare and "WHEN" in part.terms[0].after
     if earlier is None:
-        return is_open or later.action not in EXITS
+        return is_bare or is_joined or later.action not in EXITS
     if not earlier.terms and not earlier.settings:
         return False
+    is_open = is_bare or (later.is_verb_last and bool(later.terms))
     if isinstance(part.terms[0].wish.said, Reverse) or earlier.is_verb_last:
         return is_open
-    return is_open and not part.terms[0].after & {"AND", "OR", "ONLY"} and not later.settings
+    return is_open and not part.terms[0].after & {"AND", "OR", "ONLY"}
 
 
 def _continues(part: Clause, earlier: Clause) -> bool:

@@ -4,7 +4,7 @@
 
 # These say nothing about a strategy, and are passed over. A word that could must not be here.
 FILLER: >-
-  of|in|on|is|are|be|been|being|was|were|has|have|had|its|it's|their|they|them|this|that|these|those
+  of|in|on|is|are|be|been|being|was|were|has|have|had|its|their|they|them|this|that|these|those
   |which|i|i'd|i'm|i'll|i've|id|we|we'd|you|me|my|us|our|please|pls|plz|thanks|thank you|thx|hi|hey
   |hello|ok|okay|just|simply|also|too|again|instead|now|currently|current|today|latest|same|some|any
   |want|wanna|need|would|would like|like to|i'd like|want to|need to|can|could|should|will|must|let
@@ -22,9 +22,9 @@ FILLER: >-
   |there|very|really|actually|basically|maybe|say|so|as|into|rather|condition|±|+/-
 UNKNOWN: >-
   short term|long term|medium term|all time high|all time low|spread|max drawdown|max dd|drawdown
-  |short interest|open interest|time of year|moving stop|stop out|market order|as well
+  |short interest|open interest|time of year|moving stop|market order|as well
 
-WHEN: if|when|wen|whn|whenever|once|as soon as|every time|each time|any time|anytime|provided|provided that|upon|where|whose
+WHEN: if|when|wen|whn|whenever|once|as soon as|every time|each time|any time|anytime|provided|provided that|upon|where|whose|among
 WHILE: while|as long as|so long as|during
 UNTIL: until|till|til
 THEN: {"": then|->|=>|→|means, ":": "="}
@@ -97,14 +97,14 @@ BACK: back
 CROSS:
   "0": cross|crossover|cross over strategy|xover|x over|break|pierce|breach
   "1": cross over|cross up|cross up through|break up through|reclaim|bullish cross|bullish crossover
-  "-1": crossunder|cross down|cross down through|break down|breakdown|bearish cross|bearish crossover
+  "-1": crossunder|cross down|cross down through|break down through|bearish cross|bearish crossover
 TOUCH: {"0": touch|reach|hit|tag|return to|revert to|back to|back at|get to, "-1": pull back to|pullback to|dip to|retest}
 MOVE:
   "1": up|rise|rose|risen|gain|rally|rallies|rallied|jump|climb|advance|surge|spike|higher|increase|slope up|pop|winning streak
   "-1": down|fall|fell|fallen|drop|decline|lose|lost|sink|plunge|crash|selloff|sell off|lower|decrease|slope down|tank|losing streak
 DIP: dip|pullback|pull back|correction
 GAP: gap
-BREAKOUT: breakout|break out
+BREAKOUT: {"1": breakout|break out, "-1": breakdown|break down}
 CANDLE: {"1": green|bullish candle|white candle, "-1": red|bearish candle|black candle}
 POLARITY: {"1": positive, "-1": negative}
 ZONE: {"1": overbought, "-1": oversold}
@@ -155,21 +155,22 @@ INDICATOR:
   sar: sar|psar
   vwap: vwap
   bollinger: bollinger|bollinger band|bb|bbands|boll
+  keltner: keltner|keltner channel
+  donchian: donchian|donchian channel
+PIP: pip
+SPEED: fast|slow|fast period|slow period
+HEDGE: hedge ratio|rolling hedge ratio|hedged|beta hedged|beta neutral|rolling beta|rolling regression
+ATR: atr|average true range
+BAND:
   bollinger_upper: upper bollinger|upper bollinger band|upper bb|bollinger upper band|bb upper
   bollinger_lower: lower bollinger|lower bollinger band|lower bb|bollinger lower band|bb lower
-  keltner: keltner|keltner channel
   keltner_upper: upper keltner|upper keltner channel|upper keltner band
   keltner_lower: lower keltner|lower keltner channel|lower keltner band
-  donchian: donchian|donchian channel
   donchian_upper: upper donchian|upper donchian channel|donchian high
   donchian_lower: lower donchian|lower donchian channel|donchian low
   upper: upper band|upper channel|top band
   lower: lower band|lower channel|bottom band
   middle: middle band|mid band|midline|middle line|midband|middle bollinger band|middle bb|centre line|center line
-PIP: pip
-SPEED: fast|slow|fast period|slow period
-HEDGE: hedge ratio|rolling hedge ratio|hedged|beta hedged|beta neutral|rolling beta|rolling regression
-ATR: atr|average true range
 DEVIATION: standard deviation|std|stdev|std dev|sd|sigma|σ
 RETURN: return|performance|change|price change|total return|relative strength
 MOMENTUM: momentum|mom|price momentum
@@ -183,6 +184,8 @@ FIELD:
   dividend_yield: dividend yield|div yield|yield|dividend
   market_value: market cap|market value|mcap|market capitalization|market capitalisation
   revenue_yoy: revenue yoy|yoy revenue growth|revenue growth|sales growth|monthly revenue growth
+  earnings_yield: earnings yield
+  book_to_market: book to market
   turnover: turnover|value traded
 
 UNIT:
@@ -203,11 +206,13 @@ WEEKDAY: {"1": monday|mon, "2": tuesday|tue, "3": wednesday|wed, "4": thursday|t
 MONTH:
   {"1": january|jan, "2": february|feb, "3": march, "4": april|apr, "5": may, "6": june|jun, "7": july|jul,
    "8": august|aug, "9": september|sep|sept, "10": october|oct, "11": november|nov, "12": december|dec}
+MONTH_PART: {"1": start of|beginning of, "-1": end of}
+DAY_RANGE: day's range|daily range|its range|bar's range
 MONTH_EDGE: {"1": start of the month|beginning of the month|month start, "-1": end of the month|month end}
 CITY: {America/New_York: new york|ny|et|est|new york time, Europe/London: london|london time, Asia/Tokyo: tokyo, UTC: utc|gmt}
 
 STOP:
-  stop_loss: stop|stop loss|stoploss|sl|cut losses|cut loss|stop out at
+  stop_loss: stop|stop loss|stoploss|sl|cut losses|cut loss|stop out
   trailing_stop: trailing stop|trailing stop loss|trail|trailing sl|tsl|chandelier exit|chandelier stop
   take_profit: take profit|takeprofit|tp|target|profit target|price target|profit taking
 OUTCOME: {take_profit: profit, stop_loss: loss}
@@ -247,8 +252,8 @@ THEME:
   quality: quality|high quality|profitable|profitability|most profitable
   -quality: junk|low quality|least profitable
   growth: growth|revenue momentum|sales momentum|fastest growing|high growth
-  size: small cap|smallcap|size factor|small size|micro cap
-  -size: large cap|largecap|big cap|mega cap
+  size: small cap|smallcap|size factor|small size|micro cap|smallest companies|smallest stocks
+  -size: large cap|largecap|big cap|mega cap|largest companies|largest stocks|biggest companies|biggest stocks
   income: high dividend|high yield|income|high yielding
   safety: low debt|low leverage|strong balance sheet
 

@@ -106,6 +106,9 @@ def _describes(wish: Wish, idea: Idea, wishes: Sequence[Wish], clauses: Sequence
     tests = [(clause, test) for clause in clauses for test in clause.tests]
     if idea.topic == "simple":
         return True
+    first = min((term.wish.start for clause in clauses for term in clause.terms), default=wish.end)
+    if wish.start > first and not any(test.is_named for _, test in tests):
+        return False
     if idea.topic == "themes" and idea.name in ("trend", "reversal"):
         way = 1 if idea.name == "trend" else -1
         for clause, test in tests:

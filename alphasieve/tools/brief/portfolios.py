@@ -72,7 +72,7 @@ def read_portfolio(wishes: Sequence[Wish], draft: Draft, context: Context) -> No
         if only_short or pick.end != (end or 1):
             draft.decide("bottom", pick.count, wish)
     for wish, pick in picks if not chosen else ():
-        if pick.end < 0 and not is_short[wish]:
+        if pick.needs_factor or (pick.end < 0 and len(picks) == 1 and not is_short[wish]):
             wish.ignore("The brief does not say what to rank by.")
     if only_short:
         draft.suggest("side", "short")

@@ -46,6 +46,7 @@ from alphasieve.tools.brief.words import words_of
 from alphasieve.tools.text import listing
 
 _RANKING_WORDS = {"THEME", "WINNER", "RANK", "WEIGHTING", "NEUTRAL", "REBALANCE", "QUANTILE"}
+_LEADING_IN = (Glue("WHEN"), Glue("WHILE"), Glue("AT"))
 _PAUSES = (Glue("COMMA"), Glue("FULL_STOP"))
 
 
@@ -124,12 +125,13 @@ def _wishes(nodes: Sequence[Node], context: Context) -> list[Wish]:
     for node in nodes:
         words = node.words
         context.notes = [word.note for word in words if word.note]
+        context.follows_a_phrase = bool(wishes) and not isinstance(wishes[-1].said, Glue)
         is_colon = words[0].meaning == ":" or words[0].kind == "DASH"
         said: object = Glue(words[0].kind, is_colon) if node.rule == "glue" else None
         try:
             said = said if node.rule in ("glue", "leftover") else meaning_of(node, context)
             # In "sentiment above 30", what is above 30 is the word that was not understood.
-            if isinstance(said, Test) and said.is_elliptic and wishes and wishes[-1].said is None:
+            if isinstance(said, Test) and said.is_elliptic and _ends_unread(wishes):
                 raise UnclearError
         except UnclearError as error:
             said, context.notes = None, [str(error)] if str(error) else []
@@ -138,10 +140,32 @@ def _wishes(nodes: Sequence[Node], context: Context) -> list[Wish]:
     return wishes
 
 
+def _ends_unread(wishes: Sequence[Wish]) -> bool:
+    return next((w.said for w in reversed(wishes) if w.said != Glue("RPAR")), True) is None
+
+
+def _settle_verbs(wishes: Sequence[Wish]) -> None:
+    """What follows decides: "don't short" names a side, and "don't short if X" is a filter."""
+    for position, wish in enumerate(wishes):
+        if not isinstance(verb := wish.said, Verb):
+            continue
+        later = [own.said for own in wishes[position + 1 :]]
+        following = next((own for own in later if own not in _LEADING_IN), Glue("FULL_STOP"))
+        is_dated = isinstance(following, Test) and following.condition.subject in ("date", "time")
+        if verb.needs_condition and not isinstance(following, Test):
+            wish.said, wish.notes = None, ["It gives no size."]
+        elif verb.is_negated and following is None:
+            wish.said = None
+        elif verb.is_negated and verb.action == "short" and not is_dated:
+            has_condition = bool(later) and later[0] in _LEADING_IN
+            wish.said = verb if has_condition else Setting("side", "long")
+
+
 def _assemble(
     wishes: Sequence[Wish], draft: Draft, earlier: ParsedBrief, context: Context, dataset: str
 ) -> None:
-    _read_settings(wishes, draft, context)
+    _settle_verbs(wishes)
+    _read_settings(wishes, draft)
     is_ranked = ranks(wishes, draft, context) or (
         bool(earlier.factors) and any(isinstance(wish.said, Factor) for wish in wishes)
     )
@@ -185,7 +209,7 @@ def _assemble(
             wish.topics.add("ranges")
 
 
-def _read_settings(wishes: Sequence[Wish], draft: Draft, context: Context) -> None:
+def _read_settings(wishes: Sequence[Wish], draft: Draft) -> None:
     for wish in wishes:
         said = wish.said
         if isinstance(said, Setting) and said.topic == "timeframes":
@@ -232,8 +256,10 @@ def _read_symbols(
             ),
         )
     wanted += [name for _, names in read if len(names) > 1 for name in names]
-    if by_subject and not wanted and len(set(subjects) - set(data.references)) == 1:
+    if by_subject and not wanted:
         wanted = subjects
+        if len(set(subjects) - set(data.references)) > 1:
+            read[0][0].notes.append("Each named symbol is traded when all the conditions hold.")
     unwanted = {name for _, own in named if not own.is_wanted for name in own.names}
     chosen = [name for name in wanted if name in data.symbols] or (data.symbols if unwanted else ())
     draft.values["symbols"] = tuple(sorted(set(chosen) - unwanted))

@@ -29,7 +29,9 @@ class Rules:
     def read(self) -> None:
         topics = {clause: self._topic(clause) for clause in self.clauses}
         entering = [own for own in self.clauses if own.terms and topics[own] in EXIT_OF]
-        for clause in sorted(entering, key=lambda own: (own.is_reverse, own.verb is None)):
+        for clause in sorted(
+            entering, key=lambda own: (own.is_negated, own.is_reverse, own.verb is None)
+        ):
             self._enter(clause, topics[clause])
         entered: list[str] = []
         for clause in self.clauses:
@@ -87,7 +89,10 @@ class Rules:
             rule[0] = rule[0].mirrored() or rule[0]
             first.wish.notes.append(f"Its short side enters when {rule[0].formula}.")
         if clause.is_negated:
-            rule = [negated(all_of(rule))]
+            rule, is_filter = [negated(all_of(rule))], not draft.has(topic)
+            if topic == "short_entry" and is_filter:
+                first.wish.ignore("The rule has no short side of its own.")
+                return
         elif is_filter and clause.verb:
             self._bare_verb(clause, topic)
         elif draft.has(topic) and not is_filter:
@@ -117,7 +122,7 @@ class Rules:
         if said.action == "fade":
             draft.extend("unwanted" if said.is_negated else "themes", "reversal", wish)
         elif said.is_negated:
-            if said.action != "enter":
+            if said.action == "long":
                 draft.decide("side", "long" if side == "short" else "short", wish)
         elif said.is_for_good and not (draft.has(topic) or self.only_filters):
             draft.extend(topic, _ALWAYS, wish)
@@ -160,8 +165,9 @@ class Rules:
         assert clause.verb and clause.action in EXITS  # noqa: S101, PT018
         swapped = {"stop_loss": "take_profit", "take_profit": "stop_loss"} if is_short else {}
         for wish in clause.settings:
-            if isinstance(wish.said, Setting) and wish.said.needs_exit:
-                self.draft.decide(wish.said.topic, wish.said.value, wish)
+            if isinstance(own := wish.said, Setting) and own.needs_exit:
+                topic = swapped.get(own.topic, own.topic) if own.is_move else own.topic
+                self.draft.decide(topic, own.value, wish)
         for term in list(clause.terms) if all("AND" not in t.after for t in clause.terms) else ():
             if isinstance(said := term.wish.said, Test) and said.as_exit:
                 topic = swapped.get(said.as_exit.topic, said.as_exit.topic)

@@ -24,6 +24,13 @@ _BULLET = re.compile(r"^[ \t]*(?:[-*•]|\d{1,2}[.)、])(?=\s)", re.MULTILINE)
 _QUOTES = frozenset("\"'`“”「」『』")
 _COMPARING = ("SIGN", "OVER", "CROSS", "TOUCH", "BREAKOUT")
 _LONGEST_NUMBER = 12
+_USUAL_BARS = {
+    "m": ("m", "1 2 3 5 10 15 30 60"),
+    "minute": ("m", "1 2 3 5 10 15 30 60"),
+    "hour": ("h", "1 2 4"),
+    "day": ("d", "1"),
+    "week": ("w", "1"),
+}
 # A colon after these changes nothing: "stop: 2%".
 _LABELS = (
     "STOP",
@@ -36,13 +43,8 @@ _LABELS = (
     "VOLATILITY_TARGET",
     "SPEED",
 )
-# Alone, 日線 is the daily chart and 月線 the 20-day average. After a number, they are its unit.
-_LINES = {
-    "日PERIOD": "day",
-    "週NAMED_AVERAGE": "week",
-    "周NAMED_AVERAGE": "week",
-    "月NAMED_AVERAGE": "month",
-}
+# Alone, 日線 is the daily chart and 月線 the 20-day average. After a number, they hold its unit.
+_LINES = {"日": "day", "週": "week", "周": "week", "月": "month"}
 
 
 @dataclass(frozen=True)
@@ -57,6 +59,7 @@ class Word:
     after: str = ""
     """The word before it, if that was passed over, as an article is."""
     note: str | None = None
+    text: str = ""
 
 
 def words_of(text: str, environment: Environment, finder: SymbolFinder) -> list[Word]:
@@ -71,26 +74,30 @@ def words_of(text: str, environment: Environment, finder: SymbolFinder) -> list[
                 Word("NUMBER", "1", text.lower().rindex(passed, 0, word.start), word.start)
             )
         if word.kind == "FILLER" or (word.kind == "STOCKS" and not _is_number(previous)):
-            passed = text[word.start : word.end].lower()
+            passed = word.text.lower()
         elif word.meaning == ":" and previous and previous.kind in _LABELS:
             continue
-        elif _is_number(previous) and (
-            unit := _LINES.get(text[word.start : word.end][0] + word.kind)
-        ):
-            words += [
-                replace(word, kind="UNIT", meaning=unit),
-                replace(word, kind="AVERAGE", meaning="sma"),
-            ]
+        elif previous and (halves := _apart(previous, word)):
+            words += [replace(word, kind=kind, meaning=meaning) for kind, meaning in halves]
         elif previous and (joined := _joined(previous, word, words[-2:-1])):
             words[-1] = joined
         else:
             words.append(replace(word, after=passed))
             passed = ""
-    return _with_codes(_in_a_pairs_trade(_with_may_apart(words), text), text, finder)
+    return _with_codes(_in_a_pairs_trade(_with_may_apart(_with_timeframes(words))), finder)
 
 
 def _is_number(word: Word | None) -> bool:
     return word is not None and word.kind in ("NUMBER", "PERCENT")
+
+
+def _apart(previous: Word, word: Word) -> list[tuple[str, str]]:
+    """The two words that one is, after a number or a unit: "5日線", "20-day high volume"."""
+    if previous.kind == "NUMBER" and word.text[1:] in ("線", "线") and word.text[0] in _LINES:
+        return [("UNIT", _LINES[word.text[0]]), ("AVERAGE", "sma")]
+    if previous.kind == "UNIT" and word.text.lower() in ("high volume", "low volume"):
+        return [("EDGE", "1" if word.meaning == "heavy_volume" else "-1"), ("VOLUME", "")]
+    return []
 
 
 def _joined(first: Word, second: Word, before: Sequence[Word]) -> Word | None:
@@ -98,12 +105,33 @@ def _joined(first: Word, second: Word, before: Sequence[Word]) -> Word | None:
     if first.kind == "NUMBER" and second.kind in ("SCALE", "MAGNITUDE"):
         value = f"{float(first.meaning) * float(second.meaning):.12g}"
         kind = "PERCENT" if second.kind == "SCALE" else "NUMBER"
-        return replace(first, kind=kind, meaning=value, end=second.end)
+        return replace(
+            first, kind=kind, meaning=value, end=second.end, text=first.text + second.text
+        )
     if first.kind == "DASH" and second.kind == "NUMBER" and first.end == second.start:
         is_range = before and _is_number(before[0]) and before[0].end == first.start
         if not is_range:
             return replace(second, meaning=f"-{second.meaning}", start=first.start)
     return None
+
+
+def _with_timeframes(words: list[Word]) -> list[Word]:
+    """Beside an indicator, "4h" is the length of the bars, while "14 hours" is its window."""
+    for position in reversed(range(len(words) - 1)):
+        count, unit = words[position], words[position + 1]
+        bars = count.kind == "NUMBER" and unit.kind == "UNIT" and _USUAL_BARS.get(unit.meaning)
+        beside = [
+            word.kind
+            for word in (
+                *words[max(0, position - 1) : position],
+                *words[position + 2 : position + 3],
+            )
+        ]
+        is_indicated = "INDICATOR" in beside or ("AVERAGE" in beside and count.after == "on")
+        if bars and is_indicated and count.meaning in bars[1].split():
+            whole = replace(count, kind="TIMEFRAME", meaning=count.meaning + bars[0], end=unit.end)
+            words[position : position + 2] = [whole]
+    return words
 
 
 def _with_may_apart(words: list[Word]) -> list[Word]:
@@ -122,14 +150,14 @@ def _with_may_apart(words: list[Word]) -> list[Word]:
     return apart
 
 
-def _in_a_pairs_trade(words: list[Word], text: str) -> list[Word]:
+def _in_a_pairs_trade(words: list[Word]) -> list[Word]:
     """There, "enter" and "exit" give levels of the spread. Elsewhere a hedge means nothing."""
     is_pair = any(word.meaning == "pairs_trade" for word in words)
     for position, word in enumerate(words):
         is_sigma = word.kind == "DEVIATION" or word.meaning == "zscore"
         if not is_pair and word.kind == "HEDGE":
             words[position] = replace(word, kind="UNKNOWN")
-        elif is_pair and (is_sigma or text[word.start : word.end].lower() == "spread"):
+        elif is_pair and (is_sigma or word.text.lower() == "spread"):
             words[position] = replace(word, kind="SIGMA")
         elif is_pair and word.kind == "VERB" and word.meaning in ("enter", "exit"):
             role = "level" if word.meaning == "enter" else "exit_level"
@@ -137,13 +165,13 @@ def _in_a_pairs_trade(words: list[Word], text: str) -> list[Word]:
     return words
 
 
-def _with_codes(words: list[Word], text: str, finder: SymbolFinder) -> list[Word]:
+def _with_codes(words: list[Word], finder: SymbolFinder) -> list[Word]:
     """Tell codes such as 2330 from numbers."""
     kinds = ["", *(word.kind for word in words), ""]
     for position, word in enumerate(words):
         is_amount = kinds[position] in _COMPARING or kinds[position + 2] in ("UNIT", "LATE_SIGN")
         may_be_code = word.kind == "NUMBER" and not is_amount
-        if may_be_code and (code := finder.code(text[word.start : word.end], word.start)):
+        if may_be_code and (code := finder.code(word.text, word.start)):
             words[position] = replace(word, kind="SYMBOL", meaning=code)
     return words
 
@@ -170,7 +198,9 @@ class _Scanner:
             while position < len(self._atoms) and self._atoms[position].start < end:
                 notes.append(self._notes.get(position))
                 position += 1
-            yield Word(*sense, start, end, note=next(filter(None, notes), None))
+            yield Word(
+                *sense, start, end, note=next(filter(None, notes), None), text=self._text[start:end]
+            )
 
     def _respell(self) -> None:
         known = {key for keys in self._beginnings for key in keys}

@@ -184,7 +184,10 @@ def settle(brief: ParsedBrief, data: Environment) -> Settled:
     for topic in ("entry", "short_entry", "bottom") if data.portfolios_only else ():
         writer.drop(topic, "This engine runs only long ranked portfolios.")
     is_signals = bool(writer.brief.entry or writer.brief.short_entry)
-    if is_signals or not brief.wants_portfolio:
+    is_one = len(brief.symbols or data.symbols) == 1 and not brief.holds_all
+    for topic in ("factors", "top", "bottom", "rebalance") if is_one and not is_signals else ():
+        writer.drop(topic, "One symbol cannot be ranked.")
+    if is_signals or not writer.brief.wants_portfolio:
         writer.fit_signals()
     else:
         writer.fit_portfolio()

@@ -20,6 +20,7 @@ from alphasieve.tools.strategy.corrections import (
     spliced,
     strategy_edits,
 )
+from alphasieve.tools.strategy.coverage import with_coverage
 from alphasieve.tools.strategy.document import Document
 from alphasieve.tools.strategy.faults import Fault
 from alphasieve.tools.strategy.loading import Draft, Source, is_script, read_draft, read_text
@@ -55,6 +56,16 @@ class FieldValidator:
             )
         self._market = data if isinstance(data, Market) else None
         self.manifest = data if isinstance(data, DataFieldManifest) else manifest_of(data)
+
+    def fields(self) -> DataFieldManifest:
+        """The manifest, with the dates and the coverage of each field in the data.
+
+        Example:
+            >>> close = FieldValidator(load_data("sample")).fields().get_field("close")
+            >>> str(close.first_date), close.coverage
+            ('1999-01-04', 1.0)
+        """
+        return with_coverage(self.manifest, self._market) if self._market else self.manifest
 
     def validate(self, source: Source, *, fix: bool = False) -> ValidationResult:
         """Check a strategy or a finlab script. Its faults are returned, and not raised.

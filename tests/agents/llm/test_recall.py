@@ -17,6 +17,9 @@ def test_a_design_builds_on_an_experiment_its_features_and_its_hypothesis(claude
 
     prompt = claude.asked("designer")[-1].message
     assert "## E1: rsi_bounce (among the best, recent)" in prompt
+    _, _, parent = claude.asked("assessor")[-1].message.partition("# Its parent")
+    assert f"- Verdict: {first['assessment']['verdict']}" in parent
+    assert f"{first['backtest_result']['total_return']:.1%}" in parent
     assert "Rejected: no_signals" in prompt.partition("## E2: never_trades")[2]
     assert f"# Open hypotheses\n\n- {hypothesis}" in prompt
     assert first["id"] not in prompt
@@ -31,17 +34,18 @@ def test_of_a_long_history_each_kind_is_recalled_within_the_budget(claude, resea
     history[3] = history[3].but(score=3)
     history[5] = history[5].but(status="gate_rejected_backtest", gate_rejection_reason="no_trades")
     history[7] = history[7].but(idea=model.idea.but(hypothesis="Opening gaps close."))
+    history[9] = history[9].but(score=9, assessment=model.assessment.but(verdict="poor"))
     history[148] = history[148].but(strategy_name="huge" * 10_000)
     trace = Trace(scenario=None, trials=None, history=tuple(history))
 
     memory = recall(trace, "Markets that fade a gap", DataFieldManifest(), str)
     assert {"id3", "id5", "id7", "id149"} <= set(memory.labels.values())
-    assert "id148" not in memory.labels.values()
+    assert not {"id9", "id148"} & set(memory.labels.values())
     assert list(memory.labels) == [f"E{n + 1}" for n in range(len(memory.experiments))]
     assert sum(map(len, memory.experiments)) < 3 * RECALL_TOKENS
 
 
-def test_a_name_is_hidden_before_a_long_text_is_cut_through_it(claude, research):
+def test_a_long_text_is_cut_after_a_sentence_and_its_names_are_hidden(claude, research):
     model = Experiment.model_validate(research().json["experiment"])
     names = {"Bank of America": "BAC"}
     sight = Anonymizer("banks", ["BAC"], [], in_play=[], nicknames=names, vocabulary=[])
@@ -52,11 +56,12 @@ def test_a_name_is_hidden_before_a_long_text_is_cut_through_it(claude, research)
             assessment=model.assessment.but(observations=[text]),
         )
         for shift in (0, 1, 2)
-        for text in ["so " * 2 * shift + "Bank of America " * 60]
+        for text in ["so " * 2 * shift + "It is Bank of America. " * 60]
     ]
     memory = recall(
         Trace(scenario=None, trials=None, history=history), "", DataFieldManifest(), sight.hide
     )
     shown = "".join(memory.experiments)
-    assert shown.count("ASSET1...") == 6
+    assert shown.count("ASSET1.\n") + shown.endswith("ASSET1.") >= 3
+    assert "..." not in shown
     assert "Bank" not in shown

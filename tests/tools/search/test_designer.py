@@ -2,11 +2,11 @@ import json
 from itertools import islice
 
 import pytest
-from alphasieve.tools.brief.phrases import INDICATORS, THEMES
 
 import alphasieve
-from alphasieve.schemas.design import ParsedBrief
+from alphasieve.schemas.brief import ParsedBrief
 from alphasieve.schemas.errors import DesignError
+from alphasieve.tools.brief.meaning.names import SEARCHED
 from alphasieve.tools.evidence.split import split_time
 from alphasieve.tools.formulas import Call, walk
 from alphasieve.tools.search.environment import environment_of
@@ -20,6 +20,7 @@ from tests.markets import market_of
 from tests.markets import walk as bars
 from tests.studies import reverting
 
+THEMES = ("cross_section", "trend", "reversal", "breakout", "volume", "volatility", "calendar")
 DAILY = market_of(bars(["A1", "B1", "C1", "D1"], 2_500).assign(quality=lambda t: t["volume"] % 7))
 INTRADAY = market_of(bars(["A1", "B1"], 14_000, freq="5min").assign(volume=0.0), "5m", "fx")
 
@@ -59,7 +60,7 @@ def test_variations_compile_from_either_edge_of_a_grid(end):
     assert made == {variation.claim for variation in VARIATIONS}
 
 
-@pytest.mark.parametrize("indicator", INDICATORS)
+@pytest.mark.parametrize("indicator", SEARCHED)
 def test_each_indicator_of_a_brief_has_a_rule(indicator):
     space = space_of(DAILY, indicators=(indicator,), side="long", stop_loss=0.02)
     strategy = compile_strategy(render_strategy(initial_designs(space)[0], space), DAILY)

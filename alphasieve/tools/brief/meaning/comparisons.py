@@ -4,9 +4,11 @@ from dataclasses import dataclass, replace
 
 from alphasieve.schemas.brief import Condition
 from alphasieve.tools.brief.catalogue import known_strategies
+from alphasieve.tools.brief.conditions import all_of
 from alphasieve.tools.brief.meaning.context import Context, Parts, UnclearError
 from alphasieve.tools.brief.meaning.measures import (
     CLOSE,
+    INDICATORS,
     PIP,
     VOLUME,
     Subject,
@@ -30,6 +32,8 @@ class Relation:
     is_cross: bool = False
     is_motion: bool = False
     """It was said with a verb such as "rises"."""
+    is_sign: bool = False
+    """It was written as in mathematics."""
 
     @classmethod
     def of(cls, sign: str) -> "Relation":
@@ -48,13 +52,14 @@ class Pair:
 
 def relation(parts: Parts, context: Context) -> Relation:
     sign = ">" if parts.has("OVER") else parts.meaning("SIGN")
-    own = Relation.of(sign) if sign else Relation(parts.sign("CROSS") + parts.has("BREAKOUT"))
+    own = Relation.of(sign) if sign else Relation(parts.sign("CROSS", "BREAKOUT"))
     if parts.sign("MOVE") * own.direction < 0:
         raise UnclearError
     return replace(
         own,
         is_cross=parts.has("CROSS", "BREAKOUT", "OPPOSITE"),
         is_motion=parts.has("MOVE", "BACK"),
+        is_sign=any(word.text == word.meaning for word in parts.words("SIGN")),
     )
 
 
@@ -122,6 +127,8 @@ def _leaving_a_zone(how: Relation, left: Measure, level: Number) -> Relation:
 def _level(left: Measure, level: Number, context: Context) -> tuple[Measure, str, str | None]:
     """The measure and the number in the same unit, and the number for the other side."""
     scale = 1.0
+    if level.is_percent and left.name == "atr":
+        left = replace(left, formula=f"{left.formula} / close", scale="fraction")
     if level.is_percent and left.scale != "fraction":
         if left.scale != "percent" and not left.zone:
             raise UnclearError(f"{left.name} is not a percentage.")
@@ -202,9 +209,14 @@ def _operand(parts: Parts, how: Relation, context: Context) -> Measure | Number:
 
 def comparison(parts: Parts, context: Context) -> Test:
     how = parts.first(Relation) or Relation.of(parts.meaning("LATE_SIGN") or ">=")
+    if parts.has("BREAKOUT"):
+        how = Relation(parts.sign("BREAKOUT"), is_cross=True)
     if parts.has("FROM"):  # "crosses it from below"
         how = replace(how, direction=-Relation.of(parts.meaning("SIGN")).direction, is_cross=True)
     right = _operand(parts, how, context)
+    is_chained = how.is_sign and context.follows_a_phrase and not parts.first(Subject)
+    if is_chained and isinstance(context.operand, Measure) and isinstance(right, Measure):
+        return about(parts, compared(context.operand, how, right, context), context)  # a > b > c
     return about(parts, compared(subject_of(parts, right, context), how, right, context), context)
 
 
@@ -249,15 +261,42 @@ def record_of(extreme: Measure, context: Context) -> Test:
 
 def between(parts: Parts, context: Context) -> Test:
     low, high = sorted(parts.all(Number), key=lambda number: number.low)
-    left = subject_of(parts, low, context)
-    above = compared(left, Relation(1, is_strict=False), low, context).condition
-    below = compared(left, Relation(-1, is_strict=False), high, context).condition
+    left, signs = subject_of(parts, low, context), {word.meaning for word in parts.words("SIGN")}
+    if len(signs) > 1:
+        raise UnclearError
+    is_strict = bool(signs & {"<", ">"})
+    above = compared(left, Relation(1, is_strict), low, context).condition
+    below = compared(left, Relation(-1, is_strict), high, context).condition
     both = Condition(
         formula=f"{above.formula} and {below.formula}",
         mirror=above.mirror and f"{below.mirror} and {above.mirror}",
         subject=left.name,
     )
     return about(parts, Test(both), context)
+
+
+def several(parts: Parts, context: Context) -> Test:
+    """ "Above the 50 and 200-day averages"."""
+    how, function = parts.one(Relation), parts.meaning("AVERAGE") or "sma"
+    windows = [
+        Span(own, parts.meaning("UNIT") or "bar") for own in arguments(parts, context).numbers
+    ]
+    lines = [moving_average(function, window, context) for window in windows]
+    left = subject_of(parts, lines[0], context)
+    if how.is_cross or left.scale != "price":
+        raise UnclearError
+    tests = [compared(left, how, line, context).condition for line in lines]
+    return about(parts, Test(all_of(tests)), context)
+
+
+def in_range(parts: Parts, context: Context) -> Test:
+    """ "It closes in the bottom 20% of the day's range"."""
+    end, share = parts.sign("END"), parts.one(Number)
+    if share.high or subject_of(parts, CLOSE, context).formula != "close":
+        raise UnclearError
+    place = Measure(INDICATORS["ibs"].template, "ibs", "fraction", centre=0.5)
+    level = replace(share, low=1 - share.low) if end > 0 else share
+    return about(parts, compared(place, Relation(end, is_strict=False), level, context), context)
 
 
 def _shifted(level: Measure, far: Length, direction: int, context: Context) -> Measure:
@@ -373,5 +412,6 @@ def crossing(parts: Parts, context: Context) -> Test:
 
 
 RULES = (
-    relation, comparison, bare_comparison, touch, between, distance, near, state, pair, crossing,
+    relation, comparison, bare_comparison, touch, between, several, in_range, distance,
+    near, state, pair, crossing,
 )  # fmt: skip

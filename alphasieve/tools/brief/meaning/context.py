@@ -70,6 +70,9 @@ class Context:
     notes: list[str] = field(default_factory=list)
     """On the phrase that is being read."""
 
+    follows_a_phrase: bool = False
+    """No word such as "and" stands before the phrase that is being read."""
+
     # What later phrases may leave out, as in "sell above 70" and "exit when it crosses back".
     subject: Measure | None = None
     subject_symbols: tuple[str, ...] = ()

@@ -28,6 +28,8 @@ def dates(parts: Parts, context: Context) -> Test:
     if len({word.kind for word in words}) > 1:
         raise UnclearError
     values = [int(word.meaning) for word in words]
+    if parts.sign("MONTH_PART") < 0:  # the end of April is the start of May
+        values = [values[0] % 12 + 1]
 
     def among(function: str) -> str:
         if not parts.has("TO", "DASH", "BETWEEN"):

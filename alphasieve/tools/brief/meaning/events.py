@@ -59,13 +59,13 @@ def _event(parts: Parts, condition: Condition, context: Context) -> Test:
 
 
 def record(parts: Parts, context: Context) -> Test:
-    """A new high or low, or a breakout."""
+    """A new high or low."""
     said, bound = _subject(parts), parts.first(Measure)
     if bound is None:
         window = window_of(parts)
         if window is None or parts.meaning("INDICATOR") not in ("", "donchian"):
             raise UnclearError
-        side = parts.sign("MOST") or parts.sign("CROSS") or 1
+        side = parts.sign("MOST", "BREAKOUT")
         bound = extreme_of(None, side, window, context)
     closes_at = parts.has("AT") and bool(parts.words("CLOSE") or parts.all(Subject)) and bound.of
     if closes_at or said.measure.formula not in ("close", "high", "low"):
@@ -74,6 +74,11 @@ def record(parts: Parts, context: Context) -> Test:
         bound = bound.of(said.measure)
     is_named = not parts.first(Measure) and not parts.has("MOST")
     return replace(record_of(bound, context), symbols=said.symbols, is_named=is_named)
+
+
+def breakout(parts: Parts, context: Context) -> Test:
+    test = record(parts, context)
+    return replace(test, verb="short" if test.condition.direction < 0 else None)
 
 
 def _size_of(parts: Parts, direction: int) -> tuple[Relation, Number]:
@@ -97,7 +102,9 @@ def move(parts: Parts, context: Context) -> Test | Setting:
         if reference == "peak" and direction > 0:
             raise UnclearError
         topic = "trailing_stop" if reference == "peak" else topic
-        return Setting(topic, context.written(parts.one(Number), "level"), needs_exit=True)
+        return Setting(
+            topic, context.written(parts.one(Number), "level"), needs_exit=True, is_move=True
+        )
     if window is None and parts.has("UNIT"):
         window = Span(Number(1), parts.meaning("UNIT"))
     if said.measure.scale == "points":
@@ -216,4 +223,4 @@ def reverse(parts: Parts, context: Context) -> Reverse:
     return Reverse(is_mirror=parts.has("OPPOSITE"))
 
 
-RULES = (record, move, streak, step, gap, pattern, group, lasting, negation, reverse)
+RULES = (record, breakout, move, streak, step, gap, pattern, group, lasting, negation, reverse)

@@ -184,6 +184,23 @@ def average(parts: Parts, context: Context) -> Measure:
     return replace(made, of=None) if parts.has("PRICE", "CLOSE") else made
 
 
+def band(parts: Parts, context: Context) -> Measure:
+    return indicator(parts, context)
+
+
+def previous_price(parts: Parts, context: Context) -> Measure:
+    return price(parts, context)
+
+
+def usual_average(parts: Parts, context: Context) -> Measure:
+    return average(parts, context)
+
+
+def true_range(parts: Parts, context: Context) -> Measure:
+    window = window_of(parts) or default_window(14)
+    return Measure(context.over(window, "atr({})".format, own_bars=True), "atr", "points")
+
+
 def bare_average(parts: Parts, context: Context) -> Measure:
     function = context.average.name if context.average else "sma"
     return moving_average(function, parts.one(Span), context)
@@ -194,7 +211,7 @@ def bare_window(parts: Parts, context: Context) -> Measure:
 
 
 def indicator(parts: Parts, context: Context) -> Measure:
-    name, window = parts.meaning("INDICATOR"), parts.first(Span)
+    name, window = parts.meaning("INDICATOR", "BAND"), parts.first(Span)
     given = listed.numbers if (listed := parts.first(Arguments)) else parts.all(Number)
     given = [window.count] if window else given
     if name == "signal":
@@ -335,6 +352,8 @@ def subject(parts: Parts, context: Context) -> Subject:
 
 
 RULES = (
-    price, earlier, average, bare_average, bare_window, indicator, extreme, performance,
+    price, earlier, average, band, previous_price, usual_average,
+    true_range,
+    bare_average, bare_window, indicator, extreme, performance,
     volatility, field, slower, multiple, symbols, subject,
 )  # fmt: skip

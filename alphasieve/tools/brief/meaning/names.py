@@ -182,6 +182,10 @@ def idea(parts: Parts, context: Context) -> Idea:
     return replace(own, word=word.kind, formula=measure.formula if measure else None)
 
 
+def average_idea(parts: Parts, context: Context) -> Idea:
+    return idea(parts, context)
+
+
 def unwanted(parts: Parts, context: Context) -> list[Idea]:
     words = [
         word for word in parts.all(Word) if word.kind not in ("NOT", "COMMA", "OR", "AND", "CROSS")
@@ -208,4 +212,4 @@ def market(parts: Parts, context: Context) -> Setting:
     return Setting("market", None)
 
 
-RULES = (known, mention, idea, unwanted, traded, not_traded, hedge, market)
+RULES = (known, mention, idea, average_idea, unwanted, traded, not_traded, hedge, market)

@@ -39,8 +39,12 @@ def _count(parts: Parts, context: Context) -> int | str:
     return f"{amount.low * 100:.10g}%"
 
 
-def pick(parts: Parts, context: Context) -> Pick:
-    return Pick(_count(parts, context), parts.sign("END", "FORE", "MOST") - parts.has("LATER"))
+def pick(parts: Parts, context: Context) -> Pick | list[Pick]:
+    count = _count(parts, context)
+    if len(parts.words("END")) == 2:
+        return [Pick(count, 1), Pick(count, -1)]
+    end = parts.sign("END", "FORE", "MOST") - parts.has("LATER")
+    return Pick(count, end, needs_factor=parts.has("MOST"))
 
 
 def _theme(name: str, context: Context) -> Factor:

@@ -15,15 +15,21 @@ _SCHEDULES = {
     "21 day": "monthly", "1 quarter": "quarterly", "3 month": "quarterly",
 }  # fmt: skip
 _RULED_OUT = {
+    "HOLD": "max_holding_bars",
     "TIME_STOP": "max_holding_bars", "LEVERAGE": "gross", "NEUTRAL": "neutral_to",
     "VOLATILITY_TARGET": "volatility_target",
 }  # fmt: skip
 MANY_SYMBOLS = 5
-"""From this many on, words such as "monthly" and "low volatility" speak of a portfolio."""
+"""From this many on, words such as "low volatility" speak of a portfolio."""
 
 
 def verb(parts: Parts, context: Context) -> Verb:
     return Verb(parts.meaning("VERB") or "long", is_negated=parts.has("NOT"))
+
+
+def stop_verb(parts: Parts, context: Context) -> Verb:
+    context.notes.append("An exit on a condition is read at the close, and fills at the next open.")
+    return Verb("exit", needs_condition=True)
 
 
 def buy_and_hold(parts: Parts, context: Context) -> Verb | list[Verb | Setting]:
@@ -64,7 +70,7 @@ def stop(parts: Parts, context: Context) -> Setting:
 
 def holding(parts: Parts, context: Context) -> Setting:
     length = parts.one(Span)
-    if ">" not in parts.meaning("SIGN"):
+    if (">" in parts.meaning("SIGN") or parts.has("OVER")) == parts.has("NOT"):
         bars = context.bars(length, "hold")
         return Setting(
             "max_holding_bars", bars, needs_exit=not parts.has("HOLD", "TIME_STOP", "FOR", "MAX")
@@ -123,17 +129,13 @@ def timeframe(parts: Parts, context: Context) -> Setting:
 
 
 def period(parts: Parts, context: Context) -> Setting:
-    """ "Monthly" alone says how often a portfolio trades, or else how long the bars are."""
-    often, has_many = parts.meaning("PERIOD"), len(context.environment.symbols) >= MANY_SYMBOLS
-    is_slow = often == "quarterly" or (often == "1mo" and has_many)
-    if often in _SCHEDULES and (context.is_ranked or is_slow):
+    """ "Monthly" alone says how often to rebalance. "Daily" does so only for a portfolio."""
+    often = parts.meaning("PERIOD")
+    if often in _SCHEDULES and (context.is_ranked or often in ("1mo", "quarterly")):
         return Setting("rebalance", _SCHEDULES[often])
     if parts.has("NUMBER") and parts.meaning("UNIT") in ("week", "month", "bar"):
         raise UnclearError
-    bars = timeframe(parts, context)
-    if often == "1mo":
-        context.notes.append('"Monthly" is read as the length of the bars.')
-    return bars
+    return timeframe(parts, context)
 
 
 def order(parts: Parts, context: Context) -> list[Verb | Setting]:
@@ -172,6 +174,7 @@ def without(parts: Parts, context: Context) -> list[Setting]:
 
 
 RULES = (
-    verb, buy_and_hold, stop, holding, size, risk, volatility_target, leverage, side, schedule,
+    verb, stop_verb, buy_and_hold,
+    stop, holding, size, risk, volatility_target, leverage, side, schedule,
     timeframe, period, order, fill, without,
 )  # fmt: skip

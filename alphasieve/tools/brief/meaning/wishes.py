@@ -72,6 +72,8 @@ class Setting:
     value: Any
     needs_exit: bool = False
     """It makes sense only beside a word such as "sell": "after 5 days"."""
+    is_move: bool = False
+    """It is a move since the entry, so a long position's target is a short one's stop."""
 
 
 @dataclass(frozen=True)
@@ -112,6 +114,7 @@ class Reverse:
 class Verb:
     action: str
     is_negated: bool = False
+    needs_condition: bool = False
     is_for_good: bool = False
     """"Buy and hold", which needs no condition."""
 
@@ -142,6 +145,8 @@ class Pick:
     count: int | str
     end: int = 0
     """1 for the top of the ranking, -1 for its bottom, and 0 if the brief does not say."""
+    needs_factor: bool = False
+    """It says "the best ten", which is not the search designer's to define."""
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,186 @@
+import re
+from importlib.resources import files
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from alphasieve.schemas.errors import DataError
+from alphasieve.tools.brief import meaning, parser
+from alphasieve.tools.brief.catalogue import known_strategies
+from alphasieve.tools.brief.vocabulary import spelling_of, spellings
+from alphasieve.tools.strategy import compile_strategy
+from benchmarks.briefs.judging import cases, labelled, market, read
+
+
+def keys(brief, *amendments, data="indices"):
+    settled = read(brief, data, amendments)
+    strategy = settled.strategy.model_dump(exclude_none=True)
+    return (
+        strategy
+        | strategy["logic"]
+        | strategy["constraints"]
+        | {"ignored": settled.reading.ignored}
+    )
+
+
+@pytest.mark.parametrize("case", cases("seen")[:12], ids=lambda case: case["brief"][:30])
+def test_a_labelled_brief_has_the_rules_of_its_label(case):
+    data, settled = market(case["data"]), read(case["brief"], case["data"])
+    ours, meant = (compile_strategy(own, data) for own in (settled.strategy, labelled(case)))
+    assert (ours.rules.keys(), ours.symbols) == (meant.rules.keys(), meant.symbols)
+    assert settled.reading.ignored == ()
+
+
+@pytest.mark.parametrize(
+    ("brief", "expected"),
+    [
+        ("golden cross 20/100 on SPX", {"entry": "crosses_above(sma(close, 20), sma(close, 100))"}),
+        (
+            "buy when RSI(2) < 10 above the 200-day, sell at close > 5-day MA",
+            {
+                "entry": "rsi(close, 2) < 10 and close > sma(close, 200)",
+                "exit": "close > sma(close, 5)",
+            },
+        ),
+        (
+            "站上季線買進，跌破月線賣出，停損8%",
+            {"exit": "crosses_below(close, sma(close, 20))", "stop_loss": 0.08},
+        ),
+        ("buy a 20-day high with a .5% stop", {"stop_loss": 0.005}),
+        ("turtle breakout without a 2% stop", {"stop_loss": None}),
+        ("20-day breakout, not long only", {"short_entry": "close < lag(lowest(low, 20), 1)"}),
+        ("golden cross, 10% target volatility", {"take_profit": None}),
+        ("short when RSI > 80, cover if it rises 3% from entry", {"stop_loss": 0.03}),
+        (
+            "buy a red candle unless RSI > 50 or ADX > 30",
+            {"entry": "close < open and not (rsi(close, 14) > 50) and not (adx(14) > 30)"},
+        ),
+        ("buy COMP when SPX falls 2%", {"entry": 'symbol("SPX", returns(close, 1) <= -0.02)'}),
+        (
+            "buy rsi < 20, short rsi > 80, exit at 50",
+            {"exit": "rsi(close, 14) >= 50", "short_exit": "rsi(close, 14) <= 50"},
+        ),
+        (
+            "buy when the 50-day crosses above the 200-day",
+            {"exit": "sma(close, 50) < sma(close, 200)"},
+        ),
+        (
+            "long when price > 5 SMA > 9 SMA",
+            {"entry": "close > sma(close, 5) and sma(close, 5) > sma(close, 9)"},
+        ),
+        (
+            "buy 2 std below the 20-day mean, exit at the mean, 2% stop",
+            {"exit": "close >= sma(close, 20)"},
+        ),
+        (
+            "5/20 EMA crossover, no shorts",
+            {"entry": "crosses_above(ema(close, 5), ema(close, 20))"},
+        ),
+        ("golden cross, sell after 10 days", {"max_holding_bars": 10, "short_entry": None}),
+        ("never hold more than 10 days; buy when CCI < -150", {"max_holding_bars": 10}),
+        ("buy above the 50 day moving avergae", {"entry": "close > sma(close, 50)"}),
+    ],
+)
+def test_a_rule_runs_as_typed(brief, expected):
+    found = keys(brief)
+    assert {key: found.get(key) for key in (*expected, "ignored")} == expected | {"ignored": ()}
+
+
+@pytest.mark.parametrize(
+    ("brief", "ignored"),
+    [
+        ("buy when RSI < 30 and sentiment is above 70", "sentiment is above 70"),
+        ("buy at the close when RSI < 30", "at the close"),
+        ("buy when RSI < 30 with 2x leverage", "2x leverage"),
+        ("buy when RSI < 30, 2% stop, 3% stop", "2% stop"),
+        ("buy when RSI < 30, rebalance monthly, sell when RSI > 70", "rebalance monthly"),
+        ("buy when RSI < 30 with volume", "volume"),
+        ("buy when RSI < 30, hold 4 hours", "hold 4 hours"),
+        ("long only. buy when RSI < 30, short when RSI > 70", "short when RSI > 70"),
+        ("台股 RSI低於30買進", "台股"),
+    ],
+)
+def test_a_wish_that_is_not_followed_is_listed(brief, ignored):
+    found = keys(brief)
+    assert (found["entry"], found["ignored"]) == ("rsi(close, 14) < 30", (ignored,))
+
+
+def test_themes_find_the_fields_of_the_data():
+    brief = "value, quality and revenue momentum, long only, monthly rebalance, 10% stop"
+    found = keys(brief, data="stocks")
+    assert found["rank_by"] == "rank(-pb) + rank(roe) + rank(revenue_yoy)"
+    assert (found["rebalance"], found["stop_loss"], found["ignored"]) == ("monthly", 0.1, ())
+    assert read(brief, "indices").reading.ignored == ("value", "quality and revenue momentum")
+
+
+@pytest.mark.parametrize(
+    ("changes", "expected"),
+    [
+        (
+            ["short only"],
+            {
+                "entry": None,
+                "short_entry": "rsi(close, 2) > 90",
+                "short_exit": "rsi(close, 2) < 30",
+            },
+        ),
+        (["without the stop"], {"stop_loss": None}),
+        (["on the NASDAQ instead"], {"symbols": ("COMP",), "stop_loss": 0.02}),
+        (["with a 3% stop", "no stop", "with a 4% stop"], {"stop_loss": 0.04}),
+        (["RSI(2) below 5 instead"], {"entry": "rsi(close, 2) < 5"}),
+        (["only above the 200-day"], {"entry": "rsi(close, 2) < 10 and close > sma(close, 200)"}),
+        (["sell when RSI(2) > 50"], {"exit": "rsi(close, 2) > 50"}),
+        (["short only", "long only"], {"entry": "rsi(close, 2) < 10", "short_entry": None}),
+    ],
+)
+def test_the_later_wish_wins(changes, expected):
+    found = keys("buy SPX when RSI(2) < 10, sell above 70, long only, 2% stop", *changes)
+    assert {key: found.get(key) for key in (*expected, "ignored")} == expected | {"ignored": ()}
+
+
+@pytest.mark.parametrize("name", known_strategies())
+def test_a_known_strategy_runs_as_a_file_and_answers_to_its_names(name):
+    known = known_strategies()[name]
+    data = "indices" if known.config.symbols or not known.config.logic.rebalance else "stocks"
+    own = compile_strategy(known.config, market(data))
+    for called in known.names:
+        settled = read(called, data)
+        named = compile_strategy(settled.strategy, market(data))
+        key = next(key for key in ("entry", "short_entry", "rank_by", "weight") if key in own.rules)
+        assert key in named.rules
+        assert settled.reading.used == (called,)
+
+
+def test_the_grammar_the_tables_and_the_meanings_agree():
+    grammar = (files("alphasieve.tools.brief") / "grammar.lark").read_text()
+    rules = set(re.findall(r"^([a-z]\w*)[.\d-]*:", grammar, re.MULTILINE))
+    assert rules - {"start", "phrase", "glue"} == meaning.RULES.keys()
+    senses = {}
+    for text, sense in spellings():
+        assert senses.setdefault(spelling_of(text), sense) == sense, text
+
+
+_WORDS = [text for text, sense in spellings() if sense.kind != "FILLER"]
+_PIECES = st.sampled_from(
+    ["2", "14", "0", "5%", "0.5", "10-50", "3 days", ",", "SPX", "buy", "sell", "RSI", "<"]
+)
+
+
+@settings(max_examples=150)
+@given(st.lists(st.one_of(_PIECES, st.sampled_from(_WORDS), st.text(max_size=3)), max_size=8))
+def test_any_words_are_read_or_listed(words):
+    brief = " ".join(words)
+    try:
+        reading = read(brief, "indices").reading
+    except DataError:
+        return  # a word in capitals that is no symbol of the data
+    listed = " ".join((*reading.used, *reading.ignored))
+    assert all(number in listed for number in re.findall(r"(?<= )\d+(?= )", brief))
+
+
+def test_words_past_the_bound_are_listed_and_not_parsed():
+    reading = read("buy when RSI < 30. " + "close 5 above " * 700, "indices").reading
+    assert reading.used == ("buy when RSI < 30",)
+    assert len(reading.ignored[0].split()) == 2_100 > parser.MOST_WORDS
+    assert len(reading.warning) < 1_000
