@@ -2,12 +2,12 @@
 
 import re
 import threading
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import Any
 
 from lark import Lark, Token, Tree
@@ -17,8 +17,9 @@ from alphasieve.tools.brief.words import Word
 
 # Earley's time grows faster than a sentence does, so both are bounded. Words past a bound are left
 # over, and so are listed as ignored.
-MOST_WORDS = 400
-_LONGEST_SENTENCE = 80
+MOST_WORDS = 300
+_LONGEST_RUN = 60
+_MOST_OF_A_KIND = 16
 _BREAKS = ("UNKNOWN", "FULL_STOP")
 _PARSING = threading.Lock()
 
@@ -43,14 +44,27 @@ def parse(words: Sequence[Word]) -> list[Node]:
     """Phrases, `glue` and `leftover` words, which together hold every word once, in order."""
     nodes: list[Node] = []
     allowance = MOST_WORDS
-    for is_break, group in groupby(words, lambda word: word.kind in _BREAKS):
-        run = list(group)
-        if is_break or len(run) > min(allowance, _LONGEST_SENTENCE):
+    for run in _runs(words):
+        most_of_a_kind = Counter(word.kind for word in run).most_common(1)[0][1]
+        is_bounded = len(run) <= min(allowance, _LONGEST_RUN) and most_of_a_kind <= _MOST_OF_A_KIND
+        if run[0].kind in _BREAKS or not is_bounded:
             nodes += [Node("glue" if w.kind == "FULL_STOP" else "leftover", (w,)) for w in run]
-            continue
-        allowance -= len(run)
-        nodes += [_node(child, run) for child in _tree(run).children]
+        else:
+            allowance -= len(run)
+            nodes += [_node(child, run) for child in _tree(run).children]
     return nodes
+
+
+def _runs(words: Sequence[Word]) -> Iterator[list[Word]]:
+    """No phrase reaches over a full stop or an unknown word. A long sentence is cut at commas."""
+    for _, group in groupby(words, lambda word: word.kind in _BREAKS):
+        run: list[Word] = []
+        for word, following in pairwise([*group, None]):
+            run += [word] if word else []
+            is_pause = word and word.kind == "COMMA" and following and following.kind != "NUMBER"
+            if following is None or (is_pause and len(run) > _LONGEST_RUN / 3):
+                yield run
+                run = []
 
 
 def _tree(words: Sequence[Word]) -> Tree[Any]:

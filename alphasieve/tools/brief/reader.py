@@ -100,7 +100,7 @@ def _context(nodes: Sequence[Node], environment: Environment) -> Context:
     )
     finest = "1d" if environment.portfolios_only else environment.timeframes[0]
     context = Context(environment, Timeframe.parse(finest), is_ranked)
-    context.symbols = tuple(dict.fromkeys(word.meaning for word in words if word.kind == "SYMBOL"))
+    context.symbols = tuple(dict.fromkeys(name for word in words for name in word.symbols))
     for node in nodes:
         with suppress(UnclearError):
             if node.rule in ("tweak", "spread_level") and isinstance(

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import takewhile
 
 from alphasieve.schemas.scenario import Environment
 from alphasieve.tools.brief.symbols import SymbolFinder
@@ -23,6 +24,7 @@ _METATRADER = re.compile(r"(?<![A-Za-z0-9])(?:[MH]\d{1,2}|D1|W1)(?![A-Za-z0-9])"
 _BULLET = re.compile(r"^[ \t]*(?:[-*•]|\d{1,2}[.)、])(?=\s)", re.MULTILINE)
 _QUOTES = frozenset("\"'`“”「」『』")
 _COMPARING = ("SIGN", "OVER", "CROSS", "TOUCH", "BREAKOUT")
+_BETWEEN_SYMBOLS = ("AND", "OR", "COMMA", "SLASH", "WITH")
 _LONGEST_NUMBER = 12
 _USUAL_BARS = {
     "m": ("m", "1 2 3 5 10 15 30 60"),
@@ -60,6 +62,7 @@ class Word:
     """The word before it, if that was passed over, as an article is."""
     note: str | None = None
     text: str = ""
+    symbols: tuple[str, ...] = ()
 
 
 def words_of(text: str, environment: Environment, finder: SymbolFinder) -> list[Word]:
@@ -84,7 +87,8 @@ def words_of(text: str, environment: Environment, finder: SymbolFinder) -> list[
         else:
             words.append(replace(word, after=passed))
             passed = ""
-    return _with_codes(_in_a_pairs_trade(_with_may_apart(_with_timeframes(words))), finder)
+    words = _in_a_pairs_trade(_with_may_apart(_with_timeframes(words)))
+    return _with_lists_joined(_with_codes(words, finder))
 
 
 def _is_number(word: Word | None) -> bool:
@@ -174,6 +178,22 @@ def _with_codes(words: list[Word], finder: SymbolFinder) -> list[Word]:
         if may_be_code and (code := finder.code(word.text, word.start)):
             words[position] = replace(word, kind="SYMBOL", meaning=code)
     return words
+
+
+def _with_lists_joined(words: list[Word]) -> list[Word]:
+    """A list of symbols is one word, however long it is."""
+    joined: list[Word] = []
+    for word in words:
+        kinds = [own.kind for own in joined[-3:]]
+        gap = len(list(takewhile(_BETWEEN_SYMBOLS.__contains__, reversed(kinds))))
+        if word.kind == "SYMBOL" and kinds[: len(kinds) - gap][-1:] == ["SYMBOL"]:
+            del joined[len(joined) - gap :]
+            first = joined.pop()
+            word = replace(first, end=word.end, symbols=(*first.symbols, word.meaning))
+        elif word.kind == "SYMBOL":
+            word = replace(word, symbols=(word.meaning,))
+        joined.append(word)
+    return joined
 
 
 class _Scanner:

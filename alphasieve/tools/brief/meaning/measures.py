@@ -343,7 +343,7 @@ def multiple(parts: Parts, context: Context) -> Measure:
 
 
 def symbols(parts: Parts, context: Context) -> Symbols:
-    return Symbols(tuple(word.meaning for word in parts.words("SYMBOL")))
+    return Symbols(parts.words("SYMBOL")[0].symbols)
 
 
 def subject(parts: Parts, context: Context) -> Subject:
