@@ -24,7 +24,7 @@ _METATRADER = re.compile(r"(?<![A-Za-z0-9])(?:[MH]\d{1,2}|D1|W1)(?![A-Za-z0-9])"
 _BULLET = re.compile(r"^[ \t]*(?:[-*•]|\d{1,2}[.)、])(?=\s)", re.MULTILINE)
 _QUOTES = frozenset("\"'`“”「」『』")
 _COMPARING = ("SIGN", "OVER", "CROSS", "TOUCH", "BREAKOUT")
-_BETWEEN_SYMBOLS = ("AND", "OR", "COMMA", "SLASH", "WITH")
+_BETWEEN_SYMBOLS = ("AND", "OR", "COMMA", "SLASH")
 _LONGEST_NUMBER = 12
 _USUAL_BARS = {
     "m": ("m", "1 2 3 5 10 15 30 60"),
@@ -88,7 +88,7 @@ def words_of(text: str, environment: Environment, finder: SymbolFinder) -> list[
             words.append(replace(word, after=passed))
             passed = ""
     words = _in_a_pairs_trade(_with_may_apart(_with_timeframes(words)))
-    return _with_lists_joined(_with_codes(words, finder))
+    return _with_lists_joined(_with_codes(words, finder), environment.references)
 
 
 def _is_number(word: Word | None) -> bool:
@@ -180,13 +180,14 @@ def _with_codes(words: list[Word], finder: SymbolFinder) -> list[Word]:
     return words
 
 
-def _with_lists_joined(words: list[Word]) -> list[Word]:
-    """A list of symbols is one word, however long it is."""
+def _with_lists_joined(words: list[Word], references: Sequence[str]) -> list[Word]:
+    """A list of symbols is one word, however long it is. A reference such as VIX stands alone."""
     joined: list[Word] = []
     for word in words:
         kinds = [own.kind for own in joined[-3:]]
         gap = len(list(takewhile(_BETWEEN_SYMBOLS.__contains__, reversed(kinds))))
-        if word.kind == "SYMBOL" and kinds[: len(kinds) - gap][-1:] == ["SYMBOL"]:
+        is_listed = word.kind == "SYMBOL" and kinds[: len(kinds) - gap][-1:] == ["SYMBOL"]
+        if is_listed and {word.meaning, joined[-1 - gap].meaning}.isdisjoint(references):
             del joined[len(joined) - gap :]
             first = joined.pop()
             word = replace(first, end=word.end, symbols=(*first.symbols, word.meaning))

@@ -106,6 +106,12 @@ def test_a_wish_that_is_not_followed_is_listed(brief, ignored):
     assert (found["entry"], found["ignored"]) == ("rsi(close, 14) < 30", (ignored,))
 
 
+def test_a_reference_is_read_and_a_long_list_of_symbols_is_traded():
+    symbols = tuple(f"S{n:02}" for n in range(35))
+    found = keys(f"buy {', '.join(symbols)}, VIX above 30", data="stocks")
+    assert (found["symbols"], found["entry"]) == (symbols, 'symbol("VIX", close > 30)')
+
+
 def test_themes_find_the_fields_of_the_data():
     brief = "value, quality and revenue momentum, long only, monthly rebalance, 10% stop"
     found = keys(brief, data="stocks")
