@@ -12,7 +12,7 @@ WHERE = "(an option of `alphasieve data add`)"
 
 
 def test_a_warning_that_names_a_reading_option_leads_to_a_command_that_takes_it(cli, tmp_path):
-    data, strategy = prices(tmp_path, walk(freq="h")), saved(tmp_path, CROSSOVER)
+    data, strategy = prices(tmp_path, walk(["EURUSD"], freq="h")), saved(tmp_path, CROSSOVER)
     assert cli("backtest", strategy, "--data", data).err.count(WHERE) == 1
     assert cli("data", "add", data, "--name", "mine", "--timezone", "Europe/Athens").code == 0
     outcome = cli("backtest", strategy, "--data", "mine")
@@ -23,7 +23,7 @@ def test_a_warning_that_names_a_reading_option_leads_to_a_command_that_takes_it(
 def test_in_python_that_warning_names_the_keyword_of_load_data(cli, tmp_path):
     for name in ("a.csv", "b.csv"):
         (tmp_path / "folder").mkdir(exist_ok=True)
-        walk([name[0]], freq="h").to_csv(tmp_path / "folder" / name, index=False)
+        walk([f"{name[0]}-USD"], freq="h").to_csv(tmp_path / "folder" / name, index=False)
     [warning] = alphasieve.load_data(tmp_path / "folder").warnings
     assert "give `timezone=` (an option of `load_data`)" in warning
     assert warning.endswith("The same goes for 1 more file.")

@@ -5,7 +5,7 @@ from itertools import combinations, compress
 
 import numpy as np
 
-from alphasieve.schemas.remedies import TIMEZONE, Notice, ReadingOption
+from alphasieve.schemas.remedies import TIMEZONE, Command, Notice, ReadingOption
 from alphasieve.schemas.timeframe import DAILY, WEEKLY
 from alphasieve.schemas.venue import VENUES, WEEKDAY_MARKETS, Venue
 from alphasieve.tools.arrays import Times
@@ -29,7 +29,7 @@ _HOLIDAY = 4 * ONE_DAY
 _SAMPLED_BARS = 2_000
 _LEAST_REGULAR = 0.75  # of the bars; auctions before and after the session are the rest
 _DAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
-_EXCHANGE, _MARKET = ReadingOption("exchange"), ReadingOption("market")
+_EXCHANGE = ReadingOption("exchange")
 
 
 def clock_faults(market: Market) -> list[str]:
@@ -56,7 +56,7 @@ def _unknown_hours(bars: Bars, venue: Venue) -> Iterator[str]:
             "at midnight UTC, and longer bars are counted from then. Name the exchange with ",
             _EXCHANGE,
             ", or the market with ",
-            _MARKET,
+            Command("data add PATH --name NAME --market MARKET"),
             ".",
         )
 

@@ -53,3 +53,8 @@ def test_a_spread_keeps_its_negative_values_and_is_never_traded(beside_bars):
 def test_a_refusal_gives_the_true_reason(cli, tmp_path, text, reason):
     (tmp_path / "table.csv").write_text(text)
     assert reason in cli("data", "show", tmp_path / "table.csv").err
+
+
+def test_the_dates_of_factors_may_be_in_any_column(beside_bars):
+    _, values = beside_bars("SMB,HML,Date\n0.3,0.1,2024-02-05\n-0.2,0.4,2024-02-06\n", "SMB")
+    assert values["2024-02-06"] == 0.3

@@ -50,8 +50,10 @@ def ordinary_rows(raw: RawTable) -> Bools:
     """Mark the rows of shares, where a column tells them from bonds, odd lots and block trades."""
     keep = np.ones(len(raw.lines), np.bool_)
     for column, ordinary in _with_ordinary(raw).items():
-        keep &= raw.matching(column, ordinary.__contains__)
-        if set(raw.texts(column)[0]) - set(ordinary):
+        texts, codes = raw.texts(column)
+        is_ordinary = np.array([folded(text).upper() in ordinary for text in texts], np.bool_)
+        keep &= is_ordinary[codes]
+        if not is_ordinary.all():
             raw.warn(
                 f"rows whose {raw.label(column)} is not that of ordinary trading, such as bonds "
                 "and block trades, are left out. To use one, save its rows in a file of their own."
@@ -91,7 +93,9 @@ def told_apart(raw: RawTable, symbols: Symbols, times: Times) -> Symbols:
 
 def _with_ordinary(raw: RawTable) -> dict[int, tuple[str, ...]]:
     known = {at: _ORDINARY.get(folded(header)) for at, header in enumerate(raw.headers)}
-    return {at: own for at, own in known.items() if own and own[0] in raw.texts(at)[0]}
+    return {
+        at: own for at, own in known.items() if own and own[0] in map(str.upper, raw.texts(at)[0])
+    }
 
 
 def _repeats(codes: Ints, times: Times) -> int:

@@ -7,7 +7,7 @@ import pyarrow.compute as pc
 
 from alphasieve.schemas.remedies import SYMBOL, Remedy
 from alphasieve.tools.data.fundamentals import EVERY_SYMBOL
-from alphasieve.tools.data.reading.dated import read_dated
+from alphasieve.tools.data.reading.dated import PERIOD_ROLES, read_dated
 from alphasieve.tools.data.reading.dates import period_of
 from alphasieve.tools.data.reading.headers import FACTORS, folded
 from alphasieve.tools.data.reading.raw_table import MISSING_IN_FRENCH, RawTable
@@ -38,11 +38,10 @@ def read_factors(raw: RawTable) -> DataTable:
 
 
 def read_market_wide(raw: RawTable) -> DataTable:
-    """Read a table whose first column has the days or the periods."""
-    is_period = all(map(period_of, raw.sample(0)[:20]))
-    raw = replace(
-        raw,
-        headers=["period" if is_period else "date", *raw.headers[1:]],
-        options=replace(raw.options, symbol=EVERY_SYMBOL),
-    )
-    return read_dated(raw, [] if is_period else [0])
+    """Read a table of days or periods and figures. Where no header names them, they come first."""
+    headers = list(raw.headers)
+    if not raw.columns_of(*PERIOD_ROLES):
+        at = raw.roles.get("time", 0)
+        headers[at] = "period" if all(map(period_of, raw.sample(at)[:20])) else "date"
+    raw = replace(raw, headers=headers, options=replace(raw.options, symbol=EVERY_SYMBOL))
+    return read_dated(raw, raw.columns_of("time"))

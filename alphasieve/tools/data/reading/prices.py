@@ -34,6 +34,7 @@ from alphasieve.tools.data.reading.timestamps import (
     is_taiwanese,
     read_timestamps,
 )
+from alphasieve.tools.data.venues import spelled_venue
 
 Columns = dict[str, pa.ChunkedArray]
 _MEASURES = (*PRICES, "volume", "adj_close", "spread", "turnover", "trades", "tick_volume")
@@ -60,7 +61,8 @@ def read_bars(
     raw, stamps = raw.where(ordinary), stamps.where(ordinary)
     symbols = read_symbols(raw)
     hint = layout_venue(raw, stamps, symbols)
-    symbols = told_apart(raw, symbols, stamps.shown)
+    first, symbols = symbols.names[0], told_apart(raw, symbols, stamps.shown)
+    hint = hint or (None if first in symbols.names else spelled_venue(first))
     columns, headers = _read_numbers(raw, when, symbols)
     if raw.headerless:
         _check_order(raw, columns, stamps.shown)
