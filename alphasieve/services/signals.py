@@ -13,6 +13,7 @@ from alphasieve.schemas.strategy import StrategyConfig
 from alphasieve.services.queries import holdout_tests
 from alphasieve.tools.backtest import Backtest
 from alphasieve.tools.backtest.notes import adjustment_note, fill_notes
+from alphasieve.tools.data.forming import forming_notes
 from alphasieve.tools.data.market import Market
 from alphasieve.tools.evidence.forward import (
     days_from,
@@ -48,6 +49,7 @@ def signals_of(store: Store, experiment: Experiment, market: Market) -> SignalsR
         notes += adjustment_note(
             run.panel, "These stops, targets and entry prices", as_written=True
         )
+    notes += forming_notes(market, run.panel)
     notes += [f"Since validation began: {note}" for note in fill_notes(run.metrics)]
     strategy = compile_strategy(experiment.pinned_strategy, market)
     notes += strategy.warnings

@@ -8,6 +8,8 @@ from alphasieve.schemas.timeframe import DAILY, MONTHLY, Timeframe
 from alphasieve.schemas.venue import VENUES, Venue
 from alphasieve.tools.arrays import Times
 from alphasieve.tools.data.bars import Bars
+from alphasieve.tools.data.market import Market
+from alphasieve.tools.data.panel import Panel
 from alphasieve.tools.data.periods import latest_closing_times, latest_ends, odd_day
 from alphasieve.tools.data.resampling import period_ends
 from alphasieve.tools.data.sessions import (
@@ -20,6 +22,7 @@ from alphasieve.tools.data.sessions import (
 )
 from alphasieve.tools.text import listing
 
+_PAUSE = np.timedelta64(1, "h")  # before a day ends, as for an auction or the futures' daily break
 _ENOUGH_BARS = 4  # to show how a source dates them
 
 
@@ -59,6 +62,23 @@ def without_forming(
     return bars.where(keep), notes
 
 
+def forming_notes(market: Market, panel: Panel) -> list[str]:
+    """Say so if a panel's last bar is built from finer bars that stop before it ends."""
+    fine_enough = [bars for bars in market.stored if bars.timeframe.builds(panel.timeframe)]
+    own = [bars for bars in fine_enough if not set(bars.symbols).isdisjoint(panel.symbols)]
+    if own[-1].timeframe == panel.timeframe or panel.venue == VENUES["generic"]:
+        return []
+    bars = own[-1].of(panel.symbols)
+    known = latest_closing_times(bars.times.max(keepdims=True), bars.timeframe, panel.venue)[0]
+    may_pause = panel.timeframe >= DAILY or panel.venue.market == "futures"
+    if panel.closes_at[-1] <= known + may_pause * _PAUSE:
+        return []
+    return [
+        f"The last {panel.timeframe} bar is still forming, since the {bars.timeframe} bars stop "
+        "before it ends. What is decided on it may change by its close."
+    ]
+
+
 def _reach(timeframe: Timeframe) -> np.timedelta64:
     """How far a symbol's last bar may be behind the newest, if the symbol still trades."""
     return np.timedelta64(timeframe.seconds, "s") + ONE_DAY
@@ -71,7 +91,9 @@ def _was_open(
     if abs(moment - last[0]) > _reach(timeframe) + ONE_DAY:
         return False  # which saves building a calendar
     begun = moment if timeframe.is_intraday else np.datetime64(session_of(saved_at, venue))
-    return bool(last[0] <= begun and moment < latest_closing_times(last, timeframe, venue, day)[0])
+    # A week or a month may be dated by its last day, which had not come yet.
+    has_begun = timeframe > DAILY or last[0] <= begun
+    return bool(has_begun and moment < latest_closing_times(last, timeframe, venue, day)[0])
 
 
 def _is_live_row(times: Times, timeframe: Timeframe, venue: Venue, day: int | None) -> bool:

@@ -9,7 +9,9 @@ import pandas as pd
 import pytest
 
 import alphasieve
+from alphasieve.schemas.timeframe import WEEKLY
 from alphasieve.tools.data.exchanges import EXCHANGE_NAMES, listed_exchange
+from alphasieve.tools.data.forming import forming_notes
 from tests.markets import walk
 
 
@@ -109,6 +111,7 @@ def test_a_guessed_clock_and_an_unknown_exchange_are_said(add):
         ("EURUSD", "America/New_York", -7, ("2024-03-05", "2024-03-08")),
         ("EURUSD", "America/New_York", 17, ("2024-03-05", "2024-03-15")),
         ("GOLD_1", "America/New_York", -7, ("2024-03-05", "2024-03-15")),
+        ("TEVA.TA", "Asia/Jerusalem", 0, ("2026-02-02", "2026-02-13")),
         ("GOLD_1", "Europe/London", 0, ("2023-10-25", "2023-10-31")),
         ("GOLD_1", "Pacific/Auckland", 0, ("2024-04-01", "2024-04-12")),
     ],
@@ -162,6 +165,7 @@ def test_a_cut_leaves_out_a_week_that_has_not_ended():
         (pd.bdate_range("2024-02-05", periods=5), "2024-02-09 20:59Z", 4),
         (pd.bdate_range("2024-02-05", periods=5), "2024-02-09 21:00Z", 5),
         (pd.date_range("2024-01-08", periods=5, freq="7D"), "2024-02-07 23:00Z", 4),
+        (pd.date_range("2024-01-12", periods=5, freq="7D"), "2024-02-07 23:00Z", 4),
         (pd.date_range("2024-02-05 15:00Z", periods=5, freq="5min"), "2024-02-05 15:22Z", 4),
         ([*pd.date_range("2024-01-08", periods=5, freq="7D"), pd.Timestamp("2024-02-08")], None, 5),
     ],
@@ -169,6 +173,12 @@ def test_a_cut_leaves_out_a_week_that_has_not_ended():
 def test_a_bar_that_was_still_forming_is_left_out(add, times, saved, rows):
     summary = add(at("AAPL", times), saved=saved)
     assert (summary["rows"], said(summary, "still forming")) == (rows, rows < len(times))
+
+
+@pytest.mark.parametrize(("days", "notes"), [(8, 1), (10, 0)])
+def test_a_week_that_is_built_from_too_few_days_is_said_to_be_forming(days, notes):
+    market = alphasieve.load_data(walk(["AAPL"], days))
+    assert len(forming_notes(market, market.panel(WEEKLY, ["AAPL"]))) == notes
 
 
 def test_the_newer_format_is_used_only_where_it_is_needed(add, home):

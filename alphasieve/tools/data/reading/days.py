@@ -11,6 +11,8 @@ from alphasieve.tools.data.reading.times import is_midnight, on_clock, read_days
 from alphasieve.tools.data.reading.timestamps import Timestamps
 from alphasieve.tools.data.sessions import (
     ONE_DAY,
+    SATURDAY,
+    SUNDAY,
     first_weekday,
     last_weekday,
     sessions_of,
@@ -80,7 +82,9 @@ def _at_venue(
 
 
 def _on_weekends(days: Times, venue: Venue | None) -> int:
-    return int(((weekdays_of(days) - first_weekday(venue)) % 7 > 4).sum())
+    # Where weeks start on Sunday, Friday may be a trading day too, as it now is in Tel Aviv.
+    weekend = [SATURDAY] if first_weekday(venue) == SUNDAY else [SATURDAY, SUNDAY]
+    return int(np.isin(weekdays_of(days), weekend).sum())
 
 
 def _are_eves(
