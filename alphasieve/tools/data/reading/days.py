@@ -15,6 +15,7 @@ from alphasieve.tools.data.sessions import (
     SUNDAY,
     first_weekday,
     last_weekday,
+    local_times,
     sessions_of,
     weekdays_of,
 )
@@ -71,7 +72,7 @@ def _at_venue(
         return None
     begins_in_evening = venue.market in WEEKDAY_MARKETS
     instants = stamps.instants
-    if instants is None and begins_in_evening:
+    if instants is None and (begins_in_evening or _are_midnights(stamps.shown, venue, timeframe)):
         instants = stamps.shown
     # 23:59:59 is the end of a day in any zone, and a month's stamps may be its opens or closes.
     if instants is None or np.isnat(instants).any() or (instants.view(np.int64) % 60 == 59).all():
@@ -79,6 +80,11 @@ def _at_venue(
     if begins_in_evening and timeframe == MONTHLY:
         return None
     return sessions_of(instants - np.timedelta64(int(raw.options.stamped == "close"), "s"), venue)
+
+
+def _are_midnights(times: Times, venue: Venue, timeframe: Timeframe) -> bool:
+    """Whether daily stamps with no zone are the venue's midnights, written in UTC."""
+    return timeframe == DAILY and bool(is_midnight(local_times(times, venue)).all())
 
 
 def _on_weekends(days: Times, venue: Venue | None) -> int:
