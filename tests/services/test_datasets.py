@@ -44,8 +44,8 @@ def test_an_error_is_worded_for_each_way_in(cli, tmp_path):
 
 
 def test_load_data_names_the_options_that_it_takes(tmp_path):
-    with pytest.raises(alphasieve.UsageError, match=r"no option 'exchange'.*It takes symbol, "):
-        alphasieve.load_data(prices(tmp_path, walk()), exchange="NYSE")
+    with pytest.raises(alphasieve.UsageError, match=r"no option 'market'.*It takes symbol, "):
+        alphasieve.load_data(prices(tmp_path, walk()), market="us")
 
 
 def test_a_relative_path_is_anchored_and_a_name_is_not(cli, tmp_path, monkeypatch):
