@@ -10,29 +10,22 @@ from alphasieve.tools.arrays import Floats, Ints
 from alphasieve.tools.formulas.function import FRACTION, NOT_NEGATIVE, Fixed, Function, Series, X
 from alphasieve.tools.formulas.kernels.order import rank_rows
 from alphasieve.tools.formulas.kernels.regression import residuals
+from alphasieve.tools.formulas.kernels.rows import row_moments
 from alphasieve.tools.formulas.library.arithmetic import finite
 
 _across = partial(Function, over="symbols")
 
 
 def _mean(x: Floats) -> Floats:
-    # Measured from one of the values, so that equal values have exactly their own mean.
-    anchor = np.fmax.reduce(x, axis=1, keepdims=True)
-    return _on_every_symbol(anchor + _total(x - anchor) / _total(~np.isnan(x) * 1.0), x)
+    return _on_every_symbol(row_moments(x)[0], x)
 
 
 def _std(x: Floats) -> Floats:
-    count = _total(~np.isnan(x) * 1.0)
-    return _on_every_symbol(np.sqrt(_total((x - _mean(x)) ** 2) / np.maximum(count - 1, 0)), x)
-
-
-def _total(x: Floats) -> Floats:
-    # In order, not pairwise: a symbol that is listed later must not change the rounding now.
-    return np.nancumsum(x, axis=1)[:, -1:]
+    return _on_every_symbol(row_moments(x)[1], x)
 
 
 def _on_every_symbol(column: Floats, x: Floats) -> Floats:
-    return np.repeat(finite(column), x.shape[1], axis=1)
+    return np.repeat(finite(column)[:, None], x.shape[1], axis=1)
 
 
 def _zscore(x: Floats) -> Floats:
