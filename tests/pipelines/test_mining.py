@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 
 import numpy as np
 import pytest
+from distributed import LocalCluster
 
 import alphasieve
 from alphasieve.agents import miner
@@ -101,6 +102,18 @@ def test_threads_a_break_and_later_bars_change_nothing_that_is_mined(tmp_path, m
     later = table["time"] >= whole.scenario.split.validation_start.replace(tzinfo=None)
     table.loc[later, ["open", "high", "low", "close", "rating"]] *= 1.2
     campaign(table, cycles=1)
+    assert stored("mining")[0].pool == pool
+
+
+def test_a_cluster_mines_the_same_factors(tmp_path, monkeypatch):
+    campaign(rated(), cycles=1)
+    pool = stored("mining")[0].pool
+    monkeypatch.setenv("ALPHASIEVE_HOME", str(tmp_path / "remote"))
+    with LocalCluster(
+        n_workers=2, threads_per_worker=1, processes=False, protocol="tcp://", host="127.0.0.1",
+        dashboard_address="127.0.0.1:0", local_directory=str(tmp_path),
+    ) as workers:  # fmt: skip
+        campaign(rated(), cycles=1, scheduler=workers.scheduler_address)
     assert stored("mining")[0].pool == pool
 
 
