@@ -27,7 +27,7 @@ class Mining:
         engine = context.engine
         assert isinstance(engine, TradingEngine)  # noqa: S101
         assert engine.books is not None  # noqa: S101
-        self._context, self._scenario = context, engine.scenario
+        self._context, self.engine, self._scenario = context, engine, engine.scenario
         self.space: BookSpace = engine.books
         self.miner = Miner(self.space.vocabulary, self._score, context.request.seed)
 
@@ -128,6 +128,7 @@ class FactorMiner(Step):
             stage = mining.advanced(stage.but(has_asked=True), pool, trials, *formulas)
         while stage.pool.generation < stage.last_generation:
             stage = mining.advanced(stage, *mining.miner.next_generation(stage.pool))
+        mining.engine.release_screen()
         pool = stage.pool
         new = [factor for factor in pool.mined if not known or factor not in known.mined]
         lines = [

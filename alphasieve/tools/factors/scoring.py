@@ -67,12 +67,8 @@ def _ranks(values: Singles, keys: _Keys, mask: int, out: Singles) -> None:
             ranks[np.uint32(ordered[count] & mask)] = 0
         middle, squares = (count - 1) / 2, count * (count * count - 1.0) / 12
         scale, untied = math.sqrt(count / squares) if count > 1 else 0.0, squares
-        rank = -middle * scale
-        for key in ordered[:count]:
-            ranks[np.uint32(key & mask)] = rank
-            rank += scale
-        if count % 2:
-            ranks[ordered[count // 2] & mask] = 0  # exactly, whatever the sum's rounding
+        for at, key in enumerate(ordered[:count]):
+            ranks[np.uint32(key & mask)] = (at - middle) * scale
         end, earlier = 0, ordered[0]
         for at, key in enumerate(ordered[1:count]):
             if key ^ earlier <= mask and at >= end:

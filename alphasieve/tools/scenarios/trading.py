@@ -101,6 +101,10 @@ class TradingEngine(Engine[Scenario, Market]):
     def step_bytes(self) -> int:
         return _STEP_ARRAYS * 8 * self.research.rows
 
+    def release_screen(self) -> None:
+        """Free its memory for the fits that follow."""
+        _screen_of.cache_clear()
+
     def propose(self, trace: Trace, seed: int) -> Iterator[Proposal]:
         if self.stated:
             yield from filter(self._runs, varied_proposals(self.stated, trace, self.space))

@@ -71,15 +71,13 @@ class BookSearch:
 
     def proposals(self, arm: Arm, pool: Pool) -> Iterator[Proposal]:
         """An arm's books, the most wanted first. Each is one change to the best book so far."""
-        if not self._books:
+        parent = next(iter(self._books), None)
+        found = book_of(parent.strategy) if parent else None
+        if found is None:
+            # The first book may have been rejected, or another campaign may be running it.
+            found = self._first_book(), self.space.factors_of(pool)
             if arm == "factors":
-                book, factors = self._first_book(), self.space.factors_of(pool)
-                claim = describe_book(book, factors, self.space)
-                yield self._proposal(arm, _Change(claim, book, factors), None)
-            return
-        parent = self._books[0]
-        found = book_of(parent.strategy)
-        assert found is not None  # noqa: S101
+                yield self._proposal(arm, _Change(describe_book(*found, self.space), *found), None)
         vary = {"combination": self._combinations, "construction": self._constructions}.get(arm)
         changes = vary(*found) if vary else self._with_pool(found[0], pool)
         # A question that has been put to an earlier parent waits until the others have had a turn.
@@ -144,8 +142,8 @@ class BookSearch:
     def _proposal(self, arm: Arm, change: _Change, parent: Experiment | None) -> Proposal:
         idea = Idea(
             family=arm,
-            hypothesis=change.claim.format(parent.strategy_name if parent else ""),
-            rationale=_rationale(change) if parent else "A first book of the whole pool.",
+            hypothesis=change.claim.format(parent.strategy_name if parent else "the first book"),
+            rationale=_rationale(change) if "{}" in change.claim else "A first book of the whole pool.",
         )
         strategy = render_book(change.book, change.factors, self.space)
         return Proposal(strategy, idea, parent.id if parent else None)

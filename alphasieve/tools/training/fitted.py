@@ -25,6 +25,7 @@ from alphasieve.tools.training.fitting import Fit, fit_model, predict
 from alphasieve.tools.training.trained import TrainedModel
 
 _KEPT_FITS = 4
+_KEPT_BYTES = 256 * 2**20
 _PREDICTIONS = Memo(512 * 2**20)
 """Those of the latest models. Each step of a cycle would otherwise build the inputs again."""
 
@@ -56,9 +57,10 @@ class LatestFits:
                     strategy, market, validation_start, seed=seed, progress=progress
                 )
             self._fits.move_to_end(key)
-            if len(self._fits) > _KEPT_FITS:
+            fit = self._fits[key]
+            while len(self._fits) > max(min(_KEPT_FITS, _KEPT_BYTES // fit.predictions.nbytes), 1):
                 self._fits.popitem(last=False)
-            return self._fits[key]
+            return fit
 
 
 @dataclass(frozen=True)
