@@ -300,7 +300,7 @@ class MarketKeeper:
         if not (experiment.is_judged_on_validation and experiment.returns):
             return None
         runs = [self._returns(rival.returns) for rival in rivals if rival.returns]
-        trials = self._sealed.validation_trials()
+        trials = self._sealed.trials_from(experiment.context.split.validation_start)
         return less_likeness(trials, runs, self._returns(experiment.returns))
 
     def _returns(self, key: str) -> DailyReturns:

@@ -89,10 +89,10 @@ class MarketSeal:
     def trials(self) -> Trials:
         return self.store.trials_under(self._ledgers())
 
-    def validation_trials(self) -> Trials:
-        """Those that were scored on any bar of the validation window."""
+    def trials_from(self, start: datetime) -> Trials:
+        """Those that were scored on any bar from `start` on."""
         entries = (e for key in self._ledgers() for e in self.store.ledger.find({"seal": key}))
-        return trials_from(self.seal.split.validation_start, entries)
+        return trials_from(start, entries)
 
     def _ledgers(self) -> list[str]:
         ledgers = {key for seal in self.seals for key in (seal.id, *seal.joined)}

@@ -157,7 +157,7 @@ def campaign_summary(result: CampaignResult[Any, Any, Any, Any]) -> str:
             bullets(_description(champion) | case | _fills(champion, result.holdout)),
         ]
     if len(result.experiments) > 1 and champion:
-        parts += ["### Leaderboard", _leaders(experiments)]
+        parts += ["### Leaderboard", _leaders(experiments, champion.id)]
     more = f" See the strategy with: alphasieve experiments show {champion.id}" if champion else ""
     return paragraphs(*parts, f"Stored as campaign {result.id}.{more}")
 
@@ -305,11 +305,13 @@ def _case(evidence: Evidence) -> Facts:
     }
 
 
-def _leaders(experiments: Sequence[StoredExperiment]) -> str:
+def _leaders(experiments: Sequence[StoredExperiment], champion: str | None = None) -> str:
+    """A book may be the champion though a rule has a higher score, and it then comes first."""
+    ranked = sorted(champion_first(experiments), key=lambda e: e.id != champion)
     return "\n".join(
         f"{place}. {text(e.strategy_name)} (cycle {e.cycle}): {_standing(e)}"
         + (f" ({flaw})" if (flaw := flaw_of(e)) else "")
-        for place, e in enumerate(champion_first(experiments)[:_LEADERS], start=1)
+        for place, e in enumerate(ranked[:_LEADERS], start=1)
     )
 
 

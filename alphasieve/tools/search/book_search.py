@@ -33,6 +33,9 @@ _LEAST_PROMISE = 0.25
 _HALF_LIVES = (0, 1, 3, 6, 15)
 _MOST_TREE_VALUES = 100_000_000
 _MOST_NETWORK_BARS = 2_000_000
+_PRICES_ALONE = "{} needs only prices and volumes."
+_A_BAR_LATER = "{} does not need the latest bar."
+_CURES = (_PRICES_ALONE, _A_BAR_LATER)  # for a leaked column, and for a bouncing price
 
 
 class _Change(NamedTuple):
@@ -82,7 +85,12 @@ class BookSearch:
         changes = vary(*found) if vary else self._with_pool(found[0], pool)
         # A question that has been put to an earlier parent waits until the others have had a turn.
         asked = Counter(idea.rationale for idea in self._ideas())
-        for change in sorted(changes, key=lambda change: asked[_rationale(change)]):
+
+        def place(change: _Change) -> tuple[int, bool]:
+            is_cure = parent is not None and parent.failed_check and change.claim in _CURES
+            return asked[_rationale(change)], not is_cure
+
+        for change in sorted(changes, key=place):
             if (change.book, change.factors) != found and change.factors:
                 yield self._proposal(arm, change, parent)
 
@@ -111,7 +119,7 @@ class BookSearch:
             yield _Change("{} learns more from another label.", other, factors)
         own, read = set(space.vocabulary.own_fields), space.vocabulary.read
         plain = {name: text for name, text in factors.items() if not own & fields_in(read(text))}
-        yield _Change("{} needs only prices and volumes.", book, plain)
+        yield _Change(_PRICES_ALONE, book, plain)
         shorter = book.but(horizon=max(book.horizon // 4, 1), half_life=0)
         yield _Change("The edge of {} is over in a day or so.", shorter, factors)
         if space.bars <= _MOST_NETWORK_BARS and book.kinds == ("ridge", "trees"):
@@ -136,14 +144,16 @@ class BookSearch:
                 ),
                 ("The edge of {} lies in its best few symbols.", {"picks": True}),
             ]
-        changes += [("{} does not need the latest bar.", {"delay": 1})]
+        changes += [(_A_BAR_LATER, {"delay": 1})]
         return (_Change(claim, book.but(**choices), factors) for claim, choices in changes)
 
     def _proposal(self, arm: Arm, change: _Change, parent: Experiment | None) -> Proposal:
         idea = Idea(
             family=arm,
             hypothesis=change.claim.format(parent.strategy_name if parent else "the first book"),
-            rationale=_rationale(change) if "{}" in change.claim else "A first book of the whole pool.",
+            rationale=_rationale(change)
+            if "{}" in change.claim
+            else "A first book of the whole pool.",
         )
         strategy = render_book(change.book, change.factors, self.space)
         return Proposal(strategy, idea, parent.id if parent else None)
@@ -152,7 +162,8 @@ class BookSearch:
         wins, tries, best = Counter[str](), Counter[str](), float("-inf")
         rules = [0.0]
         for experiment in self.trace.in_this_scenario():
-            score = experiment.score if experiment.status == "completed" else None
+            is_sound = experiment.status == "completed" and not experiment.failed_check
+            score = experiment.score if is_sound else None
             arm = experiment.idea.family if _is_book(experiment.strategy) else "rules"
             tries[arm] += 1
             if score is not None and arm == "rules":
@@ -173,10 +184,11 @@ class BookSearch:
 
     @property
     def _books(self) -> list[Experiment]:
-        """Those that this brief could have led to, the best first."""
+        """Those that this brief could have led to, the best first and any mirage last."""
+        ranked = best_first(self.trace.in_this_scenario())
         return [
             experiment
-            for experiment in best_first(self.trace.in_this_scenario())
+            for experiment in sorted(ranked, key=lambda experiment: bool(experiment.failed_check))
             if (found := book_of(experiment.strategy))
             and render_book(*found, self.space) == experiment.strategy
         ]
