@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
@@ -9,7 +10,13 @@ from typing import Literal
 from alphasieve.atomic_write import write_file
 from alphasieve.firestore.store import Store
 from alphasieve.schemas.campaign import Campaign
-from alphasieve.schemas.errors import AlphasieveError, DataError, FieldValidationError, explain
+from alphasieve.schemas.errors import (
+    AlphasieveError,
+    BacktestError,
+    DataError,
+    FieldValidationError,
+    explain,
+)
 from alphasieve.schemas.experiment import Experiment, StoredExperiment
 from alphasieve.schemas.journal import Site
 from alphasieve.schemas.keys import digest, trading_scenario_key
@@ -25,21 +32,26 @@ from alphasieve.services.queries import (
     find_result,
     holdout_tests,
 )
+from alphasieve.services.signals import next_signals
+from alphasieve.tools.checks.candidate import Candidate
 from alphasieve.tools.data.market import Market
 from alphasieve.tools.evidence.returns import DailyReturns
 from alphasieve.tools.progress import Progress, unwatched
 from alphasieve.tools.reports.html.drawing import png
+from alphasieve.tools.reports.html.holdings import Holdings
 from alphasieve.tools.reports.html.pages import (
     CampaignPage,
     ExperimentPage,
     index_html,
     watchlist_html,
 )
-from alphasieve.tools.reports.html.replay import replay
+from alphasieve.tools.reports.html.replay import fitted_again, replay
 from alphasieve.tools.reports.html.track import Track
 from alphasieve.tools.reports.html.track_charts import equity_chart
+from alphasieve.tools.reports.tables import ModelFactor, model_factors
 from alphasieve.tools.reports.verdicts import own_holdout
 from alphasieve.tools.strategy import compile_strategy
+from alphasieve.tools.training.fitted import Fitted
 
 Data = str | Path | Market | None
 
@@ -61,27 +73,8 @@ def build_report(
     if isinstance(subject, DailyWatchlistDocument):
         return Report(subject.id, "watchlist", watchlist_html(subject))
     if isinstance(subject, Campaign):
-        return Report(subject.id, "campaign", _campaign_page(store, subject).html())
-    tests = holdout_tests(store, subject)
-    page = ExperimentPage(subject, tests, _track(store, subject, tests))
-    if isinstance(subject, Experiment):
-        research = _research_data(settings, subject, data)
-        if isinstance(research, Market):
-            weights = store.files.get(subject.weights) if subject.weights else None
-            again = replay(subject, research, weights, progress)
-            page = replace(page, replay=again)
-            if subject.backtest_result and subject.returns is None:  # its curve has been pruned
-                page = replace(
-                    page, track=_track(store, subject, tests, DailyReturns.of(again.backtest))
-                )
-        else:
-            left_out = Remedy(
-                "The trades, the parameter grid and the sensitivity to costs are left out: "
-                f"{research}. To include them, name the data that the experiment ran on with ",
-                Option("data"),
-                ".",
-            )
-            page = replace(page, left_out=left_out.worded(for_terminal))
+        return Report(subject.id, "campaign", _campaign_page(store, settings, subject, data).html())
+    page = _experiment_page(store, settings, subject, data, progress)
     return Report(subject.id, "experiment", page.html(), page.left_out)
 
 
@@ -123,9 +116,11 @@ def file_name(key: str) -> str:
     return f"{safe}.html" if safe == key != "index" else f"{safe}-{digest(key)[:8]}.html"
 
 
-def _campaign_page(store: Store, campaign: Campaign) -> CampaignPage:
+def _campaign_page(
+    store: Store, settings: Settings, campaign: Campaign, data: Data
+) -> CampaignPage:
     experiments, line = campaign_experiments(store, campaign), _ancestry(store, campaign)
-    return CampaignPage(
+    page = CampaignPage(
         campaign=campaign,
         experiments=experiments,
         line=line,
@@ -134,6 +129,81 @@ def _campaign_page(store: Store, campaign: Campaign) -> CampaignPage:
         hypotheses=hypotheses_by_standing(store, campaign=campaign.id),
         usage=store.usage_of({"operation_id": campaign.id}),
     )
+    shown = next(iter(line[-1:] or experiments), None)
+    if not isinstance(shown, Experiment):
+        return page
+    page = replace(page, factors=_factors(store, shown) if line else ())
+    if isinstance(market := _data_of(settings, shown, data), str):
+        return replace(page, data_warnings=[f"Its warnings and holdings are left out: {market}."])
+    if not line:
+        return replace(page, data_warnings=market.warnings)
+    fitted = _fitted(store, shown, market)
+    return replace(
+        page,
+        data_warnings=[*market.warnings, *fitted.strategy.warnings],
+        holdings=_holdings(store, shown, market, fitted, [campaign]),
+    )
+
+
+def _experiment_page(
+    store: Store, settings: Settings, experiment: StoredExperiment, data: Data, progress: Progress
+) -> ExperimentPage:
+    tests = holdout_tests(store, experiment)
+    page = ExperimentPage(experiment, tests, _track(store, experiment, tests))
+    if not isinstance(experiment, Experiment):
+        return page
+    page = replace(page, factors=_factors(store, experiment))
+    if isinstance(market := _data_of(settings, experiment, data), str):
+        left_out = Remedy(
+            "The trades, the parameter grid and the sensitivity to costs are left out: "
+            f"{market}. To include them, name the data that the experiment ran on with ",
+            Option("data"),
+            ".",
+        )
+        return replace(page, left_out=left_out.worded(for_terminal))
+    fitted = _fitted(store, experiment, market)
+    again = replay(
+        experiment, _before_seal(market, experiment), _weights(store, experiment), progress
+    )
+    if experiment.backtest_result and experiment.returns is None:  # its curve has been pruned
+        page = replace(
+            page, track=_track(store, experiment, tests, DailyReturns.of(again.backtest))
+        )
+    return replace(
+        page,
+        replay=again,
+        data_warnings=[*market.warnings, *fitted.strategy.warnings],
+        holdings=_holdings(store, experiment, market, fitted, tests),
+    )
+
+
+def _fitted(store: Store, experiment: Experiment, market: Market) -> Fitted:
+    return fitted_again(experiment, _before_seal(market, experiment), _weights(store, experiment))
+
+
+def _weights(store: Store, experiment: Experiment) -> bytes | None:
+    return store.files.get(experiment.weights) if experiment.weights else None
+
+
+def _holdings(
+    store: Store, experiment: Experiment, market: Market, fitted: Fitted, tests: Sequence[Campaign]
+) -> Holdings | None:
+    if not (experiment.strategy.logic.rebalance and experiment.backtest_result):
+        return None
+    context, today = experiment.context, None
+    if own_holdout(experiment, tests):
+        with suppress(BacktestError):  # it was ruined, so its last holdings are from before
+            today = next_signals(store, experiment, market)
+    start = fitted.out_of_sample_start(context.split)
+    return Holdings(
+        Candidate(fitted, _before_seal(market, experiment), context.costs, start), today
+    )
+
+
+def _factors(store: Store, experiment: Experiment) -> list[ModelFactor]:
+    is_mined = experiment.strategy.is_mined
+    mined = store.factors.find({"seal": experiment.context.seal}) if is_mined else []
+    return model_factors(experiment, {factor.name: factor for factor in mined})
 
 
 def _ancestry(store: Store, campaign: Campaign) -> list[StoredExperiment]:
@@ -165,8 +235,12 @@ def _track(
     return Track(research, None, split, (split.holdout_start, end))
 
 
-def _research_data(settings: Settings, experiment: Experiment, data: Data) -> Market | str:
-    """The data as the experiment saw it, or why it is no longer there."""
+def _before_seal(market: Market, experiment: Experiment) -> Market:
+    return market.until(experiment.context.split.holdout_start)
+
+
+def _data_of(settings: Settings, experiment: Experiment, data: Data) -> Market | str:
+    """The whole data if it still holds what the experiment saw, or else why not."""
     context = experiment.context
     try:
         market = open_data(data or context.dataset, settings)
@@ -175,13 +249,13 @@ def _research_data(settings: Settings, experiment: Experiment, data: Data) -> Ma
             raise
         # The error itself stays out of the report: it may quote a sealed bar, or other datasets.
         return f"{context.dataset} is gone, or can no longer be read"
-    research = market.until(context.split.holdout_start)
+    research = _before_seal(market, experiment)
     key = trading_scenario_key(context.engine, research.fingerprint, context.split, context.costs)
     if key != context.scenario:
         return f"the bars of {market.name} before the seal are not those that the experiment saw"
     if not _has_same_profiles(experiment, research):
         return f"the profiles of {market.name} are not those that the experiment read"
-    return research
+    return market
 
 
 def _has_same_profiles(experiment: Experiment, research: Market) -> bool:

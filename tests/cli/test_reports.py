@@ -1,6 +1,7 @@
 import html
 import re
 
+import numpy as np
 import pytest
 
 from alphasieve.firestore.store import open_store
@@ -192,3 +193,17 @@ def test_bad_ids_and_places_get_a_message(cli, tmp_path):
     assert "is failed, and stored no result" in cli("report", failed, "--out", out).err
     assert cli("report", "nope", "--out", tmp_path).code == 2
     assert not out.exists()
+
+
+def test_the_validation_tile_is_the_curves_own_return(cli, tmp_path, home):
+    logic = {"rank_by": "returns(close, 60)", "top": 3, "rebalance": "quarterly"}
+    options = ("--strategy", saved(tmp_path, {"name": "slow", "logic": logic}))
+    found = cli("research", *options, "--data", "simulated", "--json").json["experiment"]
+    assert not cli("report", found["id"], "--out", tmp_path / "page.html").code
+    with open_store(read_settings()) as store:
+        curve = DailyReturns.from_bytes(store.files.get(found["returns"]))
+    start = np.datetime64(found["context"]["split"]["validation_start"][:10])
+    drawn = np.prod(1 + curve.strategy[curve.sessions >= start]) - 1
+    assert abs(drawn - found["backtest_result"]["total_return"]) > 0.002
+    tile = f"<dt>Validation return</dt><dd>{drawn:.1%}</dd>".replace("-", "\N{MINUS SIGN}")
+    assert tile in (tmp_path / "page.html").read_text("utf-8")

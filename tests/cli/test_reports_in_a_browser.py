@@ -1,9 +1,11 @@
 import shutil
+from pathlib import Path
 
 import pandas as pd
 import pytest
 from playwright.sync_api import sync_playwright
 
+from alphasieve.tools.datasets.sources import open_market
 from tests.contests import houses, laid_out
 from tests.mornings import MORNING, days
 from tests.studies import prices, reverting, saved
@@ -35,6 +37,11 @@ _STATE = """() => {
     };
 }"""
 
+_LOST_ON_PAPER = """() => [...document.querySelectorAll("th, td, li, article")].filter(part =>
+    !part.checkVisibility() || part.getBoundingClientRect().right > innerWidth + 1
+    || part.scrollWidth > part.clientWidth + 1
+).map(part => part.textContent)"""
+
 
 @pytest.fixture
 def look(cli, tmp_path):
@@ -65,6 +72,10 @@ def look(cli, tmp_path):
                 assert all(size >= 8.9 for size in state["sizes"])
                 faults = ("blank", "repeated_ids", "overflow", "active")
                 assert {fault: state[fault] for fault in faults if state[fault]} == {}
+            # A4 is narrower than Letter. This is its width inside the margins.
+            page.emulate_media(media="print")
+            page.set_viewport_size({"width": 688, "height": 800})
+            assert page.evaluate(_LOST_ON_PAPER) == []
         assert (complaints, requests) == ([], [file.as_uri()])
         assert policy.startswith("default-src 'none';")
         return state["charts"], state["text"]
@@ -80,6 +91,7 @@ def test_a_campaign_and_its_champion(cli, tmp_path, look):
     assert [chart.split()[0] for chart in charts] == ["Equity", "The", "Each"]
     assert text.index(campaign["explanation"]) < text.index(brief) < text.index("Leaderboard")
     assert f"{campaign['trials']:,} trials" in text
+    assert f"alphasieve signals {campaign['champion']}" in text
     for experiment in campaign["experiments"]:
         assert experiment["idea"]["hypothesis"] in text
 
@@ -102,6 +114,19 @@ def test_a_model(cli, tmp_path, look):
     assert f"{LEARNED['name']}: " in text
     assert "The curve starts with validation" in text
     assert "differs from the stored" not in text
+
+
+def test_a_portfolio(cli, look):
+    example = Path(__file__).parents[2] / "examples/neutral_momentum.yaml"
+    options = ("--strategy", example, "--data", "simulated", "--json")
+    experiment = cli("research", *options).json["experiment"]
+    charts, text = look(experiment["id"])
+    assert {"Long and short exposure over time", "The largest holdings over time"} <= set(charts)
+    for part in ("Before the seal, on", "By sector", "Capacity", "Where the return came from"):
+        assert part in text
+    name = open_market("simulated", Path()).profiles["SIMA"].name
+    assert f"SIMA {name}" in text
+    assert "alphasieve campaign 'YOUR IDEA' --data simulated" in text
 
 
 def test_a_competition(cli, tmp_path, look):

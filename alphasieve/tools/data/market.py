@@ -250,6 +250,11 @@ class Market:
                 Remedy("Choose among those, or pass other data with ", Option("data"), "."),
             )
 
+    def labels(self) -> dict[str, str]:
+        """Each symbol, with its company's name after it where a profile gives one."""
+        names = {symbol: profile.name for symbol, profile in self.profiles.items()}
+        return {s: f"{s} {names.get(s) or ''}".strip() for s in self.all_symbols}
+
     def profile_shares(self, symbol: str) -> float | None:
         """Return the number of shares in a symbol's profile, or `None` if it has none.
 

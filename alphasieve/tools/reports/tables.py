@@ -4,12 +4,13 @@ import csv
 import io
 import re
 from collections.abc import Mapping, Sequence
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from alphasieve.schemas.checks import Attribution
-from alphasieve.schemas.experiment import StoredExperiment
-from alphasieve.schemas.factors import FactorReport
+from alphasieve.schemas.experiment import Experiment, StoredExperiment
+from alphasieve.schemas.factors import Factor, FactorReport
 from alphasieve.schemas.orders import ShareOrder
+from alphasieve.tools.formulas.library.known import KNOWN
 from alphasieve.tools.text import correlation, counted, percent, ratio, settings_text
 
 Table = tuple[list[str], list[list[str]]]
@@ -98,3 +99,29 @@ def attribution_rows(attribution: Attribution) -> list[tuple[str, str, str]]:
     loadings = {name: ratio(loading) for name, loading in attribution.loadings.items()}
     parts = attribution.parts() | {"what is left": attribution.unexplained}
     return [(name.capitalize(), percent(x), loadings.get(name, "")) for name, x in parts.items()]
+
+
+class ModelFactor(NamedTuple):
+    name: str
+    formula: str
+    reason: str | None
+    share: float
+    gain: float | None
+    held_back_gain: float | None
+
+
+def model_factors(experiment: Experiment, mined: Mapping[str, Factor]) -> list[ModelFactor]:
+    """The factors of a mined model, from the one that it leans on most."""
+    features, model = experiment.strategy.features, experiment.training_result.model
+    rows = []
+    for part in model.contributions if model and experiment.strategy.is_mined else ():
+        name = next(
+            (word for word in re.findall(r"\w+", part.input) if word in features), part.input
+        )
+        formula = features.get(name, name)
+        factor = mined.get(name, Factor(name=name, formula=formula, source="library"))
+        reason = KNOWN[name].source if name in KNOWN else factor.hypothesis
+        rows.append(
+            ModelFactor(name, formula, reason, part.share, factor.gain, factor.held_back_gain)
+        )
+    return sorted(rows, key=lambda row: -row.share)

@@ -14,6 +14,7 @@ from xml.etree import ElementTree
 
 import matplotlib.style
 from markupsafe import Markup
+from matplotlib import colors
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
@@ -42,6 +43,11 @@ PAPER, RULE, FAINT, MUTED, INK, GAIN, LOSS, SEAL = (
     for name in ("paper", "rule", "faint", "muted", "ink", "gain", "loss", "seal")
 )
 
+
+# A heat map is a picture, which no theme can recolour: these suit both, and 0 is see-through.
+HEAT = colors.LinearSegmentedColormap.from_list(
+    "heat", [(0, "#dd6b33b0"), (0.5, "#dd6b3300"), (0.5, "#3b82d900"), (1, "#3b82d9b0")]
+)
 
 WIDE, HALF, NARROW = 880, 420, 350
 """Widths in pixels: the page, one of its two columns, and a phone."""

@@ -16,7 +16,7 @@ from alphasieve.schemas.model import Curves
 from alphasieve.tools.arrays import Times
 from alphasieve.tools.backtest import Backtest
 from alphasieve.tools.data.panel import Panel
-from alphasieve.tools.reports.html.drawing import FAINT, GAIN, INK, LOSS, MUTED, PAPER, Chart
+from alphasieve.tools.reports.html.drawing import FAINT, GAIN, HEAT, INK, LOSS, MUTED, PAPER, Chart
 from alphasieve.tools.reports.html.replay import Surface
 from alphasieve.tools.reports.html.track import thinned
 from alphasieve.tools.reports.html.track_charts import percent_axis, time_axis
@@ -29,10 +29,6 @@ _TRADES = 25  # on one price chart
 _SLICES = 6
 _LONGEST_LABEL = 30
 _WRITTEN_CELLS = (9, 14)  # across and up: a larger map has a colour bar in place of figures
-# A heat map is a picture, which no theme can recolour: these suit both, and 0 is see-through.
-_HEAT = colors.LinearSegmentedColormap.from_list(
-    "heat", [(0, "#dd6b33b0"), (0.5, "#dd6b3300"), (0.5, "#3b82d900"), (1, "#3b82d9b0")]
-)
 
 
 def trade_charts(backtest: Backtest) -> list[tuple[str, int, int, Chart]]:
@@ -122,7 +118,7 @@ def _draw_heat(surface: Surface, across: str, up: str, axes: Axes) -> None:
     merit, trades = surface.merit[plane], surface.trades[plane]
     image = axes.imshow(
         merit.T,
-        cmap=_HEAT,
+        cmap=HEAT,
         norm=colors.CenteredNorm(0, reach),
         origin="lower",
         aspect="auto",

@@ -21,7 +21,7 @@ from alphasieve.schemas.usage import Usage
 from alphasieve.schemas.watchlist import DailyWatchlistDocument
 from alphasieve.tools.audit.history import History
 from alphasieve.tools.factors.analysis import Measured
-from alphasieve.tools.reports import audits, tables
+from alphasieve.tools.reports import audits, next_steps, tables
 from alphasieve.tools.reports.html import (
     audit_charts,
     campaign_charts,
@@ -31,12 +31,14 @@ from alphasieve.tools.reports.html import (
     factor_charts,
     track_charts,
 )
+from alphasieve.tools.reports.html.holdings import Holdings
 from alphasieve.tools.reports.html.replay import Replay
 from alphasieve.tools.reports.html.track import Track
 from alphasieve.tools.reports.html.typography import FILTERS
 from alphasieve.tools.reports.verdicts import latest_test_text, own_holdout
 from alphasieve.tools.strategy import dump_strategy
 from alphasieve.tools.training.parameters import MIN_TRADES
+from alphasieve.tools.watchlist.rendering import candidate_table
 
 _CHARTED_FACTORS = 8
 
@@ -61,9 +63,11 @@ _TEMPLATES.globals |= {
     "MIN_TRADES": MIN_TRADES,
     "MONTHS": calendar.month_abbr[1:],
     "candidates": candidates,
+    "candidate_table": candidate_table,
     "drawing": drawing,
     "experiment_charts": experiment_charts,
     "factor_charts": factor_charts,
+    "next_steps": next_steps,
     "tables": tables,
     "campaign_charts": campaign_charts,
     "track_charts": track_charts,
@@ -84,6 +88,9 @@ class CampaignPage:
     track: Track | None
     hypotheses: Sequence[Hypothesis]
     usage: Usage | None
+    data_warnings: Sequence[str] = ()
+    holdings: Holdings | None = None
+    factors: Sequence[tables.ModelFactor] = ()
 
     def html(self) -> str:
         folder = "trading" if isinstance(self.campaign.scenario, Scenario) else "comparison"
@@ -99,6 +106,9 @@ class ExperimentPage:
     replay: Replay | None = None
     left_out: str | None = None
     """Why there is no replay."""
+    data_warnings: Sequence[str] = ()
+    holdings: Holdings | None = None
+    factors: Sequence[tables.ModelFactor] = ()
 
     def html(self) -> str:
         folder = "trading" if isinstance(self.experiment, Experiment) else "comparison"

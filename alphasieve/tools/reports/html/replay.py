@@ -39,6 +39,14 @@ class Replay:
     surface: Surface | None
     by_costs: dict[float, Metrics]
     """By the multiple of the experiment's costs."""
+    labels: dict[str, str]
+    """Each symbol with its name."""
+
+
+def fitted_again(experiment: Experiment, research: Market, weights: bytes | None) -> Fitted:
+    strategy = compile_strategy(experiment.strategy, research)
+    model = TrainedModel.from_bytes(weights) if weights else None
+    return Fitted(strategy, experiment.training_result.parameters, model)
 
 
 def replay(
@@ -46,9 +54,7 @@ def replay(
 ) -> Replay:
     """`research` is the data as the experiment saw it, ending at its seal."""
     split, costs = experiment.context.split, experiment.context.costs
-    strategy = compile_strategy(experiment.strategy, research)
-    model = TrainedModel.from_bytes(weights) if weights else None
-    fitted = Fitted(strategy, experiment.training_result.parameters, model)
+    fitted = fitted_again(experiment, research, weights)
     training = research.until(split.validation_start)
     early = fitted.listed_in(training)
     market, start = research, fitted.out_of_sample_start(split)
@@ -68,7 +74,7 @@ def replay(
         for factor in _COST_FACTORS
     }
     by_costs = {factor: run.metrics for factor, run in runs.items()}
-    return Replay(runs[1], _surface(early, training, costs, progress), by_costs)
+    return Replay(runs[1], _surface(early, training, costs, progress), by_costs, research.labels())
 
 
 def _surface(fitted: Fitted, training: Market, costs: Costs, progress: Progress) -> Surface | None:

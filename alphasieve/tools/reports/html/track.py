@@ -28,6 +28,12 @@ class Period(NamedTuple):
     end: np.datetime64
 
 
+class Stretch(NamedTuple):
+    total_return: float
+    benchmark_return: float
+    max_drawdown: float
+
+
 @dataclass(frozen=True)
 class Track:
     research: DailyReturns
@@ -79,6 +85,17 @@ class Track:
             Period("Validation", validation, sealed),
             Period("Holdout", *map(day_of, self.sealed)),
         )
+
+    @cached_property
+    def validation(self) -> Stretch | None:
+        """The curve's own figures over that window. A run that starts flat there has others."""
+        returns = self.research
+        kept = returns.sessions >= day_of(self.split.validation_start)
+        if not kept.any():
+            return None
+        part = DailyReturns(returns.sessions[kept], returns.strategy[kept], returns.benchmark[kept])
+        deepest = -float(drawdown(growth(part.strategy)).min())
+        return Stretch(_compounded(part.strategy), _compounded(part.benchmark), deepest)
 
     def years(self) -> list[CalendarYear]:
         returns = self.returns
