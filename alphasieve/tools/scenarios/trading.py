@@ -26,8 +26,7 @@ from alphasieve.tools.checks.candidate import Candidate
 from alphasieve.tools.data.market import Market
 from alphasieve.tools.evidence.assessment import FEW_DAYS, FEW_TRADES, PROMISING_T
 from alphasieve.tools.evidence.champion import book_score, price_of_complexity
-from alphasieve.tools.evidence.days import activity, day_figures, too_little
-from alphasieve.tools.evidence.returns import DailyReturns
+from alphasieve.tools.evidence.days import activity, too_little
 from alphasieve.tools.evidence.split import moment_label
 from alphasieve.tools.evidence.trials import trials_of
 from alphasieve.tools.factors.screen import Screen
@@ -230,15 +229,13 @@ class TradingEngine(Engine[Scenario, Market]):
         """Every backtest that is judged comes through here, so that Qlib can take it over."""
         if done := self._traded.get(_backtest_key(fitted, market, costs, start, delay)):
             return done
-        run = fitted.backtest(market, costs, start, delay)
-        returns = DailyReturns.of(run)
-        return Traded(run.metrics, returns, day_figures(fitted.strategy.config, run, returns))
+        return fitted.judged(fitted.backtest(market, costs, start, delay))
 
     def _hit_rate(self, rule: Fitted) -> float | None:
         """A rule's accuracy in validation. The backtest is kept, since `validate` wants it next."""
         window = self.research, self.scenario.costs, self.scenario.split.validation_start
         run = rule.backtest(*window)
-        latest = {_backtest_key(rule, *window, 0): Traded(run.metrics, DailyReturns.of(run))}
+        latest = {_backtest_key(rule, *window, 0): rule.judged(run)}
         self._traded = _latest(self._traded) | latest
         return run.hit_rate
 

@@ -16,6 +16,7 @@ from alphasieve.tools.arrays import Floats
 from alphasieve.tools.backtest import Backtest, Sweep, run_backtest, run_sweep
 from alphasieve.tools.backtest.window import Obstacles
 from alphasieve.tools.data.market import Market
+from alphasieve.tools.evidence.days import day_figures
 from alphasieve.tools.evidence.returns import DailyReturns
 from alphasieve.tools.evidence.trials import BLOCKS
 from alphasieve.tools.formulas.evaluator import Memo
@@ -112,6 +113,10 @@ class Fitted:
         strategy = self.strategy
         listed = set(market.symbols_at(strategy.timeframe)).intersection(strategy.symbols)
         return replace(self, strategy=replace(strategy, symbols=tuple(sorted(listed))))
+
+    def judged(self, run: Backtest) -> Traded:
+        returns = DailyReturns.of(run)
+        return Traded(run.metrics, returns, day_figures(self.strategy.config, run, returns))
 
     def sweep(self, market: Market, costs: Costs, progress: Progress = unwatched) -> Sweep:
         """The grid that training chooses from."""
