@@ -157,3 +157,12 @@ def test_a_watchlist(cli, tmp_path, look):
     assert len(charts) == 3
     places = [text.index(part) for part in ("Cluster 1", headline, "TWIN", "On their own")]
     assert places == sorted(places) < [text.rindex("LONE")]
+
+
+def test_a_long_watchlist_starts_with_a_table(cli, tmp_path):
+    stocks = [days(f"S{number}", 0.05, seed=number) for number in range(8)]
+    assert cli("data", "add", prices(tmp_path, pd.concat(stocks)), "--name", "mine").code == 0
+    asked = ("--data", "mine", "--exchanges", "NASDAQ", "--as-of", MORNING, "--json")
+    assert not cli("report", cli("watchlist", *asked).json["id"], "--out", tmp_path / "w.html").code
+    shown, folded = (tmp_path / "w.html").read_text("utf-8").split("<details>")
+    assert (shown.count("<td>+5.0%</td>"), folded.count("<article>")) == (8, 8)

@@ -7,6 +7,7 @@ from matplotlib.axes import Axes
 
 from alphasieve.schemas.watchlist import DailyWatchlistDocument, StockCandidateObject
 from alphasieve.tools.reports.html.drawing import FAINT, GAIN, LOSS, Chart
+from alphasieve.tools.text import ratio
 
 
 def by_cluster(
@@ -19,6 +20,19 @@ def by_cluster(
     shared = {n: stocks for n, stocks in clusters.items() if n is not None and len(stocks) > 1}
     alone = [stock for stock in candidates if stock.correlation_cluster_id not in shared]
     return [*shared.items(), *([(None, alone)] if alone else [])]
+
+
+def summary_rows(candidates: Sequence[StockCandidateObject]) -> list[tuple[str, ...]]:
+    return [
+        (
+            stock.code,
+            stock.status.replace("_", " ").lower(),
+            f"{stock.gap:+.1%}",
+            ratio(stock.relative_volume),
+            str(stock.correlation_cluster_id or ""),
+        )
+        for stock in candidates
+    ]
 
 
 def shared_warnings(watchlist: DailyWatchlistDocument) -> list[str]:

@@ -38,7 +38,6 @@ from alphasieve.tools.reports.html.typography import FILTERS
 from alphasieve.tools.reports.verdicts import latest_test_text, own_holdout
 from alphasieve.tools.strategy import dump_strategy
 from alphasieve.tools.training.parameters import MIN_TRADES
-from alphasieve.tools.watchlist.rendering import candidate_table
 
 _CHARTED_FACTORS = 8
 
@@ -63,7 +62,6 @@ _TEMPLATES.globals |= {
     "MIN_TRADES": MIN_TRADES,
     "MONTHS": calendar.month_abbr[1:],
     "candidates": candidates,
-    "candidate_table": candidate_table,
     "drawing": drawing,
     "experiment_charts": experiment_charts,
     "factor_charts": factor_charts,
