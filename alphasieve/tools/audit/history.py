@@ -74,7 +74,8 @@ class History:
     @property
     def freedom(self) -> float:
         """Returns that follow each other tell less, so a high t statistic is less rare for them."""
-        carried = max(autocorrelation(self.fit.influence), 0)
+        # One standard error more: the best of many series is one whose estimate came out low.
+        carried = max(autocorrelation(self.fit.influence) + 1 / math.sqrt(len(self.times)), 0)
         share = (1 - carried) / (1 + carried)
         return max(share * degrees_of_freedom(len(self.times)), _LEAST_FREEDOM)
 
