@@ -21,6 +21,9 @@ _ONLY_THIS_MACHINE = [
     "--disable-background-networking",
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 ]
+# With no graphics card, drawing the page's progress bar would take most of a core.
+_NO_ANIMATION = """addEventListener("DOMContentLoaded", () => document.head.insertAdjacentHTML(
+    "beforeend", "<style>* { animation: none !important }</style>"))"""
 _WATCH_FOR_FREEZES = """() => {
     let last = performance.now();
     window.frozen = 0;
@@ -45,7 +48,8 @@ def chat_page(command, folder):
     ):
         try:
             browser = playwright.chromium.launch(executable_path=chromium, args=_ONLY_THIS_MACHINE)
-            page = browser.new_page()
+            page = browser.new_page(viewport={"width": 900, "height": 600})
+            page.add_init_script(_NO_ANIMATION)
             page.set_default_timeout(90_000)
             while server.poll() is None and not _is_listening(port):
                 time.sleep(0.1)
