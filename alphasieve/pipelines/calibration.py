@@ -18,6 +18,8 @@ from alphasieve.tools.simulation.mirages import mirage_strategy
 from alphasieve.tools.simulation.spec import MIRAGES_AT
 
 _DRIFTS = (0.07, 0.15, 0.0)  # a year: every long rule looks good in the first two
+_LASTING: tuple[EdgeKind, ...] = ("short_trend", "slow_trend", "slow_trend", "short_trend")
+"""An edge of one bar is no real one where the spread is wide or the last price is stale."""
 
 
 def market_specs(
@@ -46,9 +48,9 @@ def mirage_specs(template: MarketSpec, alone: int, beside_an_edge: int) -> list[
         specs.append(
             replace(template if kind in kinds else currencies, seed=first_seed + turn, mirage=kind)
         )
-    for turn, kind, edge in zip(
-        range(beside_an_edge), cycle(kinds), cycle(EDGE_KINDS), strict=False
-    ):
+    any_edge, lasting_edge = cycle(EDGE_KINDS), cycle(_LASTING)
+    for turn, kind in zip(range(beside_an_edge), cycle(kinds), strict=False):
+        edge = next(lasting_edge if kind in ("bounce", "stale") else any_edge)
         specs.append(replace(template, seed=first_seed + alone + turn, mirage=kind, edge=edge))
     return specs
 

@@ -110,26 +110,30 @@ def _pricing_errors(every: list[_Series], panel: Panel) -> tuple[Floats, float]:
     spread is the square root of that covariance. A stale price instead follows its own last move,
     or the market's (Lo and MacKinlay, 1990), and its error is measured in the same way.
     """
-    totals, correlations = np.zeros(len(panel.times)), np.zeros((3, len(panel.symbols)))
     deviations, errors = np.zeros((2, len(panel.symbols)))
+    totals, counts = np.zeros((2, len(panel.times)))
     scores = []
     for series in every:
         deviations[series.column] = deviation = series.moves.std()
         # One wild pair of bars must not decide it.
         scores.append(np.clip((series.moves - series.moves.mean()) / (deviation or 1), -4, 4))
         totals[series.rows] += scores[-1]
-    pooled = np.zeros((2, len(panel.times)))
+        counts[series.rows] += 1
+    if not every:
+        return errors, 0.0
+    pooled = np.zeros((3, len(panel.times)))
     for series, own in zip(every, scores, strict=True):
         others = totals[series.rows] - own
-        products = own[1:] * np.array([own, others / (others.std() + _ROUNDING)])[:, :-1]
+        # Apart from the market's move, a small bounce in many symbols shows more clearly.
+        apart = own - totals[series.rows] / counts[series.rows]
+        earlier = np.array([own, others / (others.std() + _ROUNDING), apart])[:, :-1]
+        products = np.array([own, own, apart])[:, 1:] * earlier
         pooled[:, series.rows[1:]] += products
         errors[series.column] = _beyond_noise(products).max()
-        correlations[:, series.column] = len(own), products[0].sum(), np.sum(series.moves == 0)
-    bars, following, still = correlations.sum(axis=1)
-    if not bars:
-        return errors, 0.0
-    shared = _beyond_noise(pooled).max() * len(panel.times) / bars
-    return deviations * np.sqrt(np.maximum(errors, shared)), float(max(following, still) / bars)
+    shared = _beyond_noise(pooled).max() / counts.mean()
+    still = sum(np.count_nonzero(series.moves == 0) for series in every)
+    persistence = max(pooled[0].sum(), still) / counts.sum()
+    return deviations * np.sqrt(np.maximum(errors, shared)), float(persistence)
 
 
 def _beyond_noise(samples: Floats) -> Floats:

@@ -4,12 +4,12 @@ import math
 
 import numpy as np
 
-from alphasieve.tools.arrays import Floats, Ints
+from alphasieve.tools.arrays import Bools, Floats, Ints
 from alphasieve.tools.backtest.window import Obstacles
 from alphasieve.tools.checks.candidate import NO_EDGE, Candidate, Finding
 from alphasieve.tools.checks.prints import Prints, prints_of
 from alphasieve.tools.data.panel import Panel
-from alphasieve.tools.text import counted
+from alphasieve.tools.text import counted, percent
 
 _BASIS_POINT = 1e-4
 _LONGEST_DELAY = 20
@@ -20,9 +20,10 @@ _GIVE_THE_SPREAD = "add a `spread` column with the ask less the bid"
 def check_spread(candidate: Candidate) -> Finding:
     strategy, source = candidate.traded, candidate.source
     prints = prints_of(source)
-    cells = _cells(source, candidate.market.panel(strategy.timeframe, strategy.symbols))
+    panel = candidate.market.panel(strategy.timeframe, strategy.symbols)
+    cells = _cells(source, panel)
     is_quoted = (source.field("spread")[cells] > 0) if source.has("spread") else np.False_
-    repeats = prints.repeats[cells] & ~is_quoted
+    repeats = prints.repeats[cells] & ~is_quoted & panel.present
     sag: Floats = np.zeros((1, 1))
     if prints.sag.size:
         sag = np.maximum(prints.sag[cells] - candidate.costs.rollover_bps * _BASIS_POINT, 0)
@@ -46,10 +47,7 @@ def check_spread(candidate: Candidate) -> Finding:
             "that such orders were filled, or trade symbols that are more liquid.",
         )
     if repeats.any():
-        spreads = prints.half_spread[cells[1]] * repeats
-        return _on_repeated_closes(
-            candidate, prints, obstacles, spreads, 2 * spreads[repeats].mean()
-        )
+        return _on_repeated_closes(candidate, prints, obstacles, repeats, cells[1])
     if is_quoted.any():
         return Finding("passed", "The data gives the spread, so none has to be estimated.")
     if prints.persistence > _SMOOTHED:
@@ -62,9 +60,14 @@ def check_spread(candidate: Candidate) -> Finding:
 
 
 def _on_repeated_closes(
-    candidate: Candidate, prints: Prints, obstacles: Obstacles, halves: Floats, spread: float
+    candidate: Candidate, prints: Prints, obstacles: Obstacles, repeats: Bools, columns: Ints
 ) -> Finding:
-    cause = "Opens repeat the last close, so an order fills at the print that made its signal."
+    halves = prints.half_spread[columns] * repeats
+    spread, share = 2 * halves[repeats].mean(), repeats.sum() / candidate.run.panel.present.sum()
+    cause = (
+        f"Opens repeat the last close on {percent(share)} of the bars, and there an order "
+        "fills at the print that made its signal."
+    )
     if not spread:
         return Finding("passed", f"{cause} But the prices show no bounce and no staleness.")
     paid = candidate.under(obstacles=obstacles._replace(slippage=obstacles.slippage + halves))

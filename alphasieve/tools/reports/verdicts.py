@@ -72,7 +72,7 @@ def _on_passed_over(conclusion: Conclusion, rivals: Sequence[StoredExperiment]) 
         return []
     count = counted(len(failed), "experiment")
     if any(rival.id == conclusion.champion for rival in failed):
-        return [f"In all, {count} failed a check, and none of the others stands out from luck."]
+        return [f"In all, {count} failed a check, and no other stands out from luck."]
     return [
         f"The search passed over {count} that could not have been traded. The best, "
         f"{failed[0].strategy_name}, failed the check `{check.name}`. {check.message}"

@@ -2,15 +2,21 @@
 
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from alphasieve.schemas.dataset import Profile
 from alphasieve.tools.backtest import costs_for
 from alphasieve.tools.checks import first_failure, run_checks
 from alphasieve.tools.checks.candidate import Candidate
+from alphasieve.tools.formulas import Scope, parse
+from alphasieve.tools.formulas.library.known import KNOWN
+from alphasieve.tools.formulas.library.qlib import FACTORS
+from alphasieve.tools.formulas.price_levels import level_uses
 from alphasieve.tools.simulation import MarketSpec, oracle, simulate
 from alphasieve.tools.simulation.mirages import mirage_strategy
 from alphasieve.tools.strategy import compile_strategy, load_strategy
+from alphasieve.tools.strategy.manifest import DataFieldManifest
 from alphasieve.tools.training.fitted import Fitted
 from tests.markets import market_of, walk
 from tests.studies import REVERSAL, bouncing, reverting, with_drift, with_slow_edge
@@ -56,6 +62,16 @@ def test_a_reversal_is_true_at_opens_of_their_own_or_once_the_spread_is_given():
     assert check("spread", market_of(bouncing()), REVERSAL).status == "failed"
     assert check("spread", market_of(bouncing().assign(spread=0.0)), REVERSAL).status == "failed"
     assert check("spread", market_of(bouncing().assign(spread=0.01)), REVERSAL).status == "passed"
+
+
+def test_a_small_bounce_in_many_symbols_is_not_lost_in_the_market_s_noise():
+    table = walk([f"S{number}" for number in range(40)], 800)
+    rng = np.random.default_rng(0)
+    common = np.tile(np.cumsum(rng.normal(0, 0.02, 800)), 40)
+    close = table.close * np.exp(common + 0.003 * rng.choice([-1, 1], len(table)))
+    table = table.assign(close=close, open=close.groupby(table.symbol).shift().fillna(close))
+    losers = {"rank_by": "-returns(close, 1)", "top": 8, "bottom": 8, "rebalance": "daily"}
+    assert check("spread", market_of(with_drift(table, 0 * close)), losers).status == "failed"
 
 
 def test_a_slow_edge_outlives_the_bounce_beside_it():
@@ -133,6 +149,12 @@ def test_a_price_level_is_safe_only_if_it_was_traded(stocks, logic, data, status
         table.loc[table.time < "2017", PRICES] *= 2
     market = market_of(stocks, venue="fx") if data == "currencies" else market_of(table)
     assert check("look_ahead", market, logic).status == status
+
+
+def test_no_factor_of_the_library_reads_a_price_level():
+    scope = Scope(DataFieldManifest().names() | {"vwap": "vwap", "carry": "carry"})
+    formulas = [*FACTORS.values(), *(factor.formula for factor in KNOWN.values())]
+    assert [text for text in formulas if level_uses(parse(text, scope), "model", ())] == []
 
 
 def test_survivors_are_warned_of_until_enough_symbols_end(stocks):
