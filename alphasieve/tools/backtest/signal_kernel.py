@@ -12,7 +12,7 @@ from alphasieve.tools.arrays import Floats, Ints
 from alphasieve.tools.backtest.bar_arrays import BarArrays
 from alphasieve.tools.backtest.cost_arrays import CostArrays, capacity_at
 from alphasieve.tools.backtest.fills import FillRules, is_blocked, is_halted
-from alphasieve.tools.backtest.intrinsics import kernel, step
+from alphasieve.tools.backtest.intrinsics import kernel, prefetch, step
 from alphasieve.tools.backtest.records import (
     DELISTED,
     DUST,
@@ -180,7 +180,11 @@ def _enter(
         position.side_ordered,
         not position.side,
     )
-    quote = position.entry_quote if is_new else on.bars.open[bar]
+    quote = on.bars.open[bar]
+    if is_new and kind_of(rules, side):
+        quote = position.entry_quote
+    elif is_new:
+        position.entry_quote = quote
     blocked = is_halted(on.fills, row, symbol) or (
         is_blocked(on.fills, row, symbol, side) and quote == on.bars.open[bar]
     )
@@ -215,6 +219,8 @@ def _exit(
 ) -> tuple[float, int]:
     """Fill an exit, as far as the bar allows. Return the cash, and the symbol's next event."""
     symbol, bar, side, units = position.symbol, position.exit_bar, position.side, position.units
+    if position.at_open:
+        position.exit_quote = on.bars.open[bar]
     most = capacity_at(on.costs, position.exit_row, symbol)
     if position.reason != DELISTED and units > most * (1 + DUST):
         units = most
@@ -249,6 +255,7 @@ def _next_entry(bars: BarArrays, rules: Rules, position: Any, bar: int) -> int:
     while decided < final:
         side, quote = first_entry(bars, rules, decided + 1)
         if side:
+            _fetch_open(bars, decided + 1)
             position.bar, position.side_ordered, position.entry_quote = decided + 1, side, quote
             return _event(row_of(bars, symbol, decided + 1), _ENTRY, symbol)
         decided = next_set(rules.orders[OPENS], decided + 1, final)
@@ -260,7 +267,7 @@ def _plan_exit(on: Trading, rules: Rules, position: Any) -> None:
     entry = position.bar
     position.reason, bar, quote = find_exit(on.bars, rules, position)
     position.blocked_row, position.exit_waits = -1, False
-    at_open = quote == on.bars.open[bar]
+    at_open = not math.isnan(quote) and quote == on.bars.open[bar]
     row = row_of(on.bars, position.symbol, bar)
     # The rest of a limit order lapses with its bar. The rest of any other waits for the exit.
     position.last_entry_bar = entry if kind_of(rules, position.side) == AT_LIMIT else bar - at_open
@@ -283,8 +290,8 @@ def _exit_at_open(on: Trading, position: Any, bar: int) -> None:
     while bar <= final:
         row = row_of(bars, symbol, bar)
         if not is_blocked(on.fills, row, symbol, -position.side):
-            position.exit_bar, position.exit_row = bar, row
-            position.exit_quote, position.at_open = bars.open[bar], True
+            _fetch_open(bars, bar)
+            position.exit_bar, position.exit_row, position.at_open = bar, row, True
             return
         if not position.exit_waits:
             position.blocked_row, position.exit_waits = row, True
@@ -293,6 +300,12 @@ def _exit_at_open(on: Trading, position: Any, bar: int) -> None:
     position.exit_bar, position.exit_row = final, on.fills.ends[symbol]
     position.exit_quote, position.at_open = bars.close[final], False
     position.reason = DELISTED if position.exit_row < len(bars.open_marks) - 1 else END_OF_DATA
+
+
+@step
+def _fetch_open(bars: BarArrays, bar: int) -> None:
+    """Trades lie far apart, so a price is fetched while the bars before it are marked."""
+    prefetch(bars.open[bar:].ctypes.data)
 
 
 @step

@@ -99,10 +99,12 @@ def entry_quote(bars: BarArrays, rules: Rules, side: int, bar: int) -> float:
 
 @step
 def first_entry(bars: BarArrays, rules: Rules, bar: int) -> tuple[int, float]:
-    """The side and the price of the entry that a bar fills, or a side of 0.
+    """The side of the ordered entry that a bar fills, or 0, and its quote if it has a price.
 
     Of two, one at the open comes first. Otherwise the one that does worse in the bar is taken.
     """
+    if rules.long_kind == rules.short_kind == AT_MARKET:
+        return 2 * _is_set(rules.orders[OPENS_LONG], bar - 1) - 1, math.nan
     long, short = entry_quote(bars, rules, 1, bar), entry_quote(bars, rules, -1, bar)
     if math.isnan(short):
         return (0 if math.isnan(long) else 1), long
