@@ -3,8 +3,8 @@
     python benchmarks/weights.py [--symbols N] [--days N] [--repeats N] [--seed N]
 
 Every side is given the same table of weights, trades every symbol at each open for a 10 bp fee, and
-scores the result, on one core. First the final equity is compared on a smaller market, for each
-kind of book that a peer trades by the same rules: vectorbt does not borrow.
+scores the result, on one core. Final equities must agree, also for a leveraged book, which vectorbt
+cannot trade. cvxportfolio takes minutes, so it is timed on a twentieth of the days.
 """
 
 import argparse
@@ -22,7 +22,7 @@ STRATEGY = {
     "portfolio": {"max_leverage": 3},
 }
 # The gross weight of each book, and whether it has shorts.
-BOOKS = {"long only": (0.9, False), "long and short": (0.9, True), "leveraged": (2.5, False)}
+BOOKS = {"long and short": (0.9, True), "leveraged": (2.5, False)}
 PEERS = {
     "vectorbt, numba": ("vectorbt_weights", {"engine": "numba"}),
     "vectorbt, Rust": ("vectorbt_weights", {"engine": "rust"}),
@@ -46,7 +46,9 @@ def with_column(market: alphasieve.Market, weights: np.ndarray) -> alphasieve.Ma
     return replace(market, stored=(replace(bars, columns=columns),))
 
 
-def compare(market: alphasieve.Market, book: str, repeats: int, seed: int) -> dict[str, Seconds]:
+def compare(
+    market: alphasieve.Market, book: str, peers: list[str], repeats: int, seed: int
+) -> dict[str, Seconds]:
     """Check that each peer ends with the same equity, and return everyone's time."""
     symbols = len(market.symbols)
     weights = weights_for(market.rows // symbols, symbols, *BOOKS[book], seed)
@@ -56,12 +58,10 @@ def compare(market: alphasieve.Market, book: str, repeats: int, seed: int) -> di
         return alphasieve.backtest(STRATEGY, ours, fee_bps=FEE_BPS, slippage_bps=0).metrics
 
     final, times = 1 + run().total_return, {"Alphasieve": median_seconds(run, 5 * repeats)}
-    for name, (workload, settings) in PEERS.items():
-        if BOOKS[book][0] > 1 and workload == "vectorbt_weights":
-            continue
+    for name in peers:
+        workload, settings = PEERS[name]
         given = {"weights": weights, "fee": FEE_BPS / 1e4, **settings}
-        runs = 1 if name == "cvxportfolio" else repeats  # it takes a minute or so
-        times[name], results = peer(workload, market, runs, **given)
+        times[name], results = peer(workload, market, repeats, **given)
         apart = abs((1 + results[0, 0]) / final - 1)
         print(f"{book}, {name}: final equity within {apart:.1e}")
         if not apart < TOLERANCE:
@@ -77,11 +77,12 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
     with setting(cores=1):
-        for book in ("long only", "leveraged"):
-            compare(simulate(30, 300, "1d"), book, 1, options.seed)
-        print(f"Weights on {options.symbols} symbols, {options.days:,} days, cores: 1")
-        market = simulate(options.symbols, options.days, "1d")
-        print_times(compare(market, "long and short", options.repeats, options.seed))
+        *vectorbt, cvxportfolio = PEERS
+        compare(simulate(30, 100, "1d"), "leveraged", [cvxportfolio], 1, options.seed)
+        for days, peers in ((options.days, vectorbt), (options.days // 20, [cvxportfolio])):
+            print(f"Weights on {options.symbols} symbols, {days:,} days, cores: 1")
+            market = simulate(options.symbols, days, "1d")
+            print_times(compare(market, "long and short", peers, options.repeats, options.seed))
 
 
 if __name__ == "__main__":

@@ -50,6 +50,7 @@ class CostArrays(NamedTuple):
     margin_rate: float
     years: Floats
     """The clock on which carry and interest accrue. It moves only from one session to the next."""
+    has_size: bool
 
 
 @step
@@ -63,7 +64,7 @@ def slippage_at(costs: CostArrays, row: int, symbol: int, units: float) -> float
     """A position that must be closed at once pays no more than the largest order would."""
     rows, symbols = costs.slippage.shape
     slippage = costs.slippage[min(row, rows - 1), min(symbol, symbols - 1)]
-    if len(costs.capacity):
+    if costs.has_size:
         capacity = costs.capacity[row, symbol]
         slippage += costs.impact[row, symbol] * math.sqrt(
             units / capacity if units < capacity else 1.0
@@ -73,7 +74,7 @@ def slippage_at(costs: CostArrays, row: int, symbol: int, units: float) -> float
 
 @step
 def capacity_at(costs: CostArrays, row: int, symbol: int) -> float:
-    return float(costs.capacity[row, symbol]) if len(costs.capacity) else math.inf
+    return float(costs.capacity[row, symbol]) if costs.has_size else math.inf
 
 
 def cost_arrays(costs: Costs, panel: Panel) -> CostArrays:
@@ -103,6 +104,7 @@ def cost_arrays(costs: Costs, panel: Panel) -> CostArrays:
         np.minimum(impact, _MOST_IMPACT),
         costs.interest_rate(),
         _session_years(panel),
+        bool(costs.capital),
     )
 
 

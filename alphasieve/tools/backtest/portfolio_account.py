@@ -2,15 +2,17 @@
 
 Each symbol that is held or wanted has a *slot*, and the slots in use are the first ones. So a book
 of 50 among 5,000 symbols costs what 50 do. Slots lie in blocks that keep each field together, which
-lets the compiler work on several holdings with one instruction.
+lets the compiler work on several holdings with one instruction. For a whole table of weights every
+symbol keeps the slot of its own number, so that prices too are read several at a time.
 """
 
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from alphasieve.tools.arrays import Floats, Ints
-from alphasieve.tools.backtest.intrinsics import greater, prefetch, reduction, step
+from alphasieve.tools.backtest.intrinsics import greater, lowest_bit, prefetch, reduction, step
 from alphasieve.tools.backtest.records import DUST, TRADE_FIELDS, Records
 
 LANES = 128
@@ -61,13 +63,21 @@ class Account(NamedTuple):
     """By symbol: what is written only when a trade starts or ends."""
     turning: Ints
     """Scratch, for `find_turns`."""
+    flags: NDArray[np.uint8]
+    """Likewise, with one for each lane."""
+    is_table: bool
+    """Whether every symbol keeps the slot of its own number."""
 
 
-def new_account(symbols: int) -> Account:
+def new_account(symbols: int, is_table: bool) -> Account:
     blocks = np.zeros(-(-symbols // LANES), BLOCK)
     words = blocks.view(np.int64).reshape(len(blocks), -1, _PADDED)
-    holdings = np.zeros(symbols, HOLDING)
-    return Account(blocks, words, np.full(symbols, -1), holdings, np.empty(symbols, np.int64))
+    slots, holdings = np.full(symbols, -1), np.zeros(symbols, HOLDING)
+    if is_table:
+        slots, blocks["mark"] = np.arange(symbols), 1.0
+        blocks["symbol"][slots // LANES, slots % LANES] = slots
+    scratch = np.empty(symbols, np.int64), np.zeros(LANES, np.uint8)
+    return Account(blocks, words, slots, holdings, *scratch, is_table)
 
 
 @step
@@ -117,15 +127,43 @@ def drop_idle_slots(account: Account, count: int) -> int:
 def mark(account: Account, count: int, prices: Floats, later: Floats) -> None:
     """Take the prices of the symbols that have one, and start to fetch some `later` ones."""
     for number in range(blocks_for(count)):
-        block = account.blocks[number]
+        block, found = account.blocks[number], prices[number * LANES :]
+        if not account.is_table:
+            for i in range(lanes_in(number, count)):
+                prefetch(np.int64(later.ctypes.data) + 8 * block.symbol[i])
+                block.fill[i] = prices[np.uint64(block.symbol[i])]
+            for i in range(lanes_in(number, count)):
+                _take_price(block, i, block.fill[i])
+            continue
+        for line in range(number * LANES, (number + 1) * LANES, 8):
+            prefetch(np.int64(later.ctypes.data) + 8 * line)
         for i in range(lanes_in(number, count)):
-            symbol = np.uint64(block.symbol[i])
-            prefetch(np.int64(later.ctypes.data) + 8 * block.symbol[i])
-            block.fill[i] = prices[symbol]
-        for i in range(lanes_in(number, count)):
-            price = block.fill[i]
-            block.mark[i] = price if price == price else block.mark[i]
-            block.ready[i] = 1.0 if price == price else 0.0
+            _take_price(block, i, found[i])
+
+
+@step
+def _take_price(block: Any, i: int, price: float) -> None:
+    last = block.mark[i]
+    block.mark[i], block.ready[i] = (
+        price if price == price else last,
+        1.0 if price == price else 0.0,
+    )
+
+
+@step
+def take_table(account: Account, weights: Floats, scale: float, ends: Ints, row: int) -> None:
+    """Give every symbol its weight from a row of a table."""
+    for number in range(len(account.blocks)):
+        block, own, own_ends = (
+            account.blocks[number],
+            weights[number * LANES :],
+            ends[number * LANES :],
+        )
+        for i in range(lanes_in(number, len(weights))):
+            weight = own[i] * scale
+            is_wanted = (abs(weight) > 0) & (own_ends[i] >= row)
+            block.weight[i] = weight if is_wanted else 0.0
+            block.state[i] = ORDERED if is_wanted | (block.units[i] != 0) else SETTLED
 
 
 @step
@@ -174,14 +212,19 @@ def write_orders(account: Account, count: int, equity: float, band: float, rate:
 @step
 def find_turns(account: Account, count: int) -> int:
     """List the slots whose orders start a trade, end one or do both. Return how many there are."""
-    found = np.uint64(0)
+    found, flags = 0, account.flags
     for number in range(blocks_for(count)):
         block = account.blocks[number]
+        flags[:] = 0
         for i in range(lanes_in(number, count)):
             units, order = block.units[i], block.order[i]
-            account.turning[found] = number * LANES + np.int64(i)
-            found += np.uint64((units * (units + order) <= 0) & (order != 0))
-    return int(found)
+            flags[i] = (units * (units + order) <= 0) & (order != 0)
+        # Few slots turn, so their flags are read eight at a time.
+        for word, bits in enumerate(flags.view(np.int64)):
+            while bits:
+                account.turning[found] = number * LANES + 8 * word + (lowest_bit(bits) >> 3)
+                found, bits = found + 1, bits & (bits - 1)
+    return found
 
 
 @reduction

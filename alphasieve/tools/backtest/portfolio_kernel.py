@@ -3,8 +3,6 @@
 import math
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from alphasieve.tools.arrays import Bools, Floats, Ints
 from alphasieve.tools.backtest.cost_arrays import CostArrays, capacity_at, rates_at, slippage_at
 from alphasieve.tools.backtest.fills import FillRules, is_blocked
@@ -17,15 +15,14 @@ from alphasieve.tools.backtest.portfolio_account import (
     Account,
     add_slot,
     block_of,
-    blocks_for,
     drop_idle_slots,
     fill_orders,
     find_turns,
     lane_of,
-    lanes_in,
     mark,
     shrink_purchases,
     survey,
+    take_table,
     trade_one,
     worth_of,
     write_orders,
@@ -134,7 +131,7 @@ def trade_weights(
         if panel.delistings[row]:
             cash += _close_all(panel, account, out, row, count, DELISTED)
         worth, waiting, idle = survey(account, count, years[row])
-        if idle:
+        if idle and not account.is_table:
             count = drop_idle_slots(account, count)
         out.equity[row - first_row] = cash + worth
         tally.rows += 1
@@ -156,29 +153,25 @@ def _take_targets(
     targets: Targets, rebalance: int, ends: Ints, account: Account, count: int
 ) -> int:
     """Give every slot its new weight, and every wanted symbol a slot. Return their count."""
-    weights, scale = targets.weights[rebalance], targets.scales[rebalance]
-    is_table = len(targets.symbols) == 0
-    for number in range(blocks_for(count)):
-        block = account.blocks[number]
-        for i in range(lanes_in(number, count)):
-            weight = weights[np.uint64(block.symbol[i])] * scale if is_table else 0.0
-            block.weight[i], block.state[i] = weight if abs(weight) > 0 else 0.0, ORDERED
-    if is_table and count == len(weights):
-        return count
-    for place in range(len(weights)):
-        symbol, weight = (
-            place if is_table else targets.symbols[rebalance, place],
-            weights[place] * scale,
-        )
-        if symbol < 0 or not abs(weight) > 0:
+    weights, scale, row = (
+        targets.weights[rebalance],
+        targets.scales[rebalance],
+        targets.rows[rebalance],
+    )
+    if account.is_table:
+        take_table(account, weights, scale, ends, row)
+        return len(weights)
+    for slot in range(count):
+        block, i = block_of(account, slot), lane_of(slot)
+        block.weight[i], block.state[i] = 0.0, ORDERED
+    for place, symbol in enumerate(targets.symbols[rebalance]):
+        if symbol < 0 or not abs(weights[place]) > 0 or ends[symbol] < row:
             continue
+        if account.slots[symbol] < 0:
+            add_slot(account, count, symbol)
+            count += 1
         slot = account.slots[symbol]
-        if slot < 0 and ends[symbol] >= targets.rows[rebalance]:
-            slot, count = count, count + 1
-            add_slot(account, slot, symbol)
-        elif slot < 0 or is_table:
-            continue
-        block_of(account, slot).weight[lane_of(slot)] += weight
+        block_of(account, slot).weight[lane_of(slot)] += weights[place] * scale
     return count
 
 
@@ -250,7 +243,7 @@ def _carry_over(block: Any, i: int, weight: float, filled: float, tally: Any) ->
 
 @step
 def _terms_vary(costs: CostArrays) -> bool:
-    return costs.rates.size > 1 or costs.slippage.size > 1 or len(costs.capacity) > 0
+    return costs.rates.size > 1 or costs.slippage.size > 1 or costs.has_size
 
 
 @step

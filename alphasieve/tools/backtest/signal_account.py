@@ -79,7 +79,7 @@ def add_to(
     rates, most = rates_at(costs, row, symbol), capacity_at(costs, row, symbol)
     fill = quote * (1 + side * slippage_at(costs, row, symbol, money / quote))
     fee = rates.buy_fee if side > 0 else rates.sell_fee
-    spend = min(money, most * fill * (1 + fee))
+    spend = min(money, most * fill * (1 + fee)) if costs.has_size else money
     value = spend / (1 + fee)
     units, carry = value / fill, value * (rates.long_carry if side > 0 else rates.short_carry)
     if position.units:
@@ -106,7 +106,9 @@ def take_from(
 ) -> float:
     """Close some units at the position's exit, and return the cash that this frees."""
     symbol, side, row = position.symbol, position.side, position.exit_row
-    fill, fee, share = position.exit_quote, 0.0, units / position.units
+    fill, fee, share = position.exit_quote, 0.0, 1.0
+    if costs.has_size:
+        share = units / position.units
     if position.reason != END_OF_DATA:
         rates = rates_at(costs, row, symbol)
         fill *= 1 - side * slippage_at(costs, row, symbol, units)

@@ -8,6 +8,8 @@ events in order of time, which is all that an entry's size and ruin depend on.
 import math
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from alphasieve.tools.arrays import Floats, Ints
 from alphasieve.tools.backtest.bar_arrays import BarArrays
 from alphasieve.tools.backtest.cost_arrays import CostArrays, capacity_at
@@ -35,6 +37,7 @@ from alphasieve.tools.backtest.signal_account import (
 )
 from alphasieve.tools.backtest.signal_orders import (
     AT_LIMIT,
+    AT_MARKET,
     OPENS,
     Rules,
     Signals,
@@ -51,6 +54,10 @@ from alphasieve.tools.backtest.signal_orders import (
 _EXIT_AT_OPEN, _ENTRY, _EXIT_LATER, _REVERSAL_LATER = range(4)
 _SYMBOL_BITS, _PHASE_BITS = 24, 2
 _NEVER = 2**62
+
+# As NumPy values, for which numba does not compile every step a second time.
+_AT_MARKET: Any = np.int64(AT_MARKET)
+_SMALL: Any = np.False_
 
 _NOTABLE_CUT = 0.1
 """Entries of equal size drift apart, so the last one often lacks a little cash. That is no cap."""
@@ -85,7 +92,14 @@ def trade_signals(
     for run in range(len(equity)):
         rules = Rules(account.orders, settings[first_point + run], kinds[0], kinds[1])
         read_orders(signals, first_point + run, rules)
-        _trade(on, rules, account, equity[run], tallies[run], trades)
+        if kinds[0] or kinds[1] or on.costs.has_size:
+            _trade(on, rules, account, equity[run], tallies[run], trades)
+            continue
+        # The same call with constants, so that small orders at the open get a shorter copy of it.
+        rules = Rules(rules.orders, rules.settings, _AT_MARKET, _AT_MARKET)
+        small = CostArrays(*on.costs[:-1], _SMALL)
+        plain = Trading(on.bars, small, on.fills, on.first_bars)
+        _trade(plain, rules, account, equity[run], tallies[run], trades)
 
 
 @step
@@ -207,7 +221,7 @@ def _enter(
     if is_new:
         tally.partial += position.unfilled > 0
         _plan_exit(on, rules, position)
-    if position.unfilled > 0 and bar < position.last_entry_bar:
+    if on.costs.has_size and position.unfilled > 0 and bar < position.last_entry_bar:
         position.bar = bar + 1
         return spent, _event(row_of(on.bars, symbol, bar + 1), _ENTRY, symbol)
     return spent, _exit_event(position)
@@ -222,10 +236,10 @@ def _exit(
     if position.at_open:
         position.exit_quote = on.bars.open[bar]
     most = capacity_at(on.costs, position.exit_row, symbol)
-    if position.reason != DELISTED and units > most * (1 + DUST):
+    if on.costs.has_size and position.reason != DELISTED and units > most * (1 + DUST):
         units = most
     proceeds = take_from(on.costs, account, position, units, tally)
-    if units < position.units:
+    if on.costs.has_size and units < position.units:
         position.units -= units
         tally.partial += not position.exit_waits
         position.exit_waits = True

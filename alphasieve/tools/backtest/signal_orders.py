@@ -3,7 +3,9 @@
 import math
 from typing import Any, NamedTuple
 
-from alphasieve.tools.arrays import Ints
+import numpy as np
+
+from alphasieve.tools.arrays import Floats, Ints
 from alphasieve.tools.backtest.bar_arrays import BarArrays
 from alphasieve.tools.backtest.intrinsics import floats_at, lowest_bit, step
 from alphasieve.tools.backtest.records import (
@@ -139,6 +141,8 @@ def find_exit(bars: BarArrays, rules: Rules, position: Any) -> tuple[int, int, f
 
     bar = entry
     while True:
+        if guarded and bar > entry and not reverses:
+            bar = _skip_quiet_bars(worsts, bests, closes, position, bar, last)
         if guarded:
             opening, worst, best = side * bars.open[bar], side * worsts[bar], side * bests[bar]
             if bar == entry and opening != side * position.entry_quote:
@@ -165,6 +169,24 @@ def find_exit(bars: BarArrays, rules: Rules, position: Any) -> tuple[int, int, f
         if bar == last:
             return MAX_HOLDING if bar - entry + 1 >= most_bars else END_OF_DATA, bar, math.nan
         bar += 1
+
+
+@step
+def _skip_quiet_bars(
+    worsts: Floats, bests: Floats, closes: Ints, position: Any, first: int, last: int
+) -> int:
+    """Follow the trailing stop up to the first bar that touches a level or has a signal."""
+    side, stop, trail = position.side, position.stop, position.trail
+    rounding, end = DUST * position.entry_price, next_set(closes, first, last)
+    found = end
+    for bar in range(np.uint64(first), np.uint64(end)):
+        best = side * bests[bar]
+        if side * worsts[bar] <= stop + rounding or best >= position.target - rounding:
+            found = int(np.int64(bar))
+            break
+        stop = max(stop, best * trail)
+    position.stop = stop
+    return found
 
 
 @step

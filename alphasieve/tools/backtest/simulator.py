@@ -92,7 +92,7 @@ def _run(
         np.empty(trades, HOLDING),
         np.zeros((window.rows if weights else 0, len(panel.symbols))),
     )
-    account = new_account(len(panel.symbols))
+    account = new_account(len(panel.symbols), is_table=not targets.symbols.shape[1])
     given = targets._replace(weights=read_only(targets.weights))
     return out, account, trade_weights(arrays, given, policy, account, out)
 

@@ -47,7 +47,7 @@ class Job:
 
     def __post_init__(self) -> None:
         costs = self.window.costs
-        if len(costs.capacity):
+        if costs.has_size:
             raise BacktestError(
                 "Qlib is run with small orders, so it has no impact and no limit on their size.",
                 Remedy("Leave out ", Option("capital"), " or ", Option("engine"), "."),
