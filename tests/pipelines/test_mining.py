@@ -70,7 +70,8 @@ def test_a_mined_book_is_confirmed_and_runs_anywhere(cli, tmp_path, monkeypatch)
     assert cli("report", result.id, "--out", tmp_path / "page.html").code == 0
     assert "judged on the validation window alone" in (tmp_path / "page.html").read_text()
     later = campaign(data, cycles=1, seed=1)
-    assert best["name"] in later.experiments[0].strategy.features
+    [stage] = [stage for stage in stored("mining") if stage.operation_id == later.id]
+    assert stage.pool.mined[0].name == best["name"]
     file = tmp_path / "book.yaml"
     file.write_text(cli("experiments", "export", result.id).out)
     monkeypatch.setenv("ALPHASIEVE_HOME", str(tmp_path / "elsewhere"))
