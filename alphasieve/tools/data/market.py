@@ -348,3 +348,8 @@ def _dated_alike(weeks: list[Bars]) -> list[Bars]:
         replace(bars, times=bars.times + ONE_DAY) if marks.all() else bars
         for bars, marks in zip(weeks, sundays, strict=True)
     ]
+
+
+def forget_cuts(market: Market) -> None:
+    """Free the shorter copies that `until` has kept."""
+    market._cuts.clear()

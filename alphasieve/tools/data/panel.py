@@ -15,7 +15,7 @@ from alphasieve.tools.data.fundamentals import DatedField
 from alphasieve.tools.data.resampling import closing_times, period_ends
 from alphasieve.tools.data.sessions import last_session_before, session_of, sessions_of, utc_time
 
-_FIELD_BYTES = 640 * 2**20
+_FIELD_BYTES = 400 * 2**20
 """The fields that a panel keeps laid out, besides the latest."""
 
 

@@ -42,7 +42,7 @@ from alphasieve.tools.formulas.terms import (
 from alphasieve.tools.text import closest, did_you_mean, listing
 
 _MEMO_ARRAYS = 16
-_LEAST_MEMO_BYTES, _MOST_MEMO_BYTES = 128 * 2**20, 768 * 2**20
+_LEAST_MEMO_BYTES, _MOST_MEMO_BYTES = 128 * 2**20, 640 * 2**20
 
 
 @dataclass

@@ -20,10 +20,10 @@ from alphasieve.schemas.strategy import TRAINED_SIZE, StrategyConfig
 from alphasieve.schemas.timeframe import Timeframe
 from alphasieve.tools.brief.reader import read_brief
 from alphasieve.tools.brief.writing import constrained, settle
-from alphasieve.tools.capacity import require_memory
+from alphasieve.tools.capacity import release_memory, require_memory
 from alphasieve.tools.checks import first_failure
 from alphasieve.tools.checks.candidate import Candidate
-from alphasieve.tools.data.market import Market
+from alphasieve.tools.data.market import Market, forget_cuts
 from alphasieve.tools.evidence.assessment import FEW_DAYS, FEW_TRADES, PROMISING_T
 from alphasieve.tools.evidence.champion import book_score, price_of_complexity
 from alphasieve.tools.evidence.days import activity, too_little
@@ -190,6 +190,10 @@ class TradingEngine(Engine[Scenario, Market]):
     ) -> Traded:
         """`sealed` is the whole market, and the start of its unseen bars."""
         market, start = sealed
+        # The search is over, and the whole market is the largest that is ever traded.
+        _screen_of.cache_clear()
+        forget_cuts(self.research)
+        release_memory()
         return self._trade(self._fitted(strategy, trained), market, self.scenario.costs, start)
 
     def training_metrics(self, strategy: StrategyConfig, trained: Trained) -> Metrics:

@@ -20,7 +20,7 @@ from alphasieve.tools.progress import Progress
 from alphasieve.tools.strategy import CompiledStrategy
 from alphasieve.tools.training.examples import Examples, Singles
 from alphasieve.tools.training.labels import labels_known_before, values_to_regress
-from alphasieve.tools.training.normalization import NORMALIZERS
+from alphasieve.tools.training.normalization import NORMALIZERS, row_blocks
 
 _LARGEST = 1e30  # leaves room to centre a value in single precision
 _GROUP_COLUMNS = 16  # one cache line of each row
@@ -131,27 +131,29 @@ def _compute(
     strategy: CompiledStrategy, spec: ModelSpec, market: Market, members: Bools, progress: Progress
 ) -> tuple[Singles, Ints, NDArray[np.int16]]:
     """The inputs of every member's bar, and how many have a value by time and input, and by bar."""
-    terms, bars = strategy.model_inputs, np.flatnonzero(members)
+    terms, normalize = strategy.model_inputs, NORMALIZERS.get(spec.normalize)
+    starts = np.concatenate([[0], members.sum(1).cumsum()]).tolist()
     evaluator = Evaluator(market, strategy.timeframe, strategy.symbols, unshared=needed_once(terms))
-    inputs = np.empty((len(bars), len(terms)), np.float32)
+    inputs = np.empty((starts[-1], len(terms)), np.float32)
     defined = np.empty((len(members), len(terms)), np.int64)
     found = np.zeros(members.shape, np.int16)
     # Writing one column would touch every row of the matrix, so columns are written in groups.
-    size = min(max(_GROUP_BYTES // (4 * len(bars) + 1), 1), _GROUP_COLUMNS, len(terms))
-    group = np.empty((size, len(bars)), np.float32)
+    size = min(max(_GROUP_BYTES // (4 * starts[-1] + 1), 1), _GROUP_COLUMNS, len(terms))
+    group = np.empty((size, starts[-1]), np.float32)
     for first in range(0, len(terms), size):
         columns = range(first, min(first + size, len(terms)))
         for column, out in zip(columns, group, strict=False):
             progress(column, len(terms))
             values = evaluator.values(terms[column])
-            if normalize := NORMALIZERS.get(spec.normalize):
-                values = normalize(np.where(members, values, np.nan))
-            finite = np.isfinite(values) & members
-            found += finite
-            defined[:, column] = np.count_nonzero(finite, axis=1)
-            values.take(bars).clip(-_LARGEST, _LARGEST, out=out)
-            if normalize:
-                out[np.isnan(out)] = 0
+            for rows in row_blocks(members.shape):
+                block, inside = values[rows], members[rows]
+                if normalize:
+                    block = normalize(np.where(inside, block, np.nan))
+                finite = np.isfinite(block) & inside
+                found[rows] += finite
+                defined[rows, column] = np.count_nonzero(finite, axis=1)
+                own = np.where(finite, block, 0)[inside] if normalize else block[inside]
+                own.clip(-_LARGEST, _LARGEST, out=out[starts[rows.start] : starts[rows.stop]])
         inputs[:, columns.start : columns.stop] = group[: len(columns)].T
     return inputs, defined, found
 

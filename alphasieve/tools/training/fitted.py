@@ -27,7 +27,7 @@ from alphasieve.tools.training.trained import TrainedModel
 
 _KEPT_FITS = 4
 _KEPT_BYTES = 256 * 2**20
-_PREDICTIONS = Memo(512 * 2**20)
+_PREDICTIONS = Memo(_KEPT_BYTES)
 """Those of the latest models. Each step of a cycle would otherwise build the inputs again."""
 
 

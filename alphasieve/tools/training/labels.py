@@ -15,7 +15,7 @@ from alphasieve.tools.data.bars import PRICES
 from alphasieve.tools.data.panel import Panel
 from alphasieve.tools.formulas.membership import members_of
 from alphasieve.tools.training.examples import CLIP
-from alphasieve.tools.training.normalization import NORMALIZERS, less_median
+from alphasieve.tools.training.normalization import NORMALIZERS, by_blocks, less_median
 
 CLASSES = ("down", "flat", "up")
 
@@ -51,19 +51,19 @@ def returns_known_before(stop: int, spec: LabelSpec, panel: Panel) -> Floats:
         rows = np.flatnonzero(present)
         changes = _changes(panel.field("open")[rows[1:], column], spec.horizon)
         returns[rows[: len(changes)], column] = changes
-    return less_median(returns) if spec.cross_sectional else returns
+    return by_blocks(less_median, returns) if spec.cross_sectional else returns
 
 
 def values_to_regress(spec: LabelSpec, panel: Panel) -> Floats:
     """(times, symbols) labels of a kind that has no classes. Only members have them."""
     returns = _member_returns(spec, panel)
     if spec.kind in NORMALIZERS:
-        return NORMALIZERS[spec.kind](returns)
+        return by_blocks(NORMALIZERS[spec.kind], returns)
     if spec.kind == "scaled_return":
         for column, present in enumerate(panel.present.T):
             returns[present, column] /= _widths(panel.field("close")[present, column], spec)
         returns.clip(-CLIP, CLIP, out=returns)
-    return less_median(returns) if spec.cross_sectional else returns
+    return by_blocks(less_median, returns) if spec.cross_sectional else returns
 
 
 def returns_foreseen(spec: LabelSpec, panel: Panel) -> Floats:
@@ -71,7 +71,7 @@ def returns_foreseen(spec: LabelSpec, panel: Panel) -> Floats:
     if spec.has_classes:
         return returns_known_before(len(panel.times), spec, panel)
     returns = _member_returns(spec, panel)
-    return less_median(returns) if spec.compares_symbols else returns
+    return by_blocks(less_median, returns) if spec.compares_symbols else returns
 
 
 def _member_returns(spec: LabelSpec, panel: Panel) -> Floats:

@@ -14,6 +14,7 @@ from alphasieve.tools.formulas.kernels.order import rank_rows
 
 _MOST_DEVIATIONS = 3.0
 _ROUNDS = 3
+_BLOCK_CELLS = 65_536
 
 
 def centred_ranks(values: Floats) -> Floats:
@@ -43,6 +44,19 @@ def less_median(values: Floats) -> Floats:
 
 
 NORMALIZERS: Mapping[str, Callable[[Floats], Floats]] = {"rank": centred_ranks, "zscore": z_scores}
+
+
+def row_blocks(shape: tuple[int, ...]) -> list[slice]:
+    """Runs of rows that are small enough for their working copies to stay in the cache."""
+    size = max(_BLOCK_CELLS // shape[1], 1)
+    return [slice(start, min(start + size, shape[0])) for start in range(0, shape[0], size)]
+
+
+def by_blocks(normalize: Callable[[Floats], Floats], values: Floats) -> Floats:
+    """Normalise in place."""
+    for rows in row_blocks(values.shape):
+        values[rows] = normalize(values[rows])
+    return values
 
 
 @kernel
