@@ -256,10 +256,13 @@ class TradingEngine(Engine[Scenario, Market]):
         return Fitted(self._compile(strategy), trained.result.parameters, model)
 
     def _load(self, strategy: CompiledStrategy, timeframe: Timeframe) -> str:
-        """Build the panel. The market keeps it for the steps that follow, if there is room."""
+        """Build the panels of both windows. Their markets keep them, as far as there is room."""
         panel = self.research.panel(timeframe, strategy.symbols)
         if timeframe == strategy.timeframe:
             self._require_both_windows(strategy)
+        training = self.research.until(self.scenario.split.validation_start)
+        if listed := set(training.symbols_at(timeframe)).intersection(strategy.symbols):
+            training.panel(timeframe, sorted(listed))
         bars = dict(zip(panel.symbols, panel.present.sum(axis=0).tolist(), strict=True))
         if len(bars) > _LISTED_SYMBOLS:
             bars = {f"{len(bars):,} symbols": sum(bars.values())}
