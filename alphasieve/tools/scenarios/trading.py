@@ -50,6 +50,7 @@ _BOOK_FITS = LatestFits()
 _screening = Lock()
 _STEP_ARRAYS = 20  # each with a value for every bar
 _COPIES = 2.4  # of the bars: the whole, the part before the seal, and the training window
+_LARGE_STEP_BYTES = 2 * 2**30
 _KEPT = 32
 
 _Kept = TypeVar("_Kept")
@@ -137,12 +138,14 @@ class TradingEngine(Engine[Scenario, Market]):
     def train(self, strategy: StrategyConfig, seed: int, progress: Progress) -> Trained:
         compiled = self._compile(strategy)
         boundary, costs = self.scenario.split.validation_start, self.scenario.costs
-        training = self.research.until(boundary)
+        if strategy.model:
+            self._make_room()
         fit, fitted = None, Fitted(compiled, compiled.defaults, None)
         if strategy.model:
             fit_once = _BOOK_FITS.fit if strategy.is_mined else fit_model
             fit = fit_once(compiled, self.research, boundary, seed=seed, progress=progress)
-            fitted = Fitted.of(compiled, fit, self.research, training)
+            fitted = Fitted.of(compiled, fit, self.research, self.research.until(boundary))
+        training = self.research.until(boundary)
         sweep = fitted.listed_in(training).sweep(training, costs, progress)
         shape = [len(values) for values in compiled.axes.values()]
         point = choose_point(sweep.metrics["alpha_sharpe"], activity(strategy, sweep), shape)
@@ -190,10 +193,7 @@ class TradingEngine(Engine[Scenario, Market]):
     ) -> Traded:
         """`sealed` is the whole market, and the start of its unseen bars."""
         market, start = sealed
-        # The search is over, and the whole market is the largest that is ever traded.
-        _screen_of.cache_clear()
-        forget_cuts(self.research)
-        release_memory()
+        self._make_room()
         return self._trade(self._fitted(strategy, trained), market, self.scenario.costs, start)
 
     def training_metrics(self, strategy: StrategyConfig, trained: Trained) -> Metrics:
@@ -217,6 +217,13 @@ class TradingEngine(Engine[Scenario, Market]):
     def _candidate(self, fitted: Fitted) -> Candidate:
         start = fitted.out_of_sample_start(self.scenario.split)
         return Candidate(fitted, self.research, self.scenario.costs, start)
+
+    def _make_room(self) -> None:
+        """On large data, free what is quick to build again before the steps that need the most."""
+        if self.step_bytes > _LARGE_STEP_BYTES:
+            _screen_of.cache_clear()
+            forget_cuts(self.research)
+            release_memory()
 
     def _environment(self) -> Environment:
         return environment_of(self.research, self.scenario.split)
