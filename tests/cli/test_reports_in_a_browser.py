@@ -160,7 +160,7 @@ def test_a_watchlist(cli, tmp_path, look):
 
 
 def test_a_long_watchlist_starts_with_a_table(cli, tmp_path):
-    stocks = [days(f"S{number}", 0.05, seed=number) for number in range(8)]
+    stocks = [days(letter * 3, 0.05) for letter in "ABCDEFGH"]
     assert cli("data", "add", prices(tmp_path, pd.concat(stocks)), "--name", "mine").code == 0
     asked = ("--data", "mine", "--exchanges", "NASDAQ", "--as-of", MORNING, "--json")
     assert not cli("report", cli("watchlist", *asked).json["id"], "--out", tmp_path / "w.html").code
