@@ -7,34 +7,35 @@ from alphasieve.tools.evidence.assessment import backtest_fault, training_fault
 from alphasieve.tools.evidence.champion import shortfalls
 
 
-def model(test_loss=0.69, final_loss=0.68):
-    return Result(test_loss=test_loss, initial_loss=0.7, final_loss=final_loss)
+def trained(accuracy, loss=None, decrease=None):
+    return Result(test_accuracy=accuracy, test_loss=loss, loss_decrease=decrease)
 
 
 @pytest.mark.parametrize(
-    ("accuracy", "report", "reason"),
+    ("result", "reason"),
     [
-        (0.10, None, None),
-        (0.08, None, "accuracy_too_low (8.0% < 10.0%)"),
-        (0.5, model(), None),
-        (0.5, model(test_loss=0.9), "loss_too_high (0.900 > 0.800)"),
-        (0.5, model(final_loss=1.4), "loss_not_decreasing (-100.0% < -50.0%)"),
+        (trained(0.10), None),
+        (trained(0.08), "accuracy_too_low (8.0% < 10.0%)"),
+        (trained(0.5, 0.69, 0.03), None),
+        (trained(0.5, 0.9, 0.03), "loss_too_high (0.900 > 0.800)"),
+        (trained(0.5, 0.69, -1), "loss_not_decreasing (-100.0% < -50.0%)"),
     ],
 )
-def test_the_training_gate(accuracy, report, reason):
-    assert training_fault(Result(test_accuracy=accuracy, model=report), GateConfig()) == reason
+def test_the_training_gate(result, reason):
+    assert training_fault(result, GateConfig()) == reason
 
 
 def test_no_accuracy_at_all_fails_any_threshold():
-    assert "always" in training_fault(
-        Result(test_accuracy=0, model=None), GateConfig(min_accuracy=0)
-    )
+    assert "always" in training_fault(trained(0), GateConfig(min_accuracy=0))
 
 
 def test_the_backtest_gate():
-    assert backtest_fault(Result(win_rate=0.1), GateConfig()) is None
-    assert backtest_fault(Result(win_rate=0.05), GateConfig()) == "win_rate_too_low (5.0% < 10.0%)"
-    assert backtest_fault(Result(win_rate=None), GateConfig()).startswith("no_trades")
+    def fault(win_rate):
+        return backtest_fault(Result(metrics=Result(win_rate=win_rate), figures={}), GateConfig())
+
+    assert fault(0.1) is None
+    assert fault(0.05) == "win_rate_too_low (5.0% < 10.0%)"
+    assert fault(None).startswith("no_trades")
 
 
 @pytest.mark.parametrize(
