@@ -3,7 +3,7 @@ name: trend_carry
 type: trend
 description: Follow each market's trend and its carry, with equal risk, at 12% volatility.
 required_fields:
-  - {field: derived_carry, alias: carry, usage: "the slope of the curve, positive in backwardation"}
+  - {field: carry, usage: "the slope of the curve, positive in backwardation"}
 parameters:
   window: {default: 250, range: [130, 250], step: 60}
 features:

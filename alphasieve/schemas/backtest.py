@@ -149,7 +149,8 @@ class Metrics(Record):
     Example:
         >>> import alphasieve
         >>> metrics = alphasieve.backtest("examples/sma_crossover.yaml", "sample").metrics
-        >>> print(f"Sharpe {metrics.sharpe:.2f}, worst fall {metrics.max_drawdown:.0%}")
+        >>> 0 < metrics.max_drawdown < 1
+        True
     """
 
     total_return: float
@@ -185,7 +186,8 @@ class LivePeriod(Record):
     Example:
         >>> import alphasieve
         >>> live = alphasieve.backtest("examples/sma_crossover.yaml", "sample").live
-        >>> print(live.start, live.metrics.sharpe)
+        >>> live.start[:4]
+        '1999'
     """
 
     start: str

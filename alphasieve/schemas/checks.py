@@ -51,7 +51,7 @@ class Attribution(Record):
 
     Example:
         >>> campaign = asyncio.run(alphasieve.run_campaign("trend", cycles=2))
-        >>> print(f"{campaign.attribution.market:.1%} of {campaign.attribution.total:.1%}")
+        >>> from_the_market = campaign.attribution.market / campaign.attribution.total
     """
 
     total: float

@@ -19,8 +19,10 @@ US = ("AAA", "BBB", "BRK-B", "DDD")
 
 
 def recent(symbols, days_ago=0):
-    """Bars that end today, or some weekdays earlier, at prices that are on any market's ticks."""
-    last = pd.offsets.BDay().rollback(pd.Timestamp.now("Asia/Taipei").normalize().tz_localize(None))
+    """Bars that have closed on every market by now, at prices that are on any market's ticks."""
+    last = pd.offsets.BDay().rollback(
+        pd.Timestamp(pd.Timestamp.now("UTC").date()) - pd.Timedelta(days=1)
+    )
     table = walk(symbols, 400, start=last - pd.offsets.BDay(399 + days_ago))
     return table.assign(
         **{name: (2 * table[name]).round() / 2 for name in ("open", "high", "low", "close")}

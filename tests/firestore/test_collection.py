@@ -164,7 +164,7 @@ def test_a_foreign_or_newer_file_is_refused_and_left_alone(home, cli):
         other.execute("PRAGMA user_version = 2")
     assert "newer Alphasieve (layout 2)" in cli("operations", "list").err
     (home / "store.sqlite").write_text("my notes " * 100)
-    assert "cannot be used" in cli("operations", "list").err
+    assert "is damaged" in cli("operations", "list").err
     assert (home / "store.sqlite").read_text() == "my notes " * 100
 
 

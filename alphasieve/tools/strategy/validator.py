@@ -61,6 +61,7 @@ class FieldValidator:
         """The manifest, with the dates and the coverage of each field in the data.
 
         Example:
+            >>> from alphasieve import load_data
             >>> close = FieldValidator(load_data("sample")).fields().get_field("close")
             >>> str(close.first_date), close.coverage
             ('1999-01-04', 1.0)

@@ -78,7 +78,7 @@ def test_several_indicators_are_all_used():
 
 def test_a_request_that_the_data_cannot_meet_is_refused():
     with pytest.raises(DesignError, match="volume ideas need volume"):
-        initial_designs(space_of(INTRADAY, themes=("volume",), words=("volume",)))
+        initial_designs(space_of(INTRADAY, themes=("volume",)))
 
 
 async def test_effort_goes_to_the_family_that_works():

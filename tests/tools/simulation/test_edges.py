@@ -68,5 +68,5 @@ def test_the_seed_chooses_the_rule(kind):
 
 
 def test_a_market_without_an_edge_has_no_oracle():
-    with pytest.raises(UsageError, match="no edge, so no oracle"):
+    with pytest.raises(UsageError, match="no edge of one rule, so no oracle"):
         oracle(MarketSpec())

@@ -228,17 +228,19 @@ def test_the_seed_decides_the_trees_whatever_the_threads_and_torch_stays_away():
 
 def test_a_combined_model_is_confirmed_reported_exported_and_signalled(cli, tmp_path):
     prices, file, page = tmp_path / "prices.csv", tmp_path / "s.yaml", tmp_path / "page.html"
-    planted(lambda clue: clue, SYMBOLS, bars=1_000).to_csv(prices, index=False)
+    # An effect that is strong and soon gone would be refused as a look at the future.
+    lasting = planted(lambda clue: clue.rolling(30).mean(), SYMBOLS, bars=1_500)
+    lasting.to_csv(prices, index=False)
     model = {"kind": "ensemble", "inputs": ["hint", "returns(close, 1)"], "refit_every": 100}
     strategy = {
         "name": "combined",
-        "features": {"hint": "-clue"},
+        "features": {"hint": "-sma(clue, 30)"},
         "model": model | RANKS | {"trees": {"rounds": 10}},
         "logic": {"rank_by": "prediction", "top": 3, "rebalance": "daily"},
     }
     file.write_text(yaml.safe_dump(strategy))
     result = cli("confirm", file, "--data", prices, "--json").json
-    assert result["verdict"] == "confirmed"
+    assert result["verdict"] == "confirmed", result["explanation"]
     (experiment,) = result["experiments"]
     first = experiment["training_result"]["model"]["contributions"][0]
     assert first["input"] == "hint"

@@ -187,7 +187,10 @@ def index():
     ],
 )
 def test_a_symbol_is_held_only_while_it_is_a_member(index, strategy):
-    trades = alphasieve.backtest({"name": "x"} | strategy, index, 0, 0).trades
+    # Small positions leave cash for a symbol that joins later.
+    constraints = {"max_position_size": 0.05} | strategy.get("constraints", {})
+    config = {"name": "x", "logic": strategy["logic"], "constraints": constraints}
+    trades = alphasieve.backtest(config, index, 0, 0).trades
     held = [(trade.entry_time, trade.exit_time) for trade in trades if trade.symbol == "STAR"]
     # Each is decided at a close and filled at the next open; its windows are full on joining.
     assert held == [("2015-05-04", "2016-03-03")]
