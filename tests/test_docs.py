@@ -31,7 +31,9 @@ def blocks(page, language):
 def commands(page):
     for block in blocks(page, "(?:sh|bash|shell)"):
         for line in block.replace("\\\n", " ").splitlines():
-            if found := re.match(r"(?:\w+=\S+ )*(?:\.venv/bin/)?alphasieve ([^>|]*)", line):
+            if found := re.match(
+                r"(?:\w+=\S+ )*(?:\.venv/bin/)?alphasieve ((?:\"[^\"]*\"|[^>|])*)", line
+            ):
                 yield shlex.split(found[1], comments=True)
 
 

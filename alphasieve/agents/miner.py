@@ -38,8 +38,8 @@ class Mining:
     def pool_before(self, cycle: int) -> Pool | None:
         """As the campaign's earlier cycles left it."""
         own = {"operation_id": self._context.operation_id}
-        stages = self._context.store.mining.find(own, order_by="cycle")
-        return next((stage.pool for stage in reversed(stages) if stage.cycle < cycle), None)
+        earlier = [stage for stage in self._context.store.mining.find(own) if stage.cycle < cycle]
+        return max(earlier, key=lambda stage: stage.cycle).pool if earlier else None
 
     def stage(self) -> MiningStage:
         """This cycle's, as far as it has come."""

@@ -30,7 +30,7 @@ INDEXES = (
     Index("hypotheses", ("seal",), "updated", "descending"),
     Index("factors", ("seal",)),
     Index("factors", ("name",)),
-    Index("mining", ("operation_id",), "cycle"),
+    Index("mining", ("operation_id",)),
     Index("ledger", ("seal",)),
     Index("operations", by="started", use="descending"),
     Index("watchlists", by="analysis_timestamp_utc", use="descending"),

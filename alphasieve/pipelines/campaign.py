@@ -105,7 +105,7 @@ class _Search:
         research, campaign = self.research, self.campaign
         trials = sum((e.training_result.trials for e in self.own), campaign.trials_before)
         if research.steps.mines:
-            stages = research.run.store.mining.find({"operation_id": campaign.id}, order_by="cycle")
+            stages = research.run.store.mining.find({"operation_id": campaign.id})
             trials = sum((s.trials for s in stages if s.cycle <= campaign.cycles_done), trials)
         history = [*self.recalled, *self.own]
         trace = trace_of(research.run.store, research.keeper.scenario, trials, history)

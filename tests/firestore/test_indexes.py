@@ -117,7 +117,7 @@ def test_the_embedded_store_neither_scans_nor_sorts(index):
 def test_reads_do_not_grow_with_the_store(cli, wire, home, monkeypatch):
     for name, limit in {"_LATEST": 4, "_BEST": 2, "_HYPOTHESES": 1}.items():
         monkeypatch.setattr(f"alphasieve.services.memory.{name}", limit)
-    monkeypatch.setattr("alphasieve.cli.records.PAGE", 3)
+    monkeypatch.setattr("alphasieve.services.queries._PAGE", 3)
     run(cli, "campaign", "--cycles", 1)
     (_, reads), counts = wire, []
     with open_store(read_settings()) as store:

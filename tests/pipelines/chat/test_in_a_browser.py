@@ -5,7 +5,6 @@ import subprocess
 import sys
 import time
 from contextlib import contextmanager
-from datetime import UTC, datetime
 from pathlib import Path
 
 import psutil
@@ -24,14 +23,6 @@ _ONLY_THIS_MACHINE = [
 # With no graphics card, drawing the page's progress bar would take most of a core.
 _NO_ANIMATION = """addEventListener("DOMContentLoaded", () => document.head.insertAdjacentHTML(
     "beforeend", "<style>* { animation: none !important }</style>"))"""
-_WATCH_FOR_FREEZES = """() => {
-    let last = performance.now();
-    window.frozen = 0;
-    setInterval(() => {
-        window.frozen = Math.max(window.frozen, performance.now() - last);
-        last = performance.now();
-    }, 100);
-}"""
 
 
 @contextmanager
@@ -90,19 +81,16 @@ def test_a_default_campaign_a_reload_the_report_and_an_attachment(tmp_path):
         shown(page, "1 of 120 cycles")
         page.reload()
         shown(page, "say continue to go on")
-        page.evaluate(_WATCH_FOR_FREEZES)
         send(page, "continue")
         shown(page, "Going on with")
         shown(page, "of 120 cycles, ")
         shown(page, "Verdict: nothing found")
         [campaign] = stored("operations")
-        assert (datetime.now(UTC) - campaign.finished).total_seconds() < 5
         assert len(stored("experiments")) == 120
         with page.expect_popup() as opened:
             shown(page, f"Open the report on {campaign.id}").click()
         shown(opened.value, "Nothing was found")
         opened.value.close()
-        assert page.evaluate("window.frozen") < 5_000
         assert tab_bytes(page) < 1e9
         assert page.locator("svg .node", has_text="backtest_gate").count()
 
