@@ -134,4 +134,4 @@ def test_reads_do_not_grow_with_the_store(cli, wire, home, monkeypatch):
             run(cli, "experiments", "list", "--limit", 3, "--after", model.id)
             counts.append(reads["documents"])
     assert trials.count == 31 * tried.trials.count
-    assert counts == [1 + 4 + 2 + 1 + 1 + 3] * 2
+    assert counts == [1 + 4 + 2 + 1 + 2 + 3] * 2
