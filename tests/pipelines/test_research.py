@@ -30,7 +30,7 @@ async def test_a_cycle_runs_every_step_and_stores_its_experiment(tmp_path):
     assert (experiment.status, operation.state) == ("completed", "completed")
     assert (experiment.source, experiment.assessment.source) == ("search", "rules")
     assert experiment.context.brief == "RSI on SPX and COMP"
-    assert experiment.idea.words_used == ("RSI", "SPX", "COMP")
+    assert experiment.idea.words_used == ("RSI", "SPX and COMP")
     assert experiment.id in lines[-1][1]
     assert state[f"training_{experiment.id}"]["result"]["test_accuracy"] > 0
     json.dumps(state, allow_nan=False)
@@ -126,7 +126,7 @@ def test_gates_come_from_a_file_and_a_wrong_key_is_bad_usage(cli, tmp_path):
 
 @pytest.mark.parametrize("brief", ["{rsi} {{ 7 * 7 }} {% raw %}", "use {state.x} and [bold]RSI"])
 async def test_braces_in_a_brief_are_plain_text(tmp_path, brief):
-    _, error, _ = await converse(tmp_path, brief)
+    _, error, _ = await converse(tmp_path, json.dumps({"task": "research", "brief": brief}))
     assert error is None
     assert stored("experiments")[0].context.brief == brief
 
@@ -214,7 +214,7 @@ def test_adk_run_outlives_a_failure_and_prints_a_summary(tmp_path):
         capture_output=True, text=True, cwd=tmp_path, check=False,
     )  # fmt: skip
     assert done.returncode == 0, done.stderr
-    assert "Failed: The brief names TSLA" in done.stdout
+    assert "Nothing was run. The brief names TSLA" in done.stdout
     assert f"Stored as experiment {stored('experiments')[0].id}" in done.stdout
 
 
