@@ -138,10 +138,9 @@ class TradingEngine(Engine[Scenario, Market]):
     def train(self, strategy: StrategyConfig, seed: int, progress: Progress) -> Trained:
         compiled = self._compile(strategy)
         boundary, costs = self.scenario.split.validation_start, self.scenario.costs
-        if strategy.model:
-            self._make_room()
         fit, fitted = None, Fitted(compiled, compiled.defaults, None)
         if strategy.model:
+            self._make_room()
             fit_once = _BOOK_FITS.fit if strategy.is_mined else fit_model
             fit = fit_once(compiled, self.research, boundary, seed=seed, progress=progress)
             fitted = Fitted.of(compiled, fit, self.research, self.research.until(boundary))

@@ -26,7 +26,7 @@ from alphasieve.tools.training.fitting import Fit, fit_model, predict
 from alphasieve.tools.training.trained import TrainedModel
 
 _KEPT_FITS = 4
-_KEPT_BYTES = 256 * 2**20
+_KEPT_BYTES = 288 * 2**20  # room for both windows of 25 million bars
 _PREDICTIONS = Memo(_KEPT_BYTES)
 """Those of the latest models. Each step of a cycle would otherwise build the inputs again."""
 
