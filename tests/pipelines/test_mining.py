@@ -68,7 +68,10 @@ def test_a_mined_book_is_confirmed_and_runs_anywhere(cli, tmp_path, monkeypatch)
     assert result.evidence.t_needed < 2
     assert cli("signals", result.id, "--json").code == 0
     assert cli("report", result.id, "--out", tmp_path / "page.html").code == 0
-    assert "judged on the validation window alone" in (tmp_path / "page.html").read_text()
+    page = (tmp_path / "page.html").read_text()
+    assert "judged on the validation window alone" in page
+    row = page.partition(f"<b>{best['name']}</b>")[2].partition("</tr>")[0]
+    assert f"<td>{best['gain']:.2f}</td>" in row
     later = campaign(data, cycles=1, seed=1)
     [stage] = [stage for stage in stored("mining") if stage.operation_id == later.id]
     assert stage.pool.mined[0].name == best["name"]
