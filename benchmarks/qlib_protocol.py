@@ -41,8 +41,8 @@ QLIB = {
     "lambda_l1": 205.6999, "lambda_l2": 580.9768,
 }  # fmt: skip
 OURS = {
-    "learning_rate": 0.08, "num_leaves": 63, "min_data_in_leaf": 1_000, "feature_fraction": 0.3,
-    "max_bin": 63,
+    "learning_rate": 0.05, "num_leaves": 63, "min_data_in_leaf": 200, "feature_fraction": 0.2,
+    "lambda_l2": 500,
 }  # fmt: skip
 GENERATIONS = 12
 HELD, SWAPPED, BUYING, SELLING, LIMIT, DAYS_A_YEAR = 50, 5, 0.0005, 0.0015, 0.095, 238
@@ -146,11 +146,14 @@ def main() -> None:
         row >= first,
     ]
     labels, alpha158 = z_scores(returns), list(FACTORS.values())
-    baseline = boosted(inputs_of(alpha158, False), labels[cells.filled], parts, QLIB, options.seed)
-    inputs = inputs_of([*own, *alpha158], True)
+    plain, ranked = inputs_of(alpha158, False), inputs_of(own, True)
+    baseline = boosted(plain, labels[cells.filled], parts, QLIB, options.seed)
+    # Ranks hide how large a move was, which trees can use. A sum needs ranks and a tamer label.
+    inputs = np.hstack([ranked, inputs_of(own, False), plain])
+    trees = boosted(inputs, labels[cells.filled], parts, OURS, options.seed)
+    inputs = np.hstack([ranked, inputs_of(alpha158, True)])
     blend = ((labels.clip(-3, 3) + standard_ranks(returns.astype(np.float32))) / 2)[cells.filled]
-    trees = boosted(inputs, blend, parts, OURS, options.seed)
-    ours = 0.7 * trees + 0.3 * ridge(inputs, blend.astype(np.float32), parts)
+    ours = 0.75 * trees + 0.25 * ridge(inputs, blend.astype(np.float32), parts)
 
     index = pd.read_parquet(options.folder / "index_1d.parquet").set_index("time")["close"]
     index = index.reindex(panel.times[first:]).ffill().pct_change().to_numpy()[1:]

@@ -2,6 +2,7 @@
 
 import math
 import threading
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
@@ -124,27 +125,35 @@ class MarketKeeper:
     def _best(
         self, experiments: Sequence[Experiment], rivals: Sequence[Experiment]
     ) -> Experiment | None:
-        """A book's score is from fewer years than a rule's, and it has fewer rivals to beat.
+        """A mined book's score is from fewer years than another's, and it has fewer rivals to beat.
 
-        So the best of each kind are compared by whether they stand out, and then in validation.
+        So the best of each kind are compared by the alpha Sharpe that luck does not explain. If
+        none stands out, they are compared in validation.
         """
-        books = [experiment for experiment in experiments if experiment.strategy.is_mined]
-        others = [experiment for experiment in experiments if not experiment.strategy.is_mined]
-        finalists = list(filter(None, map(pick_champion, (books, others))))
+        kinds = defaultdict[tuple[bool, bool], list[Experiment]](list)
+        for experiment in experiments:
+            kinds[experiment.strategy.is_mined, experiment.strategy.is_book].append(experiment)
+        finalists = list(filter(None, map(pick_champion, kinds.values())))
         if len(finalists) < 2:
             return next(iter(finalists), None)
 
         def merit(finalist: Experiment) -> tuple[bool, float]:
-            edge = finalist.validation_edge
-            return self.stands_out(finalist, rivals), edge.alpha_sharpe if edge else -math.inf
+            edge, later = finalist.research_edge, finalist.validation_edge
+            if edge and later and later.alpha > 0 and self.stands_out(finalist, rivals):
+                luck = self._t_needed(finalist, rivals) / edge.t_statistic
+                return True, edge.alpha_sharpe * (1 - luck)
+            return False, later.alpha_sharpe if later else -math.inf
 
         return max(finalists, key=merit)
 
     def stands_out(self, experiment: Experiment, rivals: Sequence[Experiment]) -> bool:
         """Whether it beats what luck gives the best of the trials on its own bars."""
-        edge, trials = experiment.research_edge, self._validation_trials(experiment, rivals)
-        needed = t_needed((trials or self.trials()).independent, LUCK_LEVEL)
-        return edge is not None and edge.t_statistic >= needed
+        edge = experiment.research_edge
+        return edge is not None and edge.t_statistic >= self._t_needed(experiment, rivals)
+
+    def _t_needed(self, experiment: Experiment, rivals: Sequence[Experiment]) -> float:
+        trials = self._validation_trials(experiment, rivals) or self.trials()
+        return t_needed(trials.independent, LUCK_LEVEL)
 
     def prepare_confirmation(self, chosen: Experiment | None) -> Experiment | None:
         """The user's choice as it will be run. Raises whatever would waste the opening.

@@ -152,7 +152,7 @@ class _Search:
         champion = keeper.choose_champion(own)
         if champion is None or champion.failed_check:
             return False
-        return champion.strategy.is_mined and keeper.stands_out(champion, own)
+        return champion.strategy.is_book and keeper.stands_out(champion, own)
 
     def _broken_off(self, done: int, last_stored: int, latest: Failure) -> CampaignError:
         streak = done - last_stored

@@ -129,6 +129,8 @@ class Pool(Record):
 
     known: tuple[Factor, ...]
     """From the library and the data's own fields. They are in it whatever they earned."""
+    statistics: tuple[Factor, ...] = ()
+    """Of the parts of a bar. Only a broad book has them."""
     mined: tuple[Factor, ...] = ()
     parents: tuple[str, ...] = ()
     """The formulas that the next generation is bred from, the fittest first."""

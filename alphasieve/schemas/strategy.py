@@ -10,6 +10,8 @@ from alphasieve.schemas.model import ModelSpec
 from alphasieve.schemas.record import Record
 from alphasieve.schemas.timeframe import Timeframe
 
+BOOK = "book"
+"""The key in `metadata` under which a campaign keeps the choices that made a book."""
 TRAINED_SIZE = "trained_size"
 """As a rule's `max_position_size`, a parameter of this name is chosen by training."""
 
@@ -219,6 +221,16 @@ class StrategyConfig(Record):
             False
         """
         return self.model is not None and self.model.mined
+
+    @property
+    def is_book(self) -> bool:
+        """Whether its model combines a pool of factors, which may or may not be mined.
+
+        Example:
+            >>> StrategyConfig(name="up", logic={"entry": "close > open"}).is_book
+            False
+        """
+        return self.is_mined or (self.model is not None and BOOK in self.metadata)
 
     @field_validator("version", mode="before")
     @classmethod

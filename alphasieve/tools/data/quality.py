@@ -5,10 +5,11 @@ Each warning starts with a heading and a colon, by which it is named when it is 
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import compress
 
 import numpy as np
 
-from alphasieve.schemas.remedies import AVAILABLE_AT, Notice
+from alphasieve.schemas.remedies import AVAILABLE_AT, Notice, ReadingOption
 from alphasieve.schemas.venue import WEEKDAY_MARKETS
 from alphasieve.tools.data.clock_faults import clock_faults
 from alphasieve.tools.data.fundamentals import EXPIRY_DAYS
@@ -28,6 +29,7 @@ def quality_warnings(market: Market) -> list[str]:
         *clock_faults(market),
         *_closes_only(market),
         *_survivorship(market),
+        *_without_membership(market),
         *_other_markets(market),
         *_publication_dates(market),
         *_unmatched_symbols(market),
@@ -48,6 +50,19 @@ def _survivorship(market: Market) -> Iterator[str]:
         attrition = attrition_of(market)
         if attrition.is_too_low and attrition.years > len(market.symbols) / 12:
             yield f"Survivorship: {attrition}. {SURVIVORS_FLATTER}"
+
+
+def _without_membership(market: Market) -> Iterator[str]:
+    """An index that lies in a folder beside its members would be traded as one of them."""
+    for bars in (bars for bars in market.stored if "in_universe" in bars.columns):
+        marked = np.logical_or.reduceat(~np.isnan(bars.columns["in_universe"]), bars.starts[:-1])
+        if unmarked := sorted(set(compress(bars.symbols, ~marked)) - market.references):
+            yield Notice(
+                f"Always a member: in_universe has no value for {listing(unmarked, 5)}, so "
+                "strategies may trade that on every bar. If it is an index, add its file with ",
+                ReadingOption("reference"),
+                ".",
+            )
 
 
 def _other_markets(market: Market) -> Iterator[str]:

@@ -49,7 +49,7 @@ def price_of_complexity(strategy: CompiledStrategy) -> float:
 def book_score(edge: Edge, returns: DailyReturns, metrics: Metrics) -> float:
     """The t statistic with costs charged once more, since an edge fades and its costs do not.
 
-    There is no charge for complexity, which has had no way to fit the bars of validation.
+    There is no charge for complexity, which has had no way to fit the bars that are scored.
     """
     years = len(returns.sessions) / returns.per_year
     yearly_costs = metrics.costs_paid / float(np.cumprod(1 + returns.strategy).mean()) / years

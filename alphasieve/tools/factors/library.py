@@ -11,6 +11,7 @@ from alphasieve.schemas.errors import FormulaError
 from alphasieve.schemas.factors import Factor
 from alphasieve.schemas.scenario import Environment
 from alphasieve.tools.data.market import Market
+from alphasieve.tools.factors.bar_statistics import bar_statistics
 from alphasieve.tools.factors.units import (
     MONEY,
     PRICE,
@@ -85,6 +86,14 @@ class Vocabulary:
             Factor(name=_name_for(field, position), formula=unparse(Field(field)), source="data")
             for position, field in enumerate(self.own_fields)
             if field not in read
+        ]
+
+    def statistics(self) -> list[Factor]:
+        """The statistics of bars that the data can give. They only rank symbols."""
+        return [
+            Factor(name=name, formula=formula, source="data")
+            for name, formula in bar_statistics()
+            if not self.pooled and name not in self.names and self.allows(formula)
         ]
 
     def first_candidates(self) -> Iterator[str]:

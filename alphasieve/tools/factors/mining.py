@@ -55,15 +55,22 @@ class Miner:
 
     def first_pool(self, stored: Sequence[Factor] = ()) -> tuple[Pool, Trials]:
         """The known factors that the data can give, and those that earlier campaigns mined."""
-        candidates = self.vocabulary.known_factors()
+        statistics = self.vocabulary.statistics()
+        candidates = [*self.vocabulary.known_factors(), *statistics]
         scores = self.score([factor.formula for factor in candidates], ())
-        known = [
+        usable = [
             factor.but(ic=score.sign * score.ic, gain=abs(score.gain), turnover=score.turnover)
             for factor, score in zip(candidates, scores, strict=True)
             if score.coverage >= _LEAST_KNOWN_COVERAGE
         ]
         mined = [factor for factor in stored if not self.refusal(factor.formula)]
-        return Pool(known=known, mined=mined[:MOST_MINED]), _trials(scores)
+        names = {factor.name for factor in statistics}
+        pool = Pool(
+            known=[factor for factor in usable if factor.name not in names],
+            statistics=[factor for factor in usable if factor.name in names],
+            mined=mined[:MOST_MINED],
+        )
+        return pool, _trials(scores)
 
     def next_generation(self, pool: Pool) -> tuple[Pool, Trials]:
         """Breed, score, and admit the fittest if the days that were held back agree."""

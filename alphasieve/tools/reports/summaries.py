@@ -111,7 +111,7 @@ def leaderboard(campaign: Campaign, experiments: Sequence[StoredExperiment], cyc
     """The first line says how far the campaign is, and can be shown alone."""
     progress = f"{campaign.cycles_done} of {cycles} cycles"
     if any(isinstance(e, Experiment) and e.strategy.is_mined for e in experiments):
-        progress += "; books are scored on validation alone, and rules on all the research data"
+        progress += "; mined books are scored on validation alone, and the rest on all the years"
     elif isinstance(campaign.scenario, Scenario):
         trials = sum((e.training_result.trials for e in experiments), campaign.trials_before)
         progress += (

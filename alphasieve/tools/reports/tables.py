@@ -111,10 +111,10 @@ class ModelFactor(NamedTuple):
 
 
 def model_factors(experiment: Experiment, mined: Mapping[str, Factor]) -> list[ModelFactor]:
-    """The factors of a mined model, from the one that it leans on most."""
+    """The factors of a book, from the one that it leans on most."""
     features, model = experiment.strategy.features, experiment.training_result.model
     rows = []
-    for part in model.contributions if model and experiment.strategy.is_mined else ():
+    for part in model.contributions if model and experiment.strategy.is_book else ():
         name = next(
             (word for word in re.findall(r"\w+", part.input) if word in features), part.input
         )

@@ -173,7 +173,7 @@ class TradingEngine(Engine[Scenario, Market]):
         edge, score = research.returns.edge(), None
         if edge and not too_little(research.metrics, research.figures, FEW_TRADES, FEW_DAYS):
             score = edge.t_statistic - price_of_complexity(fitted.strategy)
-            if strategy.is_mined:
+            if strategy.is_book:
                 score = book_score(edge, research.returns, research.metrics)
         # Only what could lead the search is worth the further backtests that checks may take.
         is_promising = edge and edge.t_statistic >= PROMISING_T

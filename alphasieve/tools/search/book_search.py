@@ -18,7 +18,7 @@ from alphasieve.schemas.strategy import StrategyConfig
 from alphasieve.tools.formulas import fields_in
 from alphasieve.tools.search.books import Book, BookSpace, book_of, describe_book, render_book
 
-Arm = Literal["factors", "combination", "construction", "rules"]
+Arm = Literal["factors", "combination", "construction", "history", "rules"]
 
 GENERATIONS = 8
 """Of the miner, each time that the arm `factors` is drawn."""
@@ -27,6 +27,7 @@ _MOST_STAGES = 3
 _MOST_PROPOSING_STAGES = 6  # a language model has new ideas for longer
 _MOST_DESIGNS: Mapping[Arm, int] = {"combination": 6, "construction": 10}
 _OPENING: tuple[Arm, ...] = ("factors", "combination", "construction", "combination")
+_HISTORY_TURN = 9  # late enough to know how to hold a book, and before a campaign may end
 _IMPROVEMENT = 0.05  # of the score
 _STRONG_BOOK, _STRONG_RULE = 3.0, 6.0  # scores. A rule's is the best of many, on more years.
 _LEAST_PROMISE = 0.25
@@ -70,7 +71,9 @@ class BookSearch:
         draws, turn = self._draws(), spent.total()
         if turn < len(_OPENING):
             draws[_OPENING[turn]] = 2.0
-        return sorted((arm for arm in draws if is_open[arm]), key=lambda arm: -draws[arm])
+        drawn = sorted((arm for arm in draws if is_open[arm]), key=lambda arm: -draws[arm])
+        is_due = turn >= _HISTORY_TURN and not spent["history"] and self._needs_more_years()
+        return ["history", *drawn] if is_due else drawn
 
     def proposals(self, arm: Arm, pool: Pool) -> Iterator[Proposal]:
         """An arm's books, the most wanted first. Each is one change to the best book so far."""
@@ -81,8 +84,12 @@ class BookSearch:
             found = self._first_book(), self.space.factors_of(pool)
             if arm == "factors":
                 yield self._proposal(arm, _Change(describe_book(*found, self.space), *found), None)
-        vary = {"combination": self._combinations, "construction": self._constructions}.get(arm)
-        changes = vary(*found) if vary else self._with_pool(found[0], pool)
+        changes = {
+            "factors": self._with_pool,
+            "combination": self._combinations,
+            "construction": self._constructions,
+            "history": self._over_all_years,
+        }[arm](*found, pool)
         # A question that has been put to an earlier parent waits until the others have had a turn.
         asked = Counter(idea.rationale for idea in self._ideas())
 
@@ -100,16 +107,34 @@ class BookSearch:
         # Long only, calm symbols would be overweighted for good, which is a bet of its own.
         return Book(risk_scaled=not self.space.long_only)
 
-    def _with_pool(self, book: Book, pool: Pool) -> Iterator[_Change]:
-        yield _Change("The newest mined factors add to {}.", book, self.space.factors_of(pool))
+    def _with_pool(self, book: Book, _: Mapping[str, str], pool: Pool) -> Iterator[_Change]:
+        factors = self.space.factors_of(pool)
+        if book.broad:
+            factors = self.space.broad_factors(pool) | factors
+        yield _Change("The newest mined factors add to {}.", book, factors)
 
-    def _combinations(self, book: Book, factors: Mapping[str, str]) -> Iterator[_Change]:
+    def _needs_more_years(self) -> bool:
+        """Whether the best book has an alpha, but too little for validation alone to show it."""
+        edge = self._books[0].validation_edge if self._books else None
+        return edge is not None and 0 < edge.t_statistic < _STRONG_BOOK
+
+    def _over_all_years(self, book: Book, _: Mapping[str, str], pool: Pool) -> Iterator[_Change]:
+        claim = "Without mined factors, {} has worked in the earlier years too."
+        unmined = book.but(kinds=("ridge",), broad=True, mined=False)
+        yield _Change(claim, unmined, self.space.broad_factors(pool))
+
+    def _combinations(
+        self, book: Book, factors: Mapping[str, str], pool: Pool
+    ) -> Iterator[_Change]:
         space = self.space
         values = space.bars * len(factors)
         if values <= _MOST_TREE_VALUES and "trees" not in book.kinds:
             label = book.label if space.pooled else "rank"  # trees chase a return's outliers
             claim = "Trees find in the factors of {} what a sum cannot."
             yield _Change(claim, book.but(kinds=("ridge", "trees"), label=label), factors)
+        if pool.statistics:
+            claim = "The edge of {} is spread over many weak factors."
+            yield _Change(claim, book.but(kinds=("ridge",), broad=True), space.broad_factors(pool))
         known = {name: text for name, text in factors.items() if not name.startswith(MINED_PREFIX)}
         yield _Change("{} does as well without its mined factors.", book, known)
         longer = book.but(horizon=min(4 * book.horizon, 60 if space.pooled else 20))
@@ -126,7 +151,7 @@ class BookSearch:
             claim = "A network adds to the models of {}."
             yield _Change(claim, book.but(kinds=(*book.kinds, "mlp")), factors)
 
-    def _constructions(self, book: Book, factors: Mapping[str, str]) -> Iterator[_Change]:
+    def _constructions(self, book: Book, factors: Mapping[str, str], _: Pool) -> Iterator[_Change]:
         slower = [life for life in _HALF_LIVES if life > book.half_life][:1]
         faster = [life for life in _HALF_LIVES if life < book.half_life][-1:]
         changes: list[tuple[str, dict[str, object]]] = []
@@ -161,7 +186,7 @@ class BookSearch:
     def _draws(self) -> dict[Arm, float]:
         wins, tries, best = Counter[str](), Counter[str](), float("-inf")
         rules = [0.0]
-        for experiment in self.trace.in_this_scenario():
+        for experiment in (e for e in self.trace.in_this_scenario() if e.idea.family != "history"):
             is_sound = experiment.status == "completed" and not experiment.failed_check
             score = experiment.score if is_sound else None
             arm = experiment.idea.family if _is_book(experiment.strategy) else "rules"
@@ -184,12 +209,13 @@ class BookSearch:
 
     @property
     def _books(self) -> list[Experiment]:
-        """Those that this brief could have led to, the best first and any mirage last."""
+        """The mined ones that this brief could have led to, the best first and any mirage last."""
         ranked = best_first(self.trace.in_this_scenario())
         return [
             experiment
             for experiment in sorted(ranked, key=lambda experiment: bool(experiment.failed_check))
-            if (found := book_of(experiment.strategy))
+            if experiment.strategy.is_mined
+            and (found := book_of(experiment.strategy))
             and render_book(*found, self.space) == experiment.strategy
         ]
 

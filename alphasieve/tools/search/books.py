@@ -12,7 +12,7 @@ import numpy as np
 from alphasieve.schemas.factors import Pool
 from alphasieve.schemas.model import PartKind
 from alphasieve.schemas.record import Record
-from alphasieve.schemas.strategy import StrategyConfig
+from alphasieve.schemas.strategy import BOOK, StrategyConfig
 from alphasieve.schemas.timeframe import DAILY
 from alphasieve.tools.checks.look_ahead import leak_in
 from alphasieve.tools.data.market import Market
@@ -34,7 +34,6 @@ _LEAST_INPUTS = 8
 _YEAR = 250
 _BAND = 0.2  # of the average weight
 _BETA = "beta(returns(close, 1), cs_mean(returns(close, 1)), 120)"
-_KEY = "book"
 _OWN_FEATURES = ("book_risk", "book_forecast", "book_score")
 
 
@@ -55,6 +54,12 @@ class BookSpace:
     @property
     def pooled(self) -> bool:
         return self.vocabulary.pooled
+
+    def broad_factors(self, pool: Pool) -> dict[str, str]:
+        """The known factors and the statistics of bars: all of them, or none if they do not fit."""
+        factors = [*pool.known, *pool.statistics]
+        fits = len(factors) * self.bars <= _MOST_INPUT_VALUES
+        return {factor.name: factor.formula for factor in factors} if fits else {}
 
     def factors_of(self, pool: Pool) -> dict[str, str]:
         """The formulas by name. If they would not fit in memory, those with the largest gains."""
@@ -121,11 +126,15 @@ class Book(Record):
     """Hold only the best fifth, each until it leaves the best two fifths."""
     delay: int = 0
     """Bars to wait, which takes away whatever only the latest print would earn."""
+    broad: bool = False
+    """It has the statistics of bars too, and ridge shrinks it much more."""
+    mined: bool = True
+    """If not, no return chose any of its factors, so every year of its walk forward is evidence."""
 
 
 def book_of(strategy: StrategyConfig) -> tuple[Book, dict[str, str]] | None:
     """The choices and the factors of a strategy that was rendered here."""
-    if not (strategy.is_mined and isinstance(kept := strategy.metadata.get(_KEY), dict)):
+    if not (strategy.is_book and isinstance(kept := strategy.metadata.get(BOOK), dict)):
         return None
     factors = {name: text for name, text in strategy.features.items() if name not in _OWN_FEATURES}
     return Book.model_validate(kept), factors
@@ -143,7 +152,7 @@ def render_book(book: Book, factors: Mapping[str, str], space: BookSpace) -> Str
             "timeframe": str(DAILY),
             "features": {**factors, **draft["features"]},
             "model": _model(book, list(factors), space),
-            "metadata": {_KEY: book.model_dump(mode="json")},
+            "metadata": {BOOK: book.model_dump(mode="json")},
         }
     )
 
@@ -167,6 +176,7 @@ def _name(book: Book, factors: Mapping[str, str]) -> str:
         "scaled" if book.risk_scaled else "",
         "picks" if book.picks else "" if book.tilt == Book().tilt else f"tilt{book.tilt:g}",
         "delayed" if book.delay else "",
+        "" if book.mined else "all_years",
     ]
     return "book_of_" + "_".join(filter(None, words))
 
@@ -183,11 +193,11 @@ def _model(book: Book, names: list[str], space: BookSpace) -> dict[str, Any]:
         "missing": "fill",
         "label": {"kind": book.label, "horizon": book.horizon},
         "refit_every": _YEAR if book.kinds == ("ridge",) else 2 * _YEAR,  # the others are slow
-        "mined": True,
+        "mined": book.mined,
     }
     # Returns are nearly all noise, so a tail is too short to choose these settings by.
     if "ridge" in book.kinds:
-        model["ridge"] = {"penalty": 0.1}
+        model["ridge"] = {"penalty": 2 if book.broad else 0.1}
     if "trees" in book.kinds:
         model["trees"] = {"rounds": 120, "learning_rate": 0.06, "leaf_rows": 1_000}
     return model

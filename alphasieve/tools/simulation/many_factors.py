@@ -3,12 +3,17 @@
 import math
 
 import numpy as np
+import pandas as pd
 
 from alphasieve.schemas.timeframe import DAILY
 from alphasieve.tools.arrays import Floats
+from alphasieve.tools.backtest import costs_for
 from alphasieve.tools.formulas import Evaluator, Scope, parse
 from alphasieve.tools.simulation.noise import Noise
 from alphasieve.tools.simulation.spec import MarketSpec
+
+ORACLE_SMOOTHING = 0.2
+"""The weight of the latest sum in what the oracle holds."""
 
 _R = "returns(close, 1)"
 # Each takes a window at random, so that it is seldom exactly one of the library's.
@@ -55,7 +60,7 @@ def planted_factors(spec: MarketSpec) -> list[str]:
 def factor_drift(noise: Noise) -> Floats:
     """By bar and symbol, a log return in proportion to the sum of the factors' ranks a bar before.
 
-    A book with those sums as its weights has the spec's strength as its Sharpe ratio before costs.
+    A book that holds those sums, smoothed, has the spec's strength as its Sharpe ratio after costs.
     The drift changes the prices that the factors read, so it is worked out a few times over.
     """
     spec, drift = noise.spec, np.zeros(noise.bodies.shape)
@@ -68,9 +73,18 @@ def factor_drift(noise: Noise) -> Floats:
         for formula in planted_factors(spec):
             ranks = evaluator.values(parse(f"coalesce(rank({formula}), 0.5)", scope))
             weights[1:] += (ranks - ranks.mean(axis=1, keepdims=True))[:-1]
-        risk, size = (weights * moves).sum(axis=1).std(), (weights**2).sum(axis=1).mean()
-        drift = weights * spec.strength / math.sqrt(spec.bars_a_year) * risk / size
+        held = pd.DataFrame(weights).ewm(alpha=ORACLE_SMOOTHING, adjust=False).mean().to_numpy()
+        gain = spec.strength / math.sqrt(spec.bars_a_year) * (held * moves).sum(axis=1).std()
+        drift = weights * (gain + _costs_of(held, spec)) / (held * weights).sum(axis=1).mean()
     return drift
+
+
+def _costs_of(held: Floats, spec: MarketSpec) -> float:
+    """What a book pays on a usual bar, to trade and to borrow."""
+    costs = costs_for(spec.venue)
+    trading = np.abs(np.diff(held, axis=0)).sum() * (costs.fee_bps + costs.slippage_bps) / 1e4
+    borrowing = -held.clip(max=0).sum() * costs.borrow_rate / spec.bars_a_year
+    return float(trading + borrowing) / len(held)
 
 
 def _windows(rng: np.random.Generator) -> dict[str, int]:

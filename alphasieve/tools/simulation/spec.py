@@ -44,10 +44,7 @@ class MarketSpec:
     correlation: float = 0.5
     edge: EdgeKind | None = None
     strength: float = 2.0
-    """The oracle's annual alpha Sharpe after the venue's default costs.
-
-    For an edge of many factors it is before costs, which depend on how the book is held.
-    """
+    """The oracle's annual alpha Sharpe after the venue's default costs."""
     mirage: MirageKind | None = None
     """A fault of the record. An edge has its strength in the true prices beneath it."""
 
