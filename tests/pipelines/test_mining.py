@@ -15,6 +15,7 @@ from alphasieve.schemas.seal import LedgerEntry, Trials
 from alphasieve.tools.evidence.rivals import trials_from
 from alphasieve.tools.factors import mining
 from alphasieve.tools.search import book_search
+from alphasieve.tools.simulation import MarketSpec, simulate
 from tests.loopback import serving
 from tests.loopback.replies import ASSESSMENT
 from tests.markets import market_of, walk
@@ -128,11 +129,25 @@ def test_a_default_campaign_ends_once_a_book_stands_out(monkeypatch):
 
 
 def test_effort_moves_to_rules_where_books_find_nothing():
-    result = campaign(rated(pull=0), cycles=9)
-    books = [experiment.strategy.is_mined for experiment in result.experiments]
+    result = campaign(rated(pull=0), cycles=12)
+    books = [experiment.strategy.is_book for experiment in result.experiments]
     assert books[0]
     assert not all(books)
     assert result.verdict == "nothing_found"
+
+
+def test_a_book_without_mined_factors_is_judged_on_all_its_years(monkeypatch):
+    monkeypatch.setattr(book_search, "_HISTORY_TURN", 1)
+    market = simulate(MarketSpec(seed=2, years=9, symbols=30, edge="many_factors", strength=3.5))
+    result = campaign(market, cycles=2, validation_start="2022-07-01", holdout_start="2023-01-01")
+    mined, unmined = result.experiments
+    assert mined.validation_edge.t_statistic < 1.9
+    assert (result.champion, result.verdict) == (unmined.id, "confirmed")
+    assert "sma(open / lag(close, 1) - 1, 60)" in unmined.strategy.features.values()
+    assert not any(name.startswith("mined_") for name in unmined.strategy.features)
+    # Its years include those that the miner scored on, so all those formulas raise its bar.
+    assert result.evidence.validation_trials is None
+    assert result.evidence.edge.t_statistic > result.evidence.t_needed > 3.2
 
 
 def test_futures_are_timed_by_one_pooled_model():

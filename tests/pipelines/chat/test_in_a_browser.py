@@ -7,6 +7,7 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
+import numpy as np
 import psutil
 import pytest
 from playwright.sync_api import sync_playwright
@@ -74,6 +75,26 @@ def tab_bytes(page):
     return max(psutil.Process(tab).memory_info().rss for tab in tabs)
 
 
+def tab_seconds_until(page, words):
+    """The tab's longest spell without an answer, and its work after the server had finished.
+
+    Both are in its own processor time, which other work on the machine does not lengthen.
+    """
+    tab = page.context.new_cdp_session(page)
+    tab.send("Performance.enable", {"timeDomain": "threadTicks"})
+    clock, while_running, deadline = [0], 0, time.monotonic() + 300
+    while time.monotonic() < deadline:
+        is_shown = page.evaluate("words => document.body.textContent.includes(words)", words)
+        metrics = tab.send("Performance.getMetrics")["metrics"]
+        clock.append(next(m["value"] for m in metrics if m["name"] == "TaskDuration"))
+        if is_shown:
+            return np.diff(clock).max(), clock[-1] - while_running
+        if stored("operations")[0].status == "running":
+            while_running = clock[-1]
+        time.sleep(0.25)
+    pytest.fail(f"The page never showed {words!r}.")
+
+
 def test_a_default_campaign_a_reload_the_report_and_an_attachment(tmp_path):
     """One test, since starting the server and the browser is much of its cost."""
     with chat_page(ALPHASIEVE, tmp_path) as page:
@@ -84,6 +105,9 @@ def test_a_default_campaign_a_reload_the_report_and_an_attachment(tmp_path):
         send(page, "continue")
         shown(page, "Going on with")
         shown(page, "of 120 cycles, ")
+        frozen, late = tab_seconds_until(page, "Verdict: nothing found")
+        assert 0 < frozen < 5
+        assert late < 5
         shown(page, "Verdict: nothing found")
         [campaign] = stored("operations")
         assert len(stored("experiments")) == 120

@@ -35,6 +35,14 @@ def test_clean_bars_draw_no_warning(report):
     assert report(january()) == ""
 
 
+def test_an_index_beside_its_members_is_named(report, tmp_path):
+    (folder := tmp_path / "bars").mkdir()
+    january(["AAA", "BBB"]).assign(in_universe=1).to_csv(folder / "members.csv", index=False)
+    assert report(folder) == ""
+    january(["INDEX"]).to_csv(folder / "index.csv", index=False)
+    assert "Always a member: in_universe has no value for INDEX," in report(folder)
+
+
 @pytest.mark.parametrize("price", [0, -1, np.nan])
 @pytest.mark.parametrize("column", PRICES)
 def test_a_bar_without_a_usable_price_is_left_out_and_named(home, column, price):
