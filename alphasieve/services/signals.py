@@ -24,7 +24,7 @@ from alphasieve.tools.evidence.forward import (
 from alphasieve.tools.evidence.returns import DailyReturns
 from alphasieve.tools.evidence.split import span
 from alphasieve.tools.reports.verdicts import latest_test_text
-from alphasieve.tools.strategy import compile_strategy
+from alphasieve.tools.strategy import CompiledStrategy, compile_strategy
 from alphasieve.tools.training.fitted import Fitted
 from alphasieve.tools.training.trained import TrainedModel
 
@@ -39,7 +39,8 @@ def frozen_strategy(experiment: Experiment) -> StrategyConfig:
 
 def signals_of(store: Store, experiment: Experiment, market: Market) -> SignalsResult:
     """Run it to the last bar as the backtest would, and log what it holds next."""
-    run = _run(store, experiment, market)
+    strategy = compile_strategy(experiment.pinned_strategy, market)
+    run = _run(store, experiment, strategy, market)
     latest = _signals(experiment, market, run)
     through = latest.through
     notes = ["These prices are simulated."] if market.simulated else []
@@ -51,7 +52,6 @@ def signals_of(store: Store, experiment: Experiment, market: Market) -> SignalsR
         )
     notes += forming_notes(market, run.panel)
     notes += [f"Since validation began: {note}" for note in fill_notes(run.metrics)]
-    strategy = compile_strategy(experiment.pinned_strategy, market)
     notes += strategy.warnings
     if strategy.profile_values and strategy.fingerprint != experiment.meaning:
         notes.append(
@@ -93,7 +93,8 @@ def signals_of(store: Store, experiment: Experiment, market: Market) -> SignalsR
 
 def next_signals(store: Store, experiment: Experiment, market: Market) -> Signals:
     """What it holds next. Nothing is logged, and no return is shown, so this is no look."""
-    return _signals(experiment, market, _run(store, experiment, market))
+    strategy = compile_strategy(experiment.pinned_strategy, market)
+    return _signals(experiment, market, _run(store, experiment, strategy, market))
 
 
 def _signals(experiment: Experiment, market: Market, run: Backtest) -> Signals:
@@ -110,13 +111,14 @@ def _signals(experiment: Experiment, market: Market, run: Backtest) -> Signals:
     )
 
 
-def _run(store: Store, experiment: Experiment, market: Market) -> Backtest:
+def _run(
+    store: Store, experiment: Experiment, strategy: CompiledStrategy, market: Market
+) -> Backtest:
     # The file's own defaults stay, since a model's inputs were bound to them.
-    config = experiment.pinned_strategy
     model = None
     if experiment.weights:
         model = TrainedModel.from_bytes(store.files.get(experiment.weights))
-    fitted = Fitted(compile_strategy(config, market), experiment.training_result.parameters, model)
+    fitted = Fitted(strategy, experiment.training_result.parameters, model)
     run = fitted.backtest(
         market, experiment.context.costs, experiment.context.split.validation_start
     )

@@ -166,7 +166,8 @@ def _within(wishes: Sequence[Wish]) -> list[Clause]:
             last.terms.append(Term(wish, frozenset(glue)))
         elif isinstance(said, Setting):
             last.settings.append(wish)
-        glue = set() if isinstance(said, Test | Reverse | Verb) else glue - {"OR", "AND"}
+        glue = set() if isinstance(said, Test | Reverse) else glue - {"OR", "AND"}
+        glue &= {"ONLY"} if isinstance(said, Verb) else glue  # "only trade long above the average"
     return [clause for clause in clauses if clause.verb or clause.terms or clause.settings]
 
 

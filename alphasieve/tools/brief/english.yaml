@@ -5,7 +5,7 @@
 # These say nothing about a strategy, and are passed over. A word that could must not be here.
 FILLER: >-
   of|in|on|is|are|be|been|being|was|were|has|have|had|its|their|they|them|this|that|these|those
-  |which|i|i'd|i'm|i'll|i've|id|we|we'd|you|me|my|us|our|please|pls|plz|thanks|thank you|thx|hi|hey
+  |which|i|i'd|i'm|i'll|i've|id|we|we'd|we've|you|me|my|us|our|please|pls|plz|thanks|thank you|thx|hi|hey
   |hello|ok|okay|just|simply|also|too|again|instead|now|currently|current|today|latest|same|some|any
   |want|wanna|need|would|would like|like to|i'd like|want to|need to|can|could|should|will|must|let
   |let's|lets|do|does|try|test|backtest|back test|check|run|see|find|look for|search for|explore
@@ -21,7 +21,7 @@ FILLER: >-
   |all pairs|all symbols|each symbol|each stock|each pair|every stock|every symbol|own|help|here
   |there|very|really|actually|basically|maybe|say|so|as|into|rather|condition|±|+/-
 UNKNOWN: >-
-  short term|long term|medium term|all time high|all time low|spread|max drawdown|max dd|drawdown
+  short term|long term|medium term|all time high|all time low|spread|max drawdown|max dd
   |short interest|open interest|time of year|moving stop|market order|as well
 
 WHEN: if|when|wen|whn|whenever|once|as soon as|every time|each time|any time|anytime|provided|provided that|upon|where|whose|among
@@ -43,12 +43,13 @@ TO: to|..|...|~|through|thru
 BETWEEN: between
 WITHIN: within
 OVER: over
-AFTER: after|following
+AFTER: after|the day after|following
 BEFORE: before
 LATER: later
 AGO: ago|earlier|back then
+OUT_OF: out of
 STEP: step|in steps of|step size|in increments of
-MAX: max|maximum|cap|capped at|capped|up to|limit of
+MAX: max|maximum|cap|capped at|capped|up to|limit of|no longer than
 PAST: past|last|most recent|recent|final
 FIRST: first|1st
 NEW: new
@@ -65,10 +66,11 @@ VERB:
   enter: enter|entry|entries|get in|open a position|open position
   short: short|go short|get short|sell short|short sell|enter short|short entry|open short|short position
   sell: sell|sell it|sell out|dump|exit long|close long|close the long|long exit
-  cover: cover|buy back|buy to cover|exit short|close short|close the short|short exit
+  buy_back: buy back|buy it back
+  cover: cover|buy to cover|exit short|close short|close the short|short exit
   exit: >-
     exit|get out|out|close position|close the position|close out|close it|close the trade|flat|go flat
-    |flatten|cash|go to cash|move to cash|to cash|stay out|liquidate|bail
+    |flatten|cash|go to cash|move to cash|to cash|stay out|out of the market|liquidate|bail
 HOLD: hold|hold it|holding period|hold time|holding time
 TIME_STOP: time stop|time exit|time limit|timeout|time based exit
 SIDE:
@@ -85,7 +87,7 @@ OPPOSITE: opposite|reverse signal|opposite cross|reverse cross|reverse|crosses b
 
 SIGN:
   ">": >-
-    >|above|greater than|higher than|more than|bigger than|larger than|exceed|beyond the upper|gt|north of
+    >|above|greater than|higher than|more than|bigger than|larger than|exceed|beat|beyond the upper|gt|north of
   "<": >-
     <|below|dip below|dip under|pull back below|pull back under|under|beneath|less than|lower than|smaller than|lt|sub|south of
   ">=": ">=|≥|at least|no less than|at or above|minimum|min of|greater than or equal to"
@@ -98,9 +100,9 @@ CROSS:
   "0": cross|crossover|cross over strategy|xover|x over|break|pierce|breach
   "1": cross over|cross up|cross up through|break up through|reclaim|bullish cross|bullish crossover
   "-1": crossunder|cross down|cross down through|break down through|bearish cross|bearish crossover
-TOUCH: {"0": touch|reach|hit|tag|return to|revert to|back to|back at|get to, "-1": pull back to|pullback to|dip to|retest}
+TOUCH: {"0": touch|reach|hit|tag|return to|revert to|back to|back at|get to, "1": recover to|rally to, "-1": pull back to|pullback to|dip to|retest}
 MOVE:
-  "1": up|rise|rose|risen|gain|rally|rallies|rallied|jump|climb|advance|surge|spike|higher|increase|slope up|pop|winning streak
+  "1": up|ups|rise|rose|risen|gain|rally|rallies|rallied|jump|climb|advance|surge|spike|higher|increase|slope up|pop|winning streak
   "-1": down|fall|fell|fallen|drop|decline|lose|lost|sink|plunge|crash|selloff|sell off|lower|decrease|slope down|tank|losing streak
 DIP: dip|pullback|pull back|correction
 GAP: gap
@@ -126,7 +128,7 @@ EDGE: {"1": high, "-1": low}
 VOLUME: volume|trading volume
 REFERENCE: {entry: entry price|my entry|from entry|below entry|above entry|purchase price|cost basis, peak: peak|from the top|off the top|highest point}
 AVERAGE:
-  sma: sma|ma|dma|moving average|simple moving average|moving avg|mov avg|average|avg|mean|simple average
+  sma: sma|ma|dma|moving average|simple moving average|moving avg|mov avg|average|avg|mean|simple average|normal
   ema: ema|exponential|exponential moving average|exponential average|exponential ma
   wma: wma|weighted moving average
   dema: dema
@@ -151,6 +153,8 @@ INDICATOR:
   ibs: ibs|internal bar strength
   zscore: z score|zscore|z
   bias: bias
+  bandwidth: bandwidth|band width|bollinger bandwidth|bollinger band width|bb width
+  percent_b: "%b|percent b|bollinger %b"
   obv: obv|on balance volume
   sar: sar|psar
   vwap: vwap
@@ -173,6 +177,10 @@ BAND:
   middle: middle band|mid band|midline|middle line|midband|middle bollinger band|middle bb|centre line|center line
 DEVIATION: standard deviation|std|stdev|std dev|sd|sigma|σ
 RETURN: return|performance|change|price change|total return|relative strength
+DRAWDOWN: drawdown
+SHARPE: sharpe ratio|risk adjusted return|return divided by volatility|return over volatility|return/volatility
+BETA: beta
+DISTANCE: distance
 MOMENTUM: momentum|mom|price momentum
 VOLATILITY: {volatility: volatility|volatile, vol: vol}
 FIELD:
@@ -224,6 +232,7 @@ ORDER:
 SIZE: >-
   size|position size|sizing|per trade|each trade|per position|each position|per name|per stock|per symbol|of equity
   |of capital|of the account|of my account|of the portfolio|allocation|allocate|max position|max weight|in any one name
+RISK_UNIT: r
 RISK: risk|risk per trade
 VOLATILITY_TARGET: target volatility|volatility target|target vol|vol target
 LEVERAGE: leverage|levered|gross|gross exposure|margin
@@ -235,12 +244,14 @@ WEIGHTING:
 NEUTRAL:
   sector: sector neutral|within sector|within each sector|by sector|neutral to sector
   industry: industry neutral|within industry|within each industry|by industry
-BUFFER: buffer|keep within|keep until rank|until it drops out of the top|until they fall out of the top|until it leaves the top
+BUFFER: >-
+  buffer|keep within|keep until rank|until it drops out of the top|until they fall out of the top|until it leaves the top
+  |until they leave the top|until it falls out of the top|until they drop out of the top
 
 END: {"1": top, "-1": bottom}
 MOST:
   "1": highest|best|largest|biggest|most|strongest|greatest|descending|highest first
-  "-1": lowest|worst|smallest|least|weakest|ascending|lowest first
+  "-1": lowest|worst|smallest|least|weakest|calmest|ascending|lowest first
 WINNER:
   "1": winner|gainer|best performing|best performer|top performing|top performer|outperformer|leader|strongest performer
   "-1": loser|decliner|worst performing|worst performer|underperformer|laggard|weakest performer
@@ -259,7 +270,7 @@ THEME:
 
 IDEA:
   trend: trend|trend following|trendfollowing|trend follow
-  reversal: mean reversion|mean reverting|mean revert|meanreversion|reversal|reversion|contrarian|bounce|rebound
+  reversal: mean reversion|mean reverting|mean revert|meanreversion|reversal|reversion|contrarian|bounce|rebound|weakness
   calendar: calendar|seasonal|seasonality|weekday|day of the week|day of the month|time of day|time of the month|calendar effect
 MODEL:
   any: train|model|machine learning|ml|classifier

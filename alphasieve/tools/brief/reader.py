@@ -7,6 +7,7 @@ A phrase is ignored unless some step gives it a topic, so a gap in the grammar i
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 
 from alphasieve.schemas.brief import STOPS, Amount, ParsedBrief, Phrase
 from alphasieve.schemas.errors import DataError
@@ -26,6 +27,7 @@ from alphasieve.tools.brief.ideas import (
 )
 from alphasieve.tools.brief.meaning import meaning_of
 from alphasieve.tools.brief.meaning.context import Context, UnclearError
+from alphasieve.tools.brief.meaning.measures import bracketed
 from alphasieve.tools.brief.meaning.settings import MANY_SYMBOLS
 from alphasieve.tools.brief.meaning.wishes import (
     Factor,
@@ -46,6 +48,7 @@ from alphasieve.tools.brief.words import words_of
 from alphasieve.tools.text import listing
 
 _RANKING_WORDS = {"THEME", "WINNER", "RANK", "WEIGHTING", "NEUTRAL", "REBALANCE", "QUANTILE"}
+_BAR_LENGTHS = ("timeframe", "period", "bare_timeframe")
 _LEADING_IN = (Glue("WHEN"), Glue("WHILE"), Glue("AT"))
 _PAUSES = (Glue("COMMA"), Glue("FULL_STOP"))
 
@@ -114,7 +117,7 @@ def _timeframes(nodes: Sequence[Node], context: Context) -> list[Timeframe]:
     found = set()
     for node in nodes:
         with suppress(UnclearError):
-            said = node.rule in ("timeframe", "period") and meaning_of(node, context)
+            said = node.rule in _BAR_LENGTHS and meaning_of(node, context)
             if isinstance(said, Setting) and said.topic == "timeframes":
                 found.add(said.value)
     return sorted(found)
@@ -146,9 +149,12 @@ def _ends_unread(wishes: Sequence[Wish]) -> bool:
 
 def _settle_verbs(wishes: Sequence[Wish]) -> None:
     """What follows decides: "don't short" names a side, and "don't short if X" is a filter."""
+    actions = {wish.said.action for wish in wishes if isinstance(wish.said, Verb)}
     for position, wish in enumerate(wishes):
         if not isinstance(verb := wish.said, Verb):
             continue
+        if verb.action == "buy_back":
+            wish.said = verb = replace(verb, action="cover" if "short" in actions else "buy")
         later = [own.said for own in wishes[position + 1 :]]
         following = next((own for own in later if own not in _LEADING_IN), Glue("FULL_STOP"))
         is_dated = isinstance(following, Test) and following.condition.subject in ("date", "time")
@@ -216,6 +222,13 @@ def _read_settings(wishes: Sequence[Wish], draft: Draft) -> None:
             wish.topics.add("timeframes")
         elif isinstance(said, Setting) and not said.needs_exit:
             draft.decide(said.topic, said.value, wish)
+    for wish in wishes:
+        if isinstance(wish.said, Setting) and wish.said.topic == "reward":
+            if stop := draft.values.get("stop_loss"):
+                wish.topics.clear()
+                draft.decide("take_profit", f"{wish.said.value} * {bracketed(stop)}", wish)
+            else:
+                wish.ignore("A target in multiples of the stop needs a stop.")
 
 
 def _is_screen(draft: Draft, clauses: Sequence[Clause]) -> bool:

@@ -29,9 +29,7 @@ class Rules:
     def read(self) -> None:
         topics = {clause: self._topic(clause) for clause in self.clauses}
         entering = [own for own in self.clauses if own.terms and topics[own] in EXIT_OF]
-        for clause in sorted(
-            entering, key=lambda own: (own.is_negated, own.is_reverse, own.verb is None)
-        ):
+        for clause in sorted(entering, key=_turn):
             self._enter(clause, topics[clause])
         entered: list[str] = []
         for clause in self.clauses:
@@ -146,7 +144,9 @@ class Rules:
             entries = [own for own in entries if not draft.has(EXIT_OF[own])] or list(entered[-1:])
         self._since_entry(clause, is_short=entries == ["short_entry"])
         for entry in entries if clause.terms else ():
-            opening = draft.values.get(entry)
+            opening = draft.values.get("filter" if self.only_filters else entry)
+            if opening and any(term.is_mirror for term in clause.terms):  # "the opposite cross"
+                opening = [own for own in opening if own.formula.startswith("crosses_")] or opening
             if not (rule := clause.rule(self.traded, opening, on_the_day=True)):
                 return
             ending: Condition | None = all_of(rule)
@@ -180,3 +180,9 @@ class Rules:
             self.draft.decide("max_holding_bars", 1, next_open[0])  # "sell the next day"
         endings = {"stop_loss", "take_profit", "trailing_stop", "max_holding_bars"}
         clause.verb.topics |= endings & set().union(*(wish.topics for wish in clause.settings))
+
+
+def _turn(clause: Clause) -> tuple[bool, ...]:
+    """A clause that narrows an entry, or is made from one, is read after it."""
+    is_only = "ONLY" in clause.terms[0].after
+    return clause.is_negated, clause.is_reverse, clause.verb is None, is_only

@@ -9,7 +9,7 @@ from alphasieve.schemas.scenario import Environment
 from alphasieve.schemas.strategy import StrategyConfig
 from alphasieve.schemas.timeframe import Timeframe
 from alphasieve.tools.brief.catalogue import known_strategies
-from alphasieve.tools.brief.conditions import all_of, both, opposite
+from alphasieve.tools.brief.conditions import all_of, both, negated, opposite
 from alphasieve.tools.brief.meaning.context import Context
 from alphasieve.tools.brief.meaning.measures import bracketed
 
@@ -52,6 +52,7 @@ class _Writer:
         )
         if schedule and self.brief.rebalance in (None, schedule):
             self.brief = self.brief.but(rebalance=schedule, max_holding_bars=None)
+        self._leave_the_market()
         for topic in ("exit", "short_exit", "max_holding_bars", "min_holding_days", *_ORDERS):
             self.drop(topic, "A portfolio holds its symbols from one rebalance to the next.")
         self.drop("risk_per_trade", "A portfolio's sizes come from its weights.")
@@ -70,6 +71,18 @@ class _Writer:
                 self.drop("side", "Nothing is ranked, so no symbol is sold short.")
             elif self.brief.side in ("short", "long") and self.brief.name == "pairs_trade":
                 self.drop("side", "A pair has a long leg and a short one.")
+
+    def _leave_the_market(self) -> None:
+        """ "Go to cash when SPY falls" and "otherwise cash" are a portfolio's filter."""
+        brief = self.brief
+        if not brief.exit:
+            return
+        ending = all_of(brief.exit)
+        if brief.filter and ending.formula == opposite(all_of(brief.filter).formula):
+            self.brief = brief.cleared("exit")
+        elif ending.formula.startswith("symbol("):
+            self.brief = brief.cleared("exit").but(filter=(*brief.filter, negated(ending)))
+            self.notes.append("The condition for leaving is read at each rebalance.")
 
     def fit_signals(self) -> None:
         """Drop what entries and exits cannot do, and mirror a rule for a side that has none."""

@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import alphasieve
 from alphasieve.schemas.errors import DataError
 from alphasieve.tools.brief import meaning, parser
 from alphasieve.tools.brief.catalogue import known_strategies
@@ -79,6 +80,46 @@ def test_a_labelled_brief_has_the_rules_of_its_label(case):
         ),
         ("golden cross, sell after 10 days", {"max_holding_bars": 10, "short_entry": None}),
         ("never hold more than 10 days; buy when CCI < -150", {"max_holding_bars": 10}),
+        ("buy when the 50 day is rising", {"entry": "sma(close, 50) > lag(sma(close, 50), 1)"}),
+        ("buy 15% off its highs", {"entry": "close <= lag(highest(high, 252), 1) * (1 - 0.15)"}),
+        ("buy at the 52 week high", {"entry": "close > lag(highest(high, 252), 1)"}),
+        (
+            "buy on Tuesdays after a down Monday",
+            {"entry": "day_of_week() == 1 and close < lag(close, 1)"},
+        ),
+        ("buy if it is up 3 of the last 5 days", {"entry": "count(close > lag(close, 1), 5) >= 3"}),
+        ("buy when yesterday was down 1%", {"entry": "lag(returns(close, 1) <= -0.01, 1) > 0"}),
+        ("buy if RSI < 30 within 3 days", {"entry": "count(rsi(close, 14) < 30, 3) > 0"}),
+        (
+            "buy if CCI < 0 then CCI > 90 within 5 days",
+            {"entry": "cci(20) > 90 and lag(count(cci(20) < 0, 5) > 0, 1) > 0"},
+        ),
+        ("buy a 20-day high, 2% stop, 3R target", {"take_profit": "3 * 0.02"}),
+        ("buy when RSI(5) < 20, exit at RSI 55", {"exit": "rsi(close, 5) >= 55"}),
+        ("buy when RSI is oversold, sell when overbought", {"exit": "rsi(close, 14) > 70"}),
+        (
+            "short 5% above the 50-day, cover at the 50-day",
+            {"short_exit": "close <= sma(close, 50)"},
+        ),
+        ("sell 2% below the 9 SMA, buy 2% above", {"entry": "close >= sma(close, 9) * (1 + 0.02)"}),
+        (
+            "buy when the low touches the 9 SMA and closes above it",
+            {"entry": "low <= sma(close, 9) and close > sma(close, 9)"},
+        ),
+        (
+            "buy up 9% in a month, short if it is down 9%",
+            {"short_entry": "returns(close, 21) <= -0.09"},
+        ),
+        (
+            "only trade long above the 200 day, buy RSI(3) < 15",
+            {"entry": "rsi(close, 3) < 15 and close > sma(close, 200)"},
+        ),
+        (
+            "buy when CCI crosses above 0 and RSI > 50, exit on the opposite cross",
+            {"exit": "crosses_below(cci(20), 0)"},
+        ),
+        ("sell below the 9 SMA, buy back above the 20 SMA", {"entry": "close > sma(close, 20)"}),
+        ("连续下跌3天买入，不做空", {"short_entry": None}),
         ("buy above the 50 day moving avergae", {"entry": "close > sma(close, 50)"}),
     ],
 )
@@ -104,6 +145,46 @@ def test_a_rule_runs_as_typed(brief, expected):
 def test_a_wish_that_is_not_followed_is_listed(brief, ignored):
     found = keys(brief)
     assert (found["entry"], found["ignored"]) == ("rsi(close, 14) < 30", (ignored,))
+
+
+@pytest.mark.parametrize(
+    ("brief", "expected"),
+    [
+        ("the 3 most oversold by RSI(2)", {"rank_by": "-rsi(close, 2)", "top": 3}),
+        ("rotate monthly into the best performer over 3 months", {"top": 1}),
+        ("buy yesterday's 2 biggest losers", {"rank_by": "-returns(close, 1)"}),
+        ("top 25% by distance above the 200 day", {"rank_by": "close / sma(close, 200) - 1"}),
+        ("top 5 momentum, go to cash when VIX > 30", {"filter": 'not (symbol("VIX", close > 30))'}),
+        (
+            "top 5 momentum only when VIX < 30, otherwise cash",
+            {"filter": 'symbol("VIX", close < 30)'},
+        ),
+    ],
+)
+def test_a_ranking_runs_as_typed(brief, expected):
+    found = keys(brief, data="stocks")
+    assert {key: found.get(key) for key in (*expected, "ignored")} == expected | {"ignored": ()}
+
+
+@pytest.mark.parametrize(
+    "brief",
+    [
+        "buy when %b < 0, sell when bandwidth is at a 6 month low",
+        "buy when the drawdown from the 52 week high exceeds 20%",
+        "long between the 50 and 200 day averages",
+        "buy in the last 5 days of December",
+        "the 3 with the highest Sharpe ratio over 6 months",
+        "short the 3 highest beta stocks",
+    ],
+)
+def test_a_rarer_measure_is_read_and_trades(brief):
+    settled = read(brief, "stocks")
+    assert settled.reading.ignored == ()
+    assert alphasieve.backtest(settled.strategy, market("stocks")).metrics.total_trades > 0
+
+
+def test_an_order_at_the_close_of_a_named_day_is_listed():
+    assert keys("buy Friday close, hold 1 day")["ignored"] == ("Friday close",)
 
 
 def test_a_reference_is_read_and_a_long_list_of_symbols_is_traded():

@@ -5,7 +5,9 @@ from collections.abc import Callable
 from alphasieve.tools.brief.meaning import (
     comparisons,
     dates,
+    distances,
     events,
+    lookback,
     measures,
     names,
     numbers,
@@ -15,7 +17,18 @@ from alphasieve.tools.brief.meaning import (
 from alphasieve.tools.brief.meaning.context import Context, Parts
 from alphasieve.tools.brief.parser import Node
 
-_MODULES = (numbers, measures, comparisons, events, dates, settings, ranking, names)
+_MODULES = (
+    numbers,
+    measures,
+    comparisons,
+    distances,
+    events,
+    lookback,
+    dates,
+    settings,
+    ranking,
+    names,
+)
 RULES: dict[str, Callable[[Parts, Context], object]] = {
     function.__name__: function for module in _MODULES for function in module.RULES
 }

@@ -9,15 +9,14 @@ from alphasieve.tools.brief.meaning.context import Context, Parts, UnclearError
 from alphasieve.tools.brief.meaning.measures import (
     CLOSE,
     INDICATORS,
-    PIP,
     VOLUME,
     Subject,
     bare_average,
-    bracketed,
+    indicator,
     mapped,
     moving_average,
 )
-from alphasieve.tools.brief.meaning.numbers import Length, arguments
+from alphasieve.tools.brief.meaning.numbers import arguments
 from alphasieve.tools.brief.meaning.wishes import Idea, Measure, Number, Span, Test
 
 _FLIPPED = str.maketrans("<>", "><")
@@ -72,7 +71,7 @@ def compared(left: Measure, how: Relation, right: Measure | Number, context: Con
         left, other, mirrored = _level(left, right, context)
         how = _leaving_a_zone(how, left, right)
     else:
-        left, right = _in_one_scale(left, right, context)
+        left, right = in_one_scale(left, right, context)
         other, mirrored = right.formula, right.mirror or right.formula
         # A high that leaves out this bar is passed anew on every bar that closes above it.
         how = replace(how, is_cross=how.is_cross and right.name != "extreme")
@@ -149,7 +148,7 @@ def _level(left: Measure, level: Number, context: Context) -> tuple[Measure, str
     return left, str(written), f"{2 * left.centre - written:.10g}"
 
 
-def _in_one_scale(left: Measure, right: Measure, context: Context) -> tuple[Measure, Measure]:
+def in_one_scale(left: Measure, right: Measure, context: Context) -> tuple[Measure, Measure]:
     if left.name == "vol" and (right.of or right.scale == "volume"):
         left = VOLUME
         context.notes[:] = ['"vol" is read as volume.']
@@ -195,6 +194,10 @@ def about(parts: Parts, test: Test, context: Context) -> Test:
 def _operand(parts: Parts, how: Relation, context: Context) -> Measure | Number:
     right = parts.first(Measure) or parts.one(Number)
     said = parts.first(Subject)
+    if isinstance(right, Measure) and right.name == "it":  # "and closes above it"
+        if context.operand is None:
+            raise UnclearError('It does not say what "it" is.')
+        return context.operand
     if not isinstance(right, Number) or right.is_percent:
         return right
     # "The 50 crosses the 200" and "EMA 9 > 21" compare two averages.
@@ -245,9 +248,17 @@ def touch(parts: Parts, context: Context) -> Test:
     if isinstance(right, Measure) and right.reached and not parts.first(Subject):
         return record_of(right, context)
     left = subject_of(parts, right, context)
-    if isinstance(right, Measure) and not parts.has("AT"):
+    if left.name in ("high", "low"):
+        how = replace(how, direction=how.direction or left.side)
+    elif isinstance(right, Measure) and not parts.has("AT"):
         context.notes.append("A level counts as touched when a bar closes at it or beyond.")
     return about(parts, compared(left, how, right, context), context)
+
+
+def at_level(parts: Parts, context: Context) -> Test:
+    """ "Exit at RSI 55": the number is a level, and the indicator keeps its earlier window."""
+    left = indicator(Parts(tuple(parts.words("INDICATOR"))), context)
+    return Test(compared(left, Relation(0, False), parts.one(Number), context).condition)
 
 
 def record_of(extreme: Measure, context: Context) -> Test:
@@ -275,13 +286,24 @@ def between(parts: Parts, context: Context) -> Test:
     return about(parts, Test(both), context)
 
 
+def _listed_averages(parts: Parts, context: Context) -> list[Measure]:
+    function, unit = parts.meaning("AVERAGE") or "sma", parts.meaning("UNIT") or "bar"
+    ordered = sorted(arguments(parts, context).numbers, key=lambda number: number.low)
+    return [moving_average(function, Span(number, unit), context) for number in ordered]
+
+
+def between_lines(parts: Parts, context: Context) -> Test:
+    """ "Between the 50 and 200-day averages", whichever of them is the higher."""
+    lines = parts.all(Measure) or _listed_averages(parts, context)
+    left = subject_of(parts, lines[0], context)
+    ends = ", ".join(in_one_scale(left, line, context)[1].formula for line in lines)
+    formula = f"min({ends}) < {left.formula} < max({ends})"
+    return about(parts, Test(Condition(formula=formula, mirror=formula)), context)
+
+
 def several(parts: Parts, context: Context) -> Test:
     """ "Above the 50 and 200-day averages"."""
-    how, function = parts.one(Relation), parts.meaning("AVERAGE") or "sma"
-    windows = [
-        Span(own, parts.meaning("UNIT") or "bar") for own in arguments(parts, context).numbers
-    ]
-    lines = [moving_average(function, window, context) for window in windows]
+    how, lines = parts.one(Relation), _listed_averages(parts, context)
     left = subject_of(parts, lines[0], context)
     if how.is_cross or left.scale != "price":
         raise UnclearError
@@ -299,57 +321,10 @@ def in_range(parts: Parts, context: Context) -> Test:
     return about(parts, compared(place, Relation(end, is_strict=False), level, context), context)
 
 
-def _shifted(level: Measure, far: Length, direction: int, context: Context) -> Measure:
-    size = context.written(far.size, "level")
-
-    def shift(formula: str, direction: int) -> str:
-        sign = "+-"[direction < 0]
-        if far.unit == "percent":
-            return f"{bracketed(formula)} * (1 {sign} {size})"
-        if far.unit == "pip":
-            return f"{formula} {sign} {size} * {PIP}"
-        if far.unit == "atr":
-            return f"{formula} {sign} {size} * {context.over(far.window, 'atr({})'.format)}"
-        if "sma(close" not in formula:
-            raise UnclearError("Deviations are counted from a simple average.")
-        return f"{formula} {sign} {size} * {formula.replace('sma(close', 'std(close')}"
-
-    moved = mapped(level, lambda formula: shift(formula, direction))
-    return replace(moved, mirror=shift(level.mirror or level.formula, -direction), name="shifted")
-
-
-def distance(parts: Parts, context: Context) -> Test:
-    level, signs = parts.one(Measure), [word.meaning for word in parts.words("SIGN")]
-    left = subject_of(parts, level, context)
-    left, level = _in_one_scale(left, level, context)
-    if parts.has("FROM"):
-        direction = parts.sign("MOVE") - parts.has("DIP") or -level.side
-        bound = signs[0] if signs else ">="
-    else:
-        level_is_last = isinstance(parts.items[-1], Measure)
-        direction = Relation.of(signs.pop(-1 if level_is_last else 0)).direction
-        bound = signs[0] if signs else ">="
-    if not direction or "<" in bound + parts.meaning("LATE_SIGN"):
-        raise UnclearError
-    moved = _shifted(level, parts.one(Length), direction, context)
-    test = compared(left, Relation(direction, is_strict=bound == ">"), moved, context)
-    return about(parts, test, context)
-
-
-def near(parts: Parts, context: Context) -> Test:
-    level, share = parts.one(Measure), context.written(parts.one(Number), "level")
-    left, level = _in_one_scale(subject_of(parts, level, context), level, context)
-    if level.side:
-        far = Length(parts.one(Number), "percent", Span(Number(1), "bar"))
-        edge = _shifted(level, far, -level.side, context)
-        return about(parts, compared(left, Relation(level.side, False), edge, context), context)
-    formula = f"abs({bracketed(left.formula)} / {bracketed(level.formula)} - 1) <= {share}"
-    return about(parts, Test(Condition(formula=formula, mirror=formula)), context)
-
-
 def state(parts: Parts, context: Context) -> Test:
     """ "MACD is positive", "RSI is oversold", "the average is rising" or "KD golden cross"."""
     left = parts.first(Measure) or subject_of(parts, None, context)
+    is_elliptic = not (parts.first(Measure) or parts.first(Subject))
     if golden := parts.meaning("GOLDEN"):
         how = Relation(1 if golden == "golden_cross" else -1, is_cross=True)
         if not left.signal:
@@ -372,18 +347,15 @@ def state(parts: Parts, context: Context) -> Test:
     else:
         before = mapped(left, lambda formula: f"lag({formula}, 1)")
         test = compared(left, Relation(parts.sign("MOVE")), before, context)
-    return replace(about(parts, test, context), is_elliptic=False)
+    return replace(about(parts, test, context), is_elliptic=is_elliptic)
 
 
 def pair(parts: Parts, context: Context) -> Pair:
     if len(given := parts.all(Measure)) == 2:
         return Pair(*given)
-    listed = arguments(parts, context)
-    if len(listed.numbers) != 2:
+    if len(lines := _listed_averages(parts, context)) != 2:
         raise UnclearError("A crossover takes two lengths.")
-    function, unit = parts.meaning("AVERAGE") or "sma", parts.meaning("UNIT") or "bar"
-    ordered = sorted(listed.numbers, key=lambda number: number.low)
-    return Pair(*(moving_average(function, Span(number, unit), context) for number in ordered))
+    return Pair(*lines)
 
 
 def crossing(parts: Parts, context: Context) -> Test:
@@ -412,6 +384,7 @@ def crossing(parts: Parts, context: Context) -> Test:
 
 
 RULES = (
-    relation, comparison, bare_comparison, touch, between, several, in_range, distance,
-    near, state, pair, crossing,
+    relation, comparison, bare_comparison, touch, at_level,
+    between, between_lines, several, in_range,
+    state, pair, crossing,
 )  # fmt: skip

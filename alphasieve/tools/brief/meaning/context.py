@@ -80,6 +80,7 @@ class Context:
     direction: int = 0
     oscillator: Measure | None = None
     average: Measure | None = None
+    move: Span | None = None
     arguments: dict[str, list[Number]] = field(default_factory=dict)
     band: str = "bollinger"
 
@@ -130,7 +131,8 @@ class Context:
             return self.written(span.count, role, _SECONDS[unit] / self.timeframe.seconds)
         if self.timeframe.is_intraday:
             self.notes.append(f"A day is taken as {self.bars_a_day:g} bars.")
-        if (unit, span.count) == ("week", Number(52)) and self.timeframe <= DAILY:
+        is_a_year = (unit, span.count.low, span.count.high) == ("week", 52, None)
+        if is_a_year and self.timeframe <= DAILY:
             span, unit = Span(Number(1), "year"), "year"
         scale = self.days[unit] * self.bars_a_day
         return self.written(span.count, role, max(1, round(scale)) if scale >= 1 else scale)

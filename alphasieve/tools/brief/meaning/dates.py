@@ -6,6 +6,7 @@ is true on the session before.
 
 from alphasieve.schemas.brief import Condition
 from alphasieve.schemas.timeframe import DAILY
+from alphasieve.tools.brief.conditions import both
 from alphasieve.tools.brief.meaning.context import Context, Parts, UnclearError
 from alphasieve.tools.brief.meaning.wishes import Span, Test
 
@@ -23,7 +24,7 @@ def _dated(today: str, ahead: str | None, context: Context) -> Test:
     return Test(condition, ahead=ahead if context.timeframe == DAILY else None)
 
 
-def dates(parts: Parts, context: Context) -> Test:
+def dates(parts: Parts, context: Context) -> Test | list[Test | None]:
     words = parts.words(*_FUNCTIONS)
     if len({word.kind for word in words}) > 1:
         raise UnclearError
@@ -38,9 +39,10 @@ def dates(parts: Parts, context: Context) -> Test:
         return f"{function} >= {first} {'and' if first <= last else 'or'} {function} <= {last}"
 
     today, ahead = map(among, _FUNCTIONS[words[0].kind])
-    if parts.has("CLOSE"):
-        context.notes.append("An order that is decided at a close fills at the next open.")
-    return _dated(today, None if parts.has("CLOSE") else ahead, context)
+    if not parts.has("CLOSE"):
+        return _dated(today, ahead, context)
+    context.notes.append("An order that is decided at a close fills at the next open.")
+    return [_dated(today, None, context), None]  # the day is followed, and its close is not
 
 
 def month_day(parts: Parts, context: Context) -> Test:
@@ -51,16 +53,21 @@ def month_day(parts: Parts, context: Context) -> Test:
         if edge > 0 or before.unit != "day" or before.count.high:
             raise UnclearError
         return _dated(f"{_UNTIL_END} == {count}", f"{_UNTIL_END} == {count + 1}", context)
-    if units not in ([], ["day", "month"]) or count < 1:
+    if units not in ([], ["day"] if parts.has("MONTH") else ["day", "month"]) or count < 1:
         raise UnclearError
     if parts.has("PAST") or edge < 0:
         ahead = f"{_UNTIL_END} == 1" if count == 1 else f"1 <= {_UNTIL_END} <= {count}"
-        return _dated(f"{_UNTIL_END} < {count}", ahead, context)
-    if parts.has("ORDINAL") and count > 1:
+        today = f"{_UNTIL_END} < {count}"
+    elif parts.has("ORDINAL") and count > 1:
         context.notes.append("Days of the month are counted in trading days.")
-        return _dated(f"{_SINCE_START} == {count}", f"{_SINCE_START} == {count - 1}", context)
-    ahead = f"{_UNTIL_END} == 0" + (f" or {_SINCE_START} < {count}" if count > 1 else "")
-    return _dated(f"{_SINCE_START} <= {count}", ahead, context)
+        today, ahead = f"{_SINCE_START} == {count}", f"{_SINCE_START} == {count - 1}"
+    else:
+        today = f"{_SINCE_START} <= {count}"
+        ahead = f"{_UNTIL_END} == 0" + (f" or {_SINCE_START} < {count}" if count > 1 else "")
+    if month := parts.meaning("MONTH"):
+        days = zip((today, ahead), _FUNCTIONS["MONTH"], strict=True)
+        today, ahead = (both([day, f"{function} == {month}"]) for day, function in days)
+    return _dated(today, ahead, context)
 
 
 def clock(parts: Parts, context: Context) -> Test:

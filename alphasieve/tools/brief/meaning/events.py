@@ -10,6 +10,7 @@ from alphasieve.tools.brief.meaning.context import Context, Parts, UnclearError
 from alphasieve.tools.brief.meaning.measures import (
     CLOSE,
     Subject,
+    bare_average,
     column_of,
     extreme_of,
     past_return,
@@ -109,7 +110,9 @@ def move(parts: Parts, context: Context) -> Test | Setting:
         window = Span(Number(1), parts.meaning("UNIT"))
     if said.measure.scale == "points":
         raise UnclearError
-    change = past_return(window or Span(Number(1), "bar"), context)
+    is_the_same = (own := parts.first(Subject)) is not None and own.measure.name == "it"
+    context.move = window or (context.move if is_the_same else None)
+    change = past_return(context.move or Span(Number(1), "bar"), context)
     change = replace(change, formula=change.formula.replace("close", said.measure.formula))
     if said.measure.name == "open":
         change = replace(change, formula="open / lag(close, 1) - 1")
@@ -121,7 +124,7 @@ def move(parts: Parts, context: Context) -> Test | Setting:
     return replace(test, as_exit=since_entry, is_elliptic=not parts.first(Subject))
 
 
-def _one_step(parts: Parts) -> tuple[str, str, int]:
+def one_step(parts: Parts) -> tuple[str, str, int]:
     """The condition that one bar rose or fell, its mirror, and its direction."""
     direction = parts.sign("MOVE", "CANDLE")
     own, other = (">", "<")[::direction]
@@ -144,7 +147,13 @@ def _in_a_row(condition: str, parts: Parts, context: Context) -> str:
 
 
 def streak(parts: Parts, context: Context) -> Test:
-    own, mirror, direction = _one_step(parts)
+    count, last = parts.first(Number), parts.items[-1]
+    is_a_line = count and last in parts.words("MOVE") and not parts.has("ROW", "CLOSE")
+    if count and is_a_line and (count.has_article or parts.words("MOVE")[0].after == "is"):
+        # "The 50 day is rising" speaks of an average, and "3 days down" of a streak.
+        line = bare_average(Parts((Span(count, parts.meaning("UNIT")),)), context)
+        return comparisons.state(Parts((Subject(line, _subject(parts).symbols), last)), context)
+    own, mirror, direction = one_step(parts)
     formula, mirror = (_in_a_row(condition, parts, context) for condition in (own, mirror))
     run = Condition(formula=formula, mirror=mirror, subject="streak", direction=direction)
     return _event(parts, run, context)
@@ -181,18 +190,18 @@ def pattern(parts: Parts, context: Context) -> Test:
     return Test(own, _subject(parts).symbols, ideas, is_filter=bool(theme))
 
 
-def _plain(test: Test, condition: Condition) -> Test:
+def plain(test: Test, condition: Condition) -> Test:
     return Test(condition, test.symbols, is_elliptic=test.is_elliptic)
 
 
-def _tests(parts: Parts) -> list[Test]:
+def tests_in(parts: Parts) -> list[Test]:
     if parts.first(Setting):
         raise UnclearError
     return parts.all(Test)
 
 
 def group(parts: Parts, context: Context) -> Test:
-    tests = _tests(parts)
+    tests = tests_in(parts)
     if (parts.has("AND") and parts.has("OR")) or any(test.symbols for test in tests):
         raise UnclearError("Put each `or` in brackets of its own.")
     join = any_of if parts.has("OR") else all_of
@@ -201,7 +210,7 @@ def group(parts: Parts, context: Context) -> Test:
 
 def lasting(parts: Parts, context: Context) -> Test | list[Test | Setting]:
     """ "RSI below 10 for 2 days". After an event, such a length is how long to hold."""
-    [test] = _tests(parts)
+    [test] = tests_in(parts)
     if (test.is_event or test.ahead) and not parts.has("ROW"):
         bars = context.bars(Span(parts.one(Number), parts.meaning("UNIT")), "hold")
         return [test, Setting("max_holding_bars", bars)]
@@ -210,13 +219,13 @@ def lasting(parts: Parts, context: Context) -> Test | list[Test | Setting]:
     if not parts.has("ROW"):
         context.notes.append(f'"For" says how long the condition must have held: {formula}.')
     mirror = own.mirror and _in_a_row(own.mirror, parts, context)
-    return _plain(test, own.but(formula=formula, mirror=mirror, ending=None, mirror_ending=None))
+    return plain(test, own.but(formula=formula, mirror=mirror, ending=None, mirror_ending=None))
 
 
 def negation(parts: Parts, context: Context) -> Test:
-    [test] = _tests(parts) or [comparisons.comparison(parts, context)]
+    [test] = tests_in(parts) or [comparisons.comparison(parts, context)]
     ahead = test.ahead and f"not ({test.ahead})"
-    return replace(_plain(test, negated(test.condition)), ahead=ahead, is_negated=True)
+    return replace(plain(test, negated(test.condition)), ahead=ahead, is_negated=True)
 
 
 def reverse(parts: Parts, context: Context) -> Reverse:

@@ -64,6 +64,16 @@ INDICATORS = {
     "ibs": _Indicator("(close - low) / (high - low)", (), "ibs", "fraction", 0.5, (0.2, 0.8)),
     "zscore": _Indicator("zscore(close, {0})", (20,), "zscore", centre=0, zone=(-2, 2)),
     "bias": _Indicator("close / sma(close, {0}) - 1", (20,), "bias", "fraction", centre=0),
+    "percent_b": _Indicator(
+        "0.5 + (close - sma(close, {0})) / (bb_upper(close, {0}, {1}) - bb_lower(close, {0}, {1}))",
+        (20, 2),
+        "bollinger",
+        centre=0.5,
+        zone=(0, 1),
+    ),
+    "bandwidth": _Indicator(
+        "2 * (bb_upper(close, {0}, {1}) / sma(close, {0}) - 1)", (20, 2), "bollinger", "fraction"
+    ),
     "obv": _Indicator("obv()", (), "obv", centre=0),
     "sar": _Indicator("sar({0}, {1})", (0.02, 0.2), "sar", "price"),
     "vwap": _Indicator("vwap({0})", (20,), "vwap", "price"),
@@ -142,6 +152,9 @@ def price(parts: Parts, context: Context) -> Measure:
         column = replace(CLOSE, name="it")
     if column is VOLUME:
         context.field_named("volume")
+    if column.side and parts.words("EDGE")[0].text.endswith("s"):  # "15% off its highs"
+        context.notes.append("Its highs and lows are those of the last 52 weeks.")
+        return extreme_of(None, column.side, default_window(1, "year"), context)
     return _lagged(column, parts, context) if parts.has("PREVIOUS", "AGO") else column
 
 
@@ -326,6 +339,32 @@ def field(parts: Parts, context: Context) -> Measure:
     return Measure(name, name, "percent" if is_percent else "points")
 
 
+def drawdown(parts: Parts, context: Context) -> Measure:
+    if (peak := parts.one(Measure)).side < 0:
+        raise UnclearError("A drawdown is measured from a high.")
+    return Measure(f"1 - close / {peak.formula}", "drawdown", "fraction")
+
+
+def stretch(parts: Parts, context: Context) -> Measure:
+    """ "The distance above the 200-day"."""
+    ratio = f"close / {parts.one(Measure).formula}"
+    formula = f"1 - {ratio}" if "<" in parts.meaning("SIGN") else f"{ratio} - 1"
+    return Measure(formula, "distance", "fraction")
+
+
+def sharpe(parts: Parts, context: Context) -> Measure:
+    ratio = "sma(returns(close, 1), {0}) / std(returns(close, 1), {0})"
+    return Measure(context.over(parts.one(Span), ratio.format), "Sharpe ratio", "points")
+
+
+def beta(parts: Parts, context: Context) -> Measure:
+    if not parts.first(Span):
+        context.notes.append("Beta is measured over one year, against the mean of the symbols.")
+    slope = "beta(returns(close, 1), cs_mean(returns(close, 1)), {})"
+    window = parts.first(Span) or default_window(1, "year")
+    return Measure(context.over(window, slope.format), "beta", "points")
+
+
 def slower(parts: Parts, context: Context) -> Measure:
     if (period := parts.meaning("PERIOD")) == "quarterly":
         raise UnclearError("There are no quarterly bars.")
@@ -353,7 +392,6 @@ def subject(parts: Parts, context: Context) -> Subject:
 
 RULES = (
     price, earlier, average, band, previous_price, usual_average,
-    true_range,
-    bare_average, bare_window, indicator, extreme, performance,
-    volatility, field, slower, multiple, symbols, subject,
+    true_range, bare_average, bare_window, indicator, extreme, performance,
+    volatility, field, drawdown, stretch, sharpe, beta, slower, multiple, symbols, subject,
 )  # fmt: skip

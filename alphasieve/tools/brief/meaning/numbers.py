@@ -42,6 +42,10 @@ def span(parts: Parts, context: Context) -> Span:
     return Span(parts.first(Number) or Number(1), parts.meaning("UNIT", "ONE"))
 
 
+def bare_span(parts: Parts, context: Context) -> Span:
+    return Span(parts.one(Number), "bar")
+
+
 def arguments(parts: Parts, context: Context) -> Arguments:
     listed = [Number(float(word.meaning)) for word in parts.words("NUMBER")]
     return Arguments(parts.all(Number) or listed)
@@ -79,4 +83,4 @@ def default_window(count: int, unit: str = "bar") -> Span:
     return Span(Number(count, is_default=True), unit)
 
 
-RULES = (number, percent, span, arguments, length, tweak, spread_level)
+RULES = (number, percent, span, bare_span, arguments, length, tweak, spread_level)

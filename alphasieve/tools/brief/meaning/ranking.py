@@ -59,12 +59,11 @@ def _theme(name: str, context: Context) -> Factor:
 
 
 def _performers(parts: Parts, sign: int, context: Context) -> Factor:
-    if not parts.first(Span):
+    window = Span(Number(1), unit) if (unit := parts.meaning("PREVIOUS")) else parts.first(Span)
+    if not window:
         context.notes.append("Performance is measured over 12 months.")
-    change = past_return(parts.first(Span) or default_window(12, "month"), context)
-    return Factor(
-        change.formula, "return", sign, needs_portfolio=True, is_vague=not parts.first(Span)
-    )
+    change = past_return(window or default_window(12, "month"), context)
+    return Factor(change.formula, "return", sign, needs_portfolio=True, is_vague=not window)
 
 
 def ideas_in(measure: Measure, context: Context) -> tuple[Idea, ...]:
@@ -79,8 +78,13 @@ def factor(parts: Parts, context: Context) -> Factor:
     if theme := parts.meaning("THEME"):
         return _theme(theme, context)
     if winners := parts.sign("WINNER"):
-        return _performers(parts, winners, context)
+        is_one = parts.words("WINNER")[0].text.endswith(("er", "laggard"))  # "the best performer"
+        own = _performers(parts, winners, context)
+        return replace(own, defaults={"top": 1}) if is_one else own
     sign, measure = parts.sign("MOST", "EDGE"), parts.first(Measure)
+    if zone := parts.sign("ZONE"):
+        context.notes += [] if measure else ["It ranks by RSI(14)."]
+        sign, measure = sign * zone, measure or Measure("rsi(close, 14)", "rsi", "points")
     if measure is None:
         return _performers(parts, sign * (parts.sign("MOVE") or 1), context)
     if not measure.formula or measure.name in ("it", "high", "low", "open"):
@@ -91,7 +95,7 @@ def factor(parts: Parts, context: Context) -> Factor:
 
 def counted_factor(parts: Parts, context: Context) -> list[Pick | Factor]:
     own = parts.first(Factor) or factor(parts, context)
-    return [Pick(_count(parts, context)), replace(own, needs_portfolio=True)]
+    return [Pick(_count(parts, context)), replace(own, needs_portfolio=True, defaults={})]
 
 
 def weighting(parts: Parts, context: Context) -> Setting:

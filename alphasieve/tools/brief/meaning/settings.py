@@ -68,6 +68,13 @@ def stop(parts: Parts, context: Context) -> Setting:
     return Setting(topic, value, needs_exit=not parts.has("STOP"))
 
 
+def reward(parts: Parts, context: Context) -> Setting:
+    """A target in multiples of the stop, as "2R" is. The reader works it out from the stop."""
+    if parts.meaning("STOP") not in ("", "take_profit"):
+        raise UnclearError
+    return Setting("reward", context.written(parts.first(Number) or Number(2), "reward"))
+
+
 def holding(parts: Parts, context: Context) -> Setting:
     length = parts.one(Span)
     if (">" in parts.meaning("SIGN") or parts.has("OVER")) == parts.has("NOT"):
@@ -133,7 +140,11 @@ def period(parts: Parts, context: Context) -> Setting:
     often = parts.meaning("PERIOD")
     if often in _SCHEDULES and (context.is_ranked or often in ("1mo", "quarterly")):
         return Setting("rebalance", _SCHEDULES[often])
-    if parts.has("NUMBER") and parts.meaning("UNIT") in ("week", "month", "bar"):
+    return timeframe(parts, context)
+
+
+def bare_timeframe(parts: Parts, context: Context) -> Setting:
+    if parts.meaning("UNIT") in ("week", "month", "bar"):
         raise UnclearError
     return timeframe(parts, context)
 
@@ -175,6 +186,6 @@ def without(parts: Parts, context: Context) -> list[Setting]:
 
 RULES = (
     verb, stop_verb, buy_and_hold,
-    stop, holding, size, risk, volatility_target, leverage, side, schedule,
-    timeframe, period, order, fill, without,
+    stop, reward, holding, size, risk, volatility_target, leverage, side, schedule,
+    timeframe, period, bare_timeframe, order, fill, without,
 )  # fmt: skip

@@ -1,0 +1,74 @@
+"""Conditions on how far a measure is from a level: "3% below the average", "near its high"."""
+
+from dataclasses import replace
+
+from alphasieve.schemas.brief import Condition
+from alphasieve.tools.brief.meaning.comparisons import (
+    Relation,
+    about,
+    compared,
+    in_one_scale,
+    subject_of,
+)
+from alphasieve.tools.brief.meaning.context import Context, Parts, UnclearError
+from alphasieve.tools.brief.meaning.measures import PIP, bracketed, mapped
+from alphasieve.tools.brief.meaning.numbers import Length
+from alphasieve.tools.brief.meaning.wishes import Measure, Number, Span, Test
+
+
+def _shifted(level: Measure, far: Length, direction: int, context: Context) -> Measure:
+    size = context.written(far.size, "level")
+
+    def shift(formula: str, direction: int) -> str:
+        sign = "+-"[direction < 0]
+        if far.unit == "percent":
+            return f"{bracketed(formula)} * (1 {sign} {size})"
+        if far.unit == "pip":
+            return f"{formula} {sign} {size} * {PIP}"
+        if far.unit == "atr":
+            return f"{formula} {sign} {size} * {context.over(far.window, 'atr({})'.format)}"
+        if "sma(close" not in formula:
+            raise UnclearError("Deviations are counted from a simple average.")
+        return f"{formula} {sign} {size} * {formula.replace('sma(close', 'std(close')}"
+
+    moved = mapped(level, lambda formula: shift(formula, direction))
+    return replace(moved, mirror=shift(level.mirror or level.formula, -direction), name="shifted")
+
+
+def distance(parts: Parts, context: Context) -> Test:
+    level, signs = parts.one(Measure), [word.meaning for word in parts.words("SIGN")]
+    left = subject_of(parts, level, context)
+    left, level = in_one_scale(left, level, context)
+    if parts.has("FROM"):
+        direction = parts.sign("MOVE") - parts.has("DIP") or -level.side
+        bound = signs[0] if signs else ">="
+    else:
+        level_is_last = isinstance(parts.items[-1], Measure)
+        direction = Relation.of(signs.pop(-1 if level_is_last else 0)).direction
+        bound = signs[0] if signs else ">="
+    if not direction or "<" in bound + parts.meaning("LATE_SIGN"):
+        raise UnclearError
+    moved = _shifted(level, parts.one(Length), direction, context)
+    test = compared(left, Relation(direction, is_strict=bound == ">"), moved, context)
+    return about(parts, test, context)
+
+
+def bare_distance(parts: Parts, context: Context) -> Test:
+    """ "Buy when it is 2% above": the level is the average that was named last."""
+    if context.average is None:
+        raise UnclearError("It does not say what the distance is measured from.")
+    return distance(Parts((*parts.items, context.average)), context)
+
+
+def near(parts: Parts, context: Context) -> Test:
+    level, share = parts.one(Measure), context.written(parts.one(Number), "level")
+    left, level = in_one_scale(subject_of(parts, level, context), level, context)
+    if level.side:
+        far = Length(parts.one(Number), "percent", Span(Number(1), "bar"))
+        edge = _shifted(level, far, -level.side, context)
+        return about(parts, compared(left, Relation(level.side, False), edge, context), context)
+    formula = f"abs({bracketed(left.formula)} / {bracketed(level.formula)} - 1) <= {share}"
+    return about(parts, Test(Condition(formula=formula, mirror=formula)), context)
+
+
+RULES = (distance, bare_distance, near)
