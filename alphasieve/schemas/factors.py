@@ -1,6 +1,9 @@
 """What is measured of a factor, the factors that were mined, and the miner's checkpoint."""
 
 import re
+from typing import Literal
+
+from pydantic import Field
 
 from alphasieve.schemas.keys import MINED_PREFIX
 from alphasieve.schemas.record import Instant, Keyed, Record
@@ -124,13 +127,16 @@ class Outcome(Record):
     result: str
 
 
+Grid = Literal["alpha158", "statistics"]
+
+
 class Pool(Record):
     """All that the miner needs to go on. It is saved after each generation."""
 
     known: tuple[Factor, ...]
     """From the library and the data's own fields. They are in it whatever they earned."""
-    statistics: tuple[Factor, ...] = ()
-    """Of the parts of a bar. Only a broad book has them."""
+    grids: dict[Grid, tuple[Factor, ...]] = Field(default_factory=dict)
+    """What a book may add to the pool. The miner's gains are measured without them."""
     mined: tuple[Factor, ...] = ()
     parents: tuple[str, ...] = ()
     """The formulas that the next generation is bred from, the fittest first."""

@@ -18,6 +18,7 @@ _HIDDEN: dict[str, tuple[int, ...]] = {"mlp": (32, 16), "gru": (12,)}
 _SEEDS = {"mlp": 4, "gru": 2}
 _ENSEMBLE: tuple[PartKind, ...] = ("ridge", "trees")
 _LOOKBACK = 8
+MOST_INPUTS = 256
 _MOST_ACTIVATIONS = 4_000_000  # keeps one step under a second and a few hundred megabytes
 
 
@@ -147,7 +148,7 @@ class ModelSpec(_NetworkSettings):
     That is P(up) - P(down) for a label with classes, and otherwise the label's expected value.
     """
 
-    inputs: tuple[str, ...] = Field(min_length=1, max_length=256)
+    inputs: tuple[str, ...] = Field(min_length=1, max_length=MOST_INPUTS)
     label: LabelSpec = Field(default_factory=LabelSpec)
     refit_every: int | None = Field(default=None, ge=1)
     """Bars between walk-forward refits. Unset, research fits once, on the training window."""

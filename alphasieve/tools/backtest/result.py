@@ -46,23 +46,51 @@ def run_backtest(
     Formulas still see the bars before `start`. With `skip_warm_up` the run starts no earlier than
     where all of the rules' inputs exist. With `delay` every decision is acted on so many bars late.
     """
-    if unknown := sorted(set(parameters or ()) - set(strategy.defaults)):
-        raise UsageError(
-            f"{strategy.config.name} has no parameter {', '.join(unknown)}. "
-            f"It has {', '.join(strategy.defaults) or 'none'}."
-        )
-    if delay < 0:
-        raise UsageError(f"A delay of {delay} bars would trade on the future. Use 0 or more.")
-    grid = ParameterGrid({**strategy.defaults, **(parameters or {})}, {})
-    runner = Runner(strategy, market, grid, supplied, delay)
-    window = runner.window(costs, start, skip_warm_up)
-    window = window.hindered(obstacles) if obstacles else window
-    outcome = runner.trader.outcome(runner.load(np.arange(1)), window)
-    summaries, tallies = summaries_of(outcome.curves, window), outcome.curves.tallies
-    runner.check(summaries, tallies)
-    metrics = metrics_at(metric_columns(summaries, tallies, window), 0)
-    live_row = window.first_row if skip_warm_up else runner.trader.next_decision(runner.warm_row())
-    return Backtest(metrics, costs, window, outcome, live_row)
+    prepared = PreparedRun(strategy, market, parameters or {}, supplied, delay)
+    return prepared.run(costs, start, skip_warm_up=skip_warm_up, obstacles=obstacles)
+
+
+class PreparedRun:
+    """A strategy whose formulas have been computed, to be traded on several assumptions."""
+
+    def __init__(
+        self,
+        strategy: CompiledStrategy,
+        market: Market,
+        parameters: Mapping[str, float],
+        supplied: Mapping[str, Floats],
+        delay: int,
+    ) -> None:
+        if unknown := sorted(set(parameters) - set(strategy.defaults)):
+            raise UsageError(
+                f"{strategy.config.name} has no parameter {', '.join(unknown)}. "
+                f"It has {', '.join(strategy.defaults) or 'none'}."
+            )
+        if delay < 0:
+            raise UsageError(f"A delay of {delay} bars would trade on the future. Use 0 or more.")
+        self.market, self.delay = market, delay
+        grid = ParameterGrid({**strategy.defaults, **parameters}, {})
+        self._runner = runner = Runner(strategy, market, grid, supplied, delay)
+        self._warm_row, self._chunk = runner.warm_row(), runner.load(np.arange(1))
+        runner.forget_subterms()
+
+    def run(
+        self,
+        costs: Costs,
+        start: datetime | None,
+        *,
+        skip_warm_up: bool,
+        obstacles: Obstacles | None,
+    ) -> "Backtest":
+        runner = self._runner
+        window = runner.window(costs, start, self._warm_row if skip_warm_up else 0)
+        window = window.hindered(obstacles) if obstacles else window
+        outcome = runner.trader.outcome(self._chunk, window)
+        summaries, tallies = summaries_of(outcome.curves, window), outcome.curves.tallies
+        runner.check(summaries, tallies)
+        metrics = metrics_at(metric_columns(summaries, tallies, window), 0)
+        live_row = window.first_row if skip_warm_up else runner.trader.next_decision(self._warm_row)
+        return Backtest(metrics, costs, window, outcome, live_row)
 
 
 def run_weights(

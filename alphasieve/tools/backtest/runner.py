@@ -51,12 +51,8 @@ class Runner:
         else:
             self.trader = SignalTrader(strategy.rules, grid, self._evaluator, delay)
 
-    def window(
-        self, costs: Costs, start: datetime | None, skip_warm_up: bool, spread: Map = map
-    ) -> Window:
-        first_row = 0 if start is None else self.panel.row_at(start)
-        if skip_warm_up:
-            first_row = max(first_row, self.warm_row(spread))
+    def window(self, costs: Costs, start: datetime | None, earliest_row: int) -> Window:
+        first_row = max(0 if start is None else self.panel.row_at(start), earliest_row)
         rows = len(self.panel.times) - first_row
         if rows < 2:
             raise BacktestError(
@@ -80,6 +76,10 @@ class Runner:
         missing = [term for term in terms if term not in self._series]
         self._series |= zip(missing, spread(self.trader.series, missing), strict=True)
         return Chunk(points, self._series, self.trader.starts)
+
+    def forget_subterms(self) -> None:
+        """Free all but the series that are loaded."""
+        self._evaluator.forget()
 
     def check(self, summaries: Records, tallies: Records) -> None:
         """Fail if any grid point's figures would mean nothing."""

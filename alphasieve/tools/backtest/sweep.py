@@ -96,7 +96,7 @@ def run_sweep(
     block_returns, done = np.empty((grid.size, blocks)), 0
     progress(done, grid.size)
     with _spread_over(threads) as spread:
-        window = runner.window(costs, start, skip_warm_up, spread)
+        window = runner.window(costs, start, runner.warm_row(spread) if skip_warm_up else 0)
         edges = np.arange(blocks + 1) * (window.rows - 1) // max(blocks, 1)
         most_series = _SERIES_BYTES // (8 * int(runner.trader.starts[-1]))
         for batch in grid.batches(np.arange(grid.size), most_series):

@@ -8,10 +8,10 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from alphasieve.schemas.errors import FormulaError
-from alphasieve.schemas.factors import Factor
+from alphasieve.schemas.factors import Factor, Grid
 from alphasieve.schemas.scenario import Environment
 from alphasieve.tools.data.market import Market
-from alphasieve.tools.factors.bar_statistics import bar_statistics
+from alphasieve.tools.factors.grids import GRIDS, with_units
 from alphasieve.tools.factors.units import (
     MONEY,
     PRICE,
@@ -88,20 +88,17 @@ class Vocabulary:
             if field not in read
         ]
 
-    def statistics(self) -> list[Factor]:
-        """The statistics of bars that the data can give. They only rank symbols."""
+    def grid(self, which: Grid) -> list[Factor]:
+        """Those of a grid's factors that the data can give. They only rank symbols."""
         return [
-            Factor(name=name, formula=formula, source="data")
-            for name, formula in bar_statistics()
+            Factor(name=name, formula=formula, source="library")
+            for name, formula in GRIDS[which]()
             if not self.pooled and name not in self.names and self.allows(formula)
         ]
 
     def first_candidates(self) -> Iterator[str]:
         """What the miner starts from: Alpha158, and plain changes of the data's own fields."""
-        for formula in FACTORS.values():
-            # The small numbers that keep a divisor from being zero have no unit.
-            plain = formula.replace(" + 1e-12", "").replace("log(volume + 1)", "volume")
-            yield from filter(self.allows, [plain])
+        yield from filter(self.allows, map(with_units, FACTORS.values()))
         for field in map(unparse, map(Field, self.own_fields)):
             for bars in (5, 20, 60, 250):
                 yield from (f"{name}({field}, {bars})" for name in ("change", "zscore", "sma"))

@@ -16,6 +16,7 @@ from alphasieve.schemas.seal import Trials
 from alphasieve.tools.arrays import Floats
 from alphasieve.tools.evidence.trials import BLOCKS, independent_trials
 from alphasieve.tools.factors.breeding import Breeder
+from alphasieve.tools.factors.grids import GRIDS
 from alphasieve.tools.factors.library import Vocabulary
 from alphasieve.tools.factors.screen import Score
 from alphasieve.tools.factors.units import UnitError
@@ -55,20 +56,21 @@ class Miner:
 
     def first_pool(self, stored: Sequence[Factor] = ()) -> tuple[Pool, Trials]:
         """The known factors that the data can give, and those that earlier campaigns mined."""
-        statistics = self.vocabulary.statistics()
-        candidates = [*self.vocabulary.known_factors(), *statistics]
-        scores = self.score([factor.formula for factor in candidates], ())
-        usable = [
-            factor.but(ic=score.sign * score.ic, gain=abs(score.gain), turnover=score.turnover)
-            for factor, score in zip(candidates, scores, strict=True)
-            if score.coverage >= _LEAST_KNOWN_COVERAGE
-        ]
-        mined = [factor for factor in stored if not self.refusal(factor.formula)]
-        names = {factor.name for factor in statistics}
+        scores: list[Score] = []
+
+        def usable(candidates: list[Factor]) -> list[Factor]:
+            own = self.score([factor.formula for factor in candidates], ())
+            scores.extend(own)
+            return [
+                factor.but(ic=score.sign * score.ic, gain=abs(score.gain), turnover=score.turnover)
+                for factor, score in zip(candidates, own, strict=True)
+                if score.coverage >= _LEAST_KNOWN_COVERAGE
+            ]
+
         pool = Pool(
-            known=[factor for factor in usable if factor.name not in names],
-            statistics=[factor for factor in usable if factor.name in names],
-            mined=mined[:MOST_MINED],
+            known=usable(self.vocabulary.known_factors()),
+            grids={name: usable(self.vocabulary.grid(name)) for name in GRIDS},
+            mined=[factor for factor in stored if not self.refusal(factor.formula)][:MOST_MINED],
         )
         return pool, _trials(scores)
 

@@ -58,7 +58,7 @@ class Memo:
     """
 
     def __init__(self, capacity: int) -> None:
-        self._capacity = capacity  # bytes
+        self.capacity = capacity  # bytes
         self._lock = Lock()
         self._entries: dict[Hashable, _Entry] = {}
         self._sizes: OrderedDict[Hashable, int] = OrderedDict()
@@ -80,7 +80,7 @@ class Memo:
         with self._lock:
             self._sizes[key] = size
             self._held += size
-            while self._held > self._capacity:
+            while self._held > self.capacity:
                 oldest, freed = self._sizes.popitem(last=False)
                 del self._entries[oldest]
                 self._held -= freed
@@ -114,6 +114,9 @@ class Evaluator:
         if term in self._unshared:
             return self._compute(term)
         return self._memo.get((self.panel, term), lambda: self._compute(term))
+
+    def forget(self) -> None:
+        self._memo, self._others = Memo(self._memo.capacity), {}
 
     def write(self, call: Call, out: Floats | None = None) -> Floats:
         """Compute a ufunc's call into `out`, or else over an input that has no other use."""

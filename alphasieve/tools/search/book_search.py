@@ -108,9 +108,7 @@ class BookSearch:
         return Book(risk_scaled=not self.space.long_only)
 
     def _with_pool(self, book: Book, _: Mapping[str, str], pool: Pool) -> Iterator[_Change]:
-        factors = self.space.factors_of(pool)
-        if book.broad:
-            factors = self.space.broad_factors(pool) | factors
+        factors = self.space.factors_of(pool, book.grid)
         yield _Change("The newest mined factors add to {}.", book, factors)
 
     def _needs_more_years(self) -> bool:
@@ -119,22 +117,28 @@ class BookSearch:
         return edge is not None and 0 < edge.t_statistic < _STRONG_BOOK
 
     def _over_all_years(self, book: Book, _: Mapping[str, str], pool: Pool) -> Iterator[_Change]:
-        claim = "Without mined factors, {} has worked in the earlier years too."
-        unmined = book.but(kinds=("ridge",), broad=True, mined=False)
-        yield _Change(claim, unmined, self.space.broad_factors(pool))
+        factors = self.space.factors_of(pool.but(mined=()), "statistics")
+        if len(factors) < self.space.most_inputs:  # or else their returns have chosen among them
+            claim = "Without mined factors, {} has worked in the earlier years too."
+            yield _Change(
+                claim, book.but(kinds=("ridge",), grid="statistics", mined=False), factors
+            )
 
     def _combinations(
         self, book: Book, factors: Mapping[str, str], pool: Pool
     ) -> Iterator[_Change]:
         space = self.space
-        values = space.bars * len(factors)
-        if values <= _MOST_TREE_VALUES and "trees" not in book.kinds:
-            label = book.label if space.pooled else "rank"  # trees chase a return's outliers
-            claim = "Trees find in the factors of {} what a sum cannot."
-            yield _Change(claim, book.but(kinds=("ridge", "trees"), label=label), factors)
-        if pool.statistics:
+        label = book.label if space.pooled else "rank"  # trees chase a return's outliers
+        short = space.factors_of(pool, "alpha158")
+        if pool.grids.get("alpha158") and space.bars * len(short) <= _MOST_TREE_VALUES:
+            claim = "Trees find in the shape of the latest bars what {} cannot."
+            yield _Change(claim, book.but(kinds=("trees",), label=label, grid="alpha158"), short)
+        if pool.grids.get("statistics") and "trees" not in book.kinds:
             claim = "The edge of {} is spread over many weak factors."
-            yield _Change(claim, book.but(kinds=("ridge",), broad=True), space.broad_factors(pool))
+            yield _Change(claim, book.but(grid="statistics"), space.factors_of(pool, "statistics"))
+        if space.bars * len(factors) <= _MOST_TREE_VALUES:
+            claim = "Ridge and trees together do better than {}."
+            yield _Change(claim, book.but(kinds=("ridge", "trees"), label=label), factors)
         known = {name: text for name, text in factors.items() if not name.startswith(MINED_PREFIX)}
         yield _Change("{} does as well without its mined factors.", book, known)
         longer = book.but(horizon=min(4 * book.horizon, 60 if space.pooled else 20))
@@ -159,14 +163,12 @@ class BookSearch:
         changes += [("{} earns more if it trades sooner.", {"half_life": x}) for x in faster]
         if self.space.long_only and not self.space.pooled:
             changes += [("{} is steadier with a smaller tilt.", {"tilt": 1.0, "picks": False})]
+        # A bet on size or on a group can pay for all of validation, and is still only one bet.
+        if not (self.space.pooled or self.space.has_styles):
+            changes += [("Hedging takes away some of the edge of {}.", {"neutral": "none"})]
         if not self.space.pooled:
             changes += [
-                ("Hedging takes away some of the edge of {}.", {"neutral": "none"}),
-                ("Size and groups are part of the edge of {}.", {"neutral": "market"}),
-                (
-                    "{} is better sized the other way.",
-                    {"risk_scaled": not book.risk_scaled},
-                ),
+                ("{} is better sized the other way.", {"risk_scaled": not book.risk_scaled}),
                 ("The edge of {} lies in its best few symbols.", {"picks": True}),
             ]
         changes += [(_A_BAR_LATER, {"delay": 1})]

@@ -9,8 +9,8 @@ from typing import Any, Literal
 
 import numpy as np
 
-from alphasieve.schemas.factors import Pool
-from alphasieve.schemas.model import PartKind
+from alphasieve.schemas.factors import Grid, Pool
+from alphasieve.schemas.model import MOST_INPUTS, PartKind
 from alphasieve.schemas.record import Record
 from alphasieve.schemas.strategy import BOOK, StrategyConfig
 from alphasieve.schemas.timeframe import DAILY
@@ -55,18 +55,21 @@ class BookSpace:
     def pooled(self) -> bool:
         return self.vocabulary.pooled
 
-    def broad_factors(self, pool: Pool) -> dict[str, str]:
-        """The known factors and the statistics of bars: all of them, or none if they do not fit."""
-        factors = [*pool.known, *pool.statistics]
-        fits = len(factors) * self.bars <= _MOST_INPUT_VALUES
-        return {factor.name: factor.formula for factor in factors} if fits else {}
+    @property
+    def has_styles(self) -> bool:
+        """Whether a book can be cleared of size or of groups."""
+        return MARKET_VALUE in self.vocabulary.units or self.group is not None
 
-    def factors_of(self, pool: Pool) -> dict[str, str]:
+    @property
+    def most_inputs(self) -> int:
+        return min(max(_MOST_INPUT_VALUES // self.bars, _LEAST_INPUTS), MOST_INPUTS)
+
+    def factors_of(self, pool: Pool, grid: Grid | None = None) -> dict[str, str]:
         """The formulas by name. If they would not fit in memory, those with the largest gains."""
-        factors = [*pool.known, *pool.mined]
+        factors = [*pool.known, *pool.mined, *(pool.grids.get(grid, ()) if grid else ())]
         strongest = sorted(factors, key=lambda factor: -(factor.gain or 0))
-        kept = strongest[: max(_MOST_INPUT_VALUES // self.bars, _LEAST_INPUTS)]
-        return {factor.name: factor.formula for factor in factors if factor in kept}
+        kept = {factor.name for factor in strongest[: self.most_inputs]}
+        return {factor.name: factor.formula for factor in factors if factor.name in kept}
 
 
 def book_space(research: Market, space: SearchSpace) -> BookSpace | None:
@@ -126,8 +129,8 @@ class Book(Record):
     """Hold only the best fifth, each until it leaves the best two fifths."""
     delay: int = 0
     """Bars to wait, which takes away whatever only the latest print would earn."""
-    broad: bool = False
-    """It has the statistics of bars too, and ridge shrinks it much more."""
+    grid: Grid | None = None
+    """What it adds to the pool's factors. Ridge then shrinks it much more."""
     mined: bool = True
     """If not, no return chose any of its factors, so every year of its walk forward is evidence."""
 
@@ -197,7 +200,7 @@ def _model(book: Book, names: list[str], space: BookSpace) -> dict[str, Any]:
     }
     # Returns are nearly all noise, so a tail is too short to choose these settings by.
     if "ridge" in book.kinds:
-        model["ridge"] = {"penalty": 2 if book.broad else 0.1}
+        model["ridge"] = {"penalty": 2 if book.grid else 0.1}
     if "trees" in book.kinds:
         model["trees"] = {"rounds": 120, "learning_rate": 0.06, "leaf_rows": 1_000}
     return model

@@ -13,7 +13,8 @@ import numpy as np
 from alphasieve.schemas.backtest import Costs, Metrics
 from alphasieve.schemas.seal import Split
 from alphasieve.tools.arrays import Floats
-from alphasieve.tools.backtest import Backtest, Sweep, run_backtest, run_sweep
+from alphasieve.tools.backtest import Backtest, Sweep, run_sweep
+from alphasieve.tools.backtest.result import PreparedRun
 from alphasieve.tools.backtest.window import Obstacles
 from alphasieve.tools.data.market import Market
 from alphasieve.tools.evidence.days import day_figures
@@ -79,6 +80,8 @@ class Fitted:
     strategy: CompiledStrategy
     parameters: Mapping[str, int | float]
     model: TrainedModel | None
+    _latest: list[PreparedRun] = field(default_factory=list, init=False, repr=False, compare=False)
+    """Checks run it again and again at other costs, which changes none of its formulas."""
 
     def out_of_sample_start(self, split: Split) -> datetime | None:
         """Where the bars begin that a model was neither fitted nor chosen on; `None` for all."""
@@ -138,17 +141,12 @@ class Fitted:
         delay: int = 0,
         obstacles: Obstacles | None = None,
     ) -> Backtest:
-        return run_backtest(
-            self.strategy,
-            market,
-            costs,
-            parameters=self.parameters,
-            start=start,
-            skip_warm_up=True,
-            supplied=self.supplied(market),
-            delay=delay,
-            obstacles=obstacles,
-        )
+        latest = self._latest
+        if not any(own.market is market and own.delay == delay for own in latest):
+            latest.clear()
+            supplied = self.supplied(market)
+            latest.append(PreparedRun(self.strategy, market, self.parameters, supplied, delay))
+        return latest[0].run(costs, start, skip_warm_up=True, obstacles=obstacles)
 
     def _key(self, model: TrainedModel, market: Market) -> Hashable:
         strategy = self.strategy

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from alphasieve.schemas.backtest import Costs, Metrics
 from alphasieve.schemas.experiment import Experiment
 from alphasieve.tools.arrays import Floats
-from alphasieve.tools.backtest import Backtest, run_backtest
+from alphasieve.tools.backtest import Backtest
 from alphasieve.tools.data.market import Market
 from alphasieve.tools.evidence.days import activity
 from alphasieve.tools.progress import Progress, unwatched
@@ -60,18 +60,8 @@ def replay(
     market, start = research, fitted.out_of_sample_start(split)
     if experiment.backtest_result is None:
         fitted, market, start = early, training, None
-    supplied = fitted.supplied(market)
     runs = {
-        factor: run_backtest(
-            fitted.strategy,
-            market,
-            costs.scaled(factor),
-            parameters=fitted.parameters,
-            start=start,
-            skip_warm_up=True,
-            supplied=supplied,
-        )
-        for factor in _COST_FACTORS
+        factor: fitted.backtest(market, costs.scaled(factor), start) for factor in _COST_FACTORS
     }
     by_costs = {factor: run.metrics for factor, run in runs.items()}
     return Replay(runs[1], _surface(early, training, costs, progress), by_costs, research.labels())

@@ -85,7 +85,7 @@ def job_of(
     """Work out the window and the picks that our own engine would trade."""
     require_runnable(strategy)
     runner = Runner(strategy, market, ParameterGrid(parameters, {}), supplied, delay)
-    window = runner.window(costs, start, skip_warm_up=True)
+    window = runner.window(costs, start, runner.warm_row())
     assert isinstance(runner.trader, PortfolioTrader)  # noqa: S101 - it has `rank_by`
     targets, _, _ = runner.trader.construct(runner.load(np.arange(1)), 0, window)
     evaluator = Evaluator(market, strategy.timeframe, strategy.symbols, supplied)
