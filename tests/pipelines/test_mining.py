@@ -138,7 +138,7 @@ def test_effort_moves_to_rules_where_books_find_nothing():
 
 def test_a_book_without_mined_factors_is_judged_on_all_its_years(monkeypatch):
     monkeypatch.setattr(book_search, "_HISTORY_TURN", 1)
-    market = simulate(MarketSpec(seed=2, years=9, symbols=30, edge="many_factors", strength=3.5))
+    market = simulate(MarketSpec(seed=2, years=10, symbols=30, edge="many_factors", strength=4))
     result = campaign(market, cycles=2, validation_start="2022-07-01", holdout_start="2023-01-01")
     mined, unmined = result.experiments
     assert mined.validation_edge.t_statistic < 1.9
