@@ -112,7 +112,8 @@ def trade_weights(
             cash -= interest
             tally.costs += interest
         if rebalance + 1 < len(targets.rows) and targets.rows[rebalance + 1] == row:
-            rebalance += 1
+            while rebalance + 1 < len(targets.rows) and targets.rows[rebalance + 1] == row:
+                rebalance += 1
             count = waiting = _take_targets(targets, rebalance, panel.fills.ends, account, count)
         if waiting or guarded:
             mark(account, count, panel.open[row], panel.close[row])

@@ -22,6 +22,7 @@ from alphasieve.tools.portfolio import (
     Picks,
     Sizing,
     decision_rows,
+    fill_rows,
     is_due,
     pick,
     size_book,
@@ -46,8 +47,9 @@ class PortfolioTrader:
         delay: int,
     ) -> None:
         panel = evaluator.panel
-        self._evaluator, self._panel, self._delay = evaluator, panel, delay
+        self._evaluator, self._panel = evaluator, panel
         self._rebalance, self._rows = rebalance, decision_rows(panel, rebalance)
+        self._fill_rows = fill_rows(panel, self._rows) + delay
         self.starts = np.array([0, len(self._rows) * len(panel.symbols)])
         # Plain ranks are traded from cash. Weights and the `portfolio` block may borrow.
         self._borrows = any(name in rules for name in ("weight", *Portfolio.model_fields))
@@ -93,7 +95,7 @@ class PortfolioTrader:
         terms = {name: operand.at(point) for name, operand in self._operands.items()}
         rules = _Rules(terms, partial(self._table, chunk, first))
         decided = self._rows[first:]
-        rows, exits, cap = decided + 1 + self._delay, rules.exits(), rules.cap()
+        rows, exits, cap = self._fill_rows[first:], rules.exits(), rules.cap()
         policy = Policy(
             self._borrows, rules.number("band") or 0.0, rules.number("trade_rate") or 1.0, exits
         )

@@ -2,7 +2,7 @@
 
 from alphasieve.tools.portfolio.ranking import Picks, pick
 from alphasieve.tools.portfolio.risk import PastReturns
-from alphasieve.tools.portfolio.schedule import decision_rows, is_due
+from alphasieve.tools.portfolio.schedule import decision_rows, fill_rows, is_due
 from alphasieve.tools.portfolio.sizing import Book, Sizing, size_book
 
 __all__ = [
@@ -11,6 +11,7 @@ __all__ = [
     "Picks",
     "Sizing",
     "decision_rows",
+    "fill_rows",
     "is_due",
     "pick",
     "size_book",

@@ -19,6 +19,20 @@ def decision_rows(panel: Panel, rebalance: Rebalance) -> Ints:
     return np.append(np.flatnonzero(periods[1:] != periods[:-1]), len(periods) - 1)
 
 
+def fill_rows(panel: Panel, decided: Ints) -> Ints:
+    """For each decision, the first row that opens once its bars have closed.
+
+    That is the next row, unless another exchange's bars begin in the middle of these.
+    """
+    if not panel.timeframe.is_intraday:
+        return decided + 1
+    times, present = panel.times, panel.present
+    complete = np.searchsorted(times, times + np.timedelta64(panel.timeframe.seconds, "s"))
+    has_ended = np.append((present[1:] & present[:-1]).any(axis=1), True)  # as a short bar has
+    earliest = np.where(has_ended, np.arange(1, len(times) + 1), complete)
+    return np.maximum.accumulate(earliest)[decided]
+
+
 def is_due(panel: Panel, rebalance: Rebalance) -> bool:
     """Whether, by the venue's calendar, the bar after the panel's last starts a new period."""
     if rebalance == "bar":

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import alphasieve
@@ -135,3 +136,21 @@ def test_trend_following_on_futures_realises_its_target(shared):
     assert 0.09 < result.metrics.volatility < 0.16
     assert returns.mean() / returns.std() * 260**0.5 == pytest.approx(1.28, abs=0.25)
     assert (result.metrics.benchmark_return, result.metrics.beta) == (0, None)
+
+
+def test_a_close_is_not_traded_on_at_another_exchanges_earlier_open():
+    """B's bars begin in the middle of A's, so A's close holds half of the move of B's next bar."""
+    path = 100 * np.exp(np.random.default_rng(0).normal(0, 0.003, 2_001).cumsum())
+    times = pd.date_range("2020-01-06", periods=len(path) - 2, freq="30min")
+    opens, closes = path[:-2], path[2:]
+    table = pd.DataFrame({"time": times, "open": opens, "close": closes}).assign(
+        symbol=np.resize(["A", "B"], len(times)),
+        high=np.maximum(opens, closes),
+        low=np.minimum(opens, closes),
+    )
+    # A's weight is either 0 or nearly all, and B gets what is left of a fixed gross.
+    weight = 'where(is_symbol("A"), 1000 * (close < open), 1)'
+    book = {"name": "x", "logic": {"weight": weight, "rebalance": "bar"}, "portfolio": {"gross": 1}}
+    run = alphasieve.backtest(book, market_of(table, "1h", "futures"), 0, 0)
+    assert run.metrics.total_trades > 100
+    assert abs(np.log1p(run.metrics.total_return)) < 0.3
