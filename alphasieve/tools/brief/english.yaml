@@ -69,7 +69,7 @@ VERB:
   buy_back: buy back|buy it back
   cover: cover|buy to cover|exit short|close short|close the short|short exit
   exit: >-
-    exit|get out|out|close position|close the position|close out|close it|close the trade|flat|go flat
+    exit|leave|get out|out|close position|close the position|close out|close it|close the trade|flat|go flat
     |flatten|cash|go to cash|move to cash|to cash|stay out|out of the market|liquidate|bail
 HOLD: hold|hold it|holding period|hold time|holding time
 TIME_STOP: time stop|time exit|time limit|timeout|time based exit
@@ -296,6 +296,7 @@ NUMBER:
 PERCENT: {"0.5": half}
 SCALE: {"0.01": "%|percent|pct|per cent|pc", "0.0001": bps|bp|basis points}
 MAGNITUDE: {"1000": k|thousand, "1000000": million, "1000000000": billion|bn}
+HALF_DAY: {"0": am, "12": pm}
 ORDINAL: st|nd|rd|th
 COMMA: {"": ",", ":": ":"}
 FULL_STOP: .|;|!|?

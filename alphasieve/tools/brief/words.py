@@ -112,6 +112,10 @@ def _joined(first: Word, second: Word, before: Sequence[Word]) -> Word | None:
         return replace(
             first, kind=kind, meaning=value, end=second.end, text=first.text + second.text
         )
+    hour, _, minutes = first.meaning.partition(":")
+    if first.kind in ("NUMBER", "TIME") and second.kind == "HALF_DAY" and hour.isdigit():
+        time = f"{int(hour) % 12 + int(second.meaning):02}:{minutes or '00'}"
+        return replace(first, kind="TIME", meaning=time, end=second.end)
     if first.kind == "DASH" and second.kind == "NUMBER" and first.end == second.start:
         is_range = before and _is_number(before[0]) and before[0].end == first.start
         if not is_range:

@@ -120,6 +120,15 @@ def test_a_labelled_brief_has_the_rules_of_its_label(case):
         ),
         ("sell below the 9 SMA, buy back above the 20 SMA", {"entry": "close > sma(close, 20)"}),
         ("连续下跌3天买入，不做空", {"short_entry": None}),
+        (
+            "buy above the 9 SMA for at least 10 days",
+            {"entry": "count(close > sma(close, 9), 10) == 10"},
+        ),
+        ("buy above the high of the last 8 days", {"entry": "close > lag(highest(high, 8), 1)"}),
+        (
+            "buy when the fast MA (10) crosses above the slow MA (40)",
+            {"entry": "crosses_above(sma(close, 10), sma(close, 40))"},
+        ),
         ("buy above the 50 day moving avergae", {"entry": "close > sma(close, 50)"}),
     ],
 )
@@ -185,6 +194,16 @@ def test_a_rarer_measure_is_read_and_trades(brief):
 
 def test_an_order_at_the_close_of_a_named_day_is_listed():
     assert keys("buy Friday close, hold 1 day")["ignored"] == ("Friday close",)
+
+
+def test_times_may_be_written_with_am_and_pm():
+    found = keys("buy between 8am and 12:30pm", data="fx")
+    assert (found["entry"], found["ignored"]) == ('time_between("08:00", "12:30")', ())
+
+
+def test_a_later_time_is_on_the_clock_that_was_named():
+    found = keys("buy at 9:00 London, sell at 5pm", data="fx")
+    assert found["exit"] == 'time_is("17:00", "Europe/London")'
 
 
 def test_a_reference_is_read_and_a_long_list_of_symbols_is_traded():

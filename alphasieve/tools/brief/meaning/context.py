@@ -83,6 +83,7 @@ class Context:
     move: Span | None = None
     arguments: dict[str, list[Number]] = field(default_factory=dict)
     band: str = "bollinger"
+    city: str = ""
 
     @property
     def days(self) -> dict[str, int]:

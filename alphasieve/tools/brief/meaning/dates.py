@@ -77,7 +77,8 @@ def clock(parts: Parts, context: Context) -> Test:
     if any(time > "24:00" or time[3:] > "59" for time in times):
         raise UnclearError("That is not a time of day.")
     times = ["00:00"] * parts.has("BEFORE") + times + ["24:00"] * parts.has("AFTER")
-    quoted = ", ".join(f'"{text}"' for text in (*times, parts.meaning("CITY")) if text)
+    context.city = parts.meaning("CITY") or context.city
+    quoted = ", ".join(f'"{text}"' for text in (*times, context.city) if text)
     formula = f"{'time_is' if parts.has('AT') else 'time_between'}({quoted})"
     return Test(Condition(formula=formula, mirror=formula, subject="time"))
 

@@ -211,7 +211,10 @@ def group(parts: Parts, context: Context) -> Test:
 def lasting(parts: Parts, context: Context) -> Test | list[Test | Setting]:
     """ "RSI below 10 for 2 days". After an event, such a length is how long to hold."""
     [test] = tests_in(parts)
-    if (test.is_event or test.ahead) and not parts.has("ROW"):
+    is_a_holding = (test.is_event or test.ahead) and not parts.has("ROW")
+    if parts.meaning("SIGN") not in (("",) if is_a_holding else ("", ">=")):
+        raise UnclearError("Give the number of bars exactly.")
+    if is_a_holding:
         bars = context.bars(Span(parts.one(Number), parts.meaning("UNIT")), "hold")
         return [test, Setting("max_holding_bars", bars)]
     own = test.condition

@@ -42,6 +42,10 @@ def span(parts: Parts, context: Context) -> Span:
     return Span(parts.first(Number) or Number(1), parts.meaning("UNIT", "ONE"))
 
 
+def past_span(parts: Parts, context: Context) -> Span:
+    return span(parts, context)
+
+
 def bare_span(parts: Parts, context: Context) -> Span:
     return Span(parts.one(Number), "bar")
 
@@ -83,4 +87,4 @@ def default_window(count: int, unit: str = "bar") -> Span:
     return Span(Number(count, is_default=True), unit)
 
 
-RULES = (number, percent, span, bare_span, arguments, length, tweak, spread_level)
+RULES = (number, percent, span, past_span, bare_span, arguments, length, tweak, spread_level)
