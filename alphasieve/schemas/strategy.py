@@ -230,7 +230,8 @@ class StrategyConfig(Record):
             >>> StrategyConfig(name="up", logic={"entry": "close > open"}).is_book
             False
         """
-        return self.is_mined or (self.model is not None and BOOK in self.metadata)
+        choices = self.metadata.get(BOOK)
+        return self.is_mined or (isinstance(choices, dict) and choices.get("mined") is False)
 
     @field_validator("version", mode="before")
     @classmethod

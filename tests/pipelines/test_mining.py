@@ -150,6 +150,16 @@ def test_a_book_without_mined_factors_is_judged_on_all_its_years(monkeypatch):
     assert result.evidence.edge.t_statistic > result.evidence.t_needed > 3.2
 
 
+def test_trees_get_alpha158_and_a_hedge_of_size_is_never_dropped(monkeypatch):
+    opening = ("factors", "combination", *["construction"] * 5)
+    monkeypatch.setattr(book_search, "_OPENING", opening)
+    result = campaign(rated().assign(total_shares=1e6), cycles=7)
+    books = [experiment.strategy for experiment in result.experiments]
+    assert books[1].model.kind == "trees"
+    assert books[1].features["alpha158_kmid"] == "(close - open) / open"
+    assert all("rank(market_value)" in book.features["book_score"] for book in books)
+
+
 def test_futures_are_timed_by_one_pooled_model():
     result = campaign(market_of(rated(SYMBOLS[:10]), venue="futures"), cycles=1)
     assert result.experiments[0].strategy.model.label.kind == "scaled_return"

@@ -120,9 +120,8 @@ class BookSearch:
         factors = self.space.factors_of(pool.but(mined=()), "statistics")
         if len(factors) < self.space.most_inputs:  # or else their returns have chosen among them
             claim = "Without mined factors, {} has worked in the earlier years too."
-            yield _Change(
-                claim, book.but(kinds=("ridge",), grid="statistics", mined=False), factors
-            )
+            unmined = book.but(kinds=("ridge",), grid="statistics", mined=False)
+            yield _Change(claim, unmined, factors)
 
     def _combinations(
         self, book: Book, factors: Mapping[str, str], pool: Pool
