@@ -89,7 +89,7 @@ def tab_seconds_until(page, words):
         clock.append(next(m["value"] for m in metrics if m["name"] == "TaskDuration"))
         if is_shown:
             return np.diff(clock).max(), clock[-1] - while_running
-        if stored("operations")[0].status == "running":
+        if stored("operations")[0].state == "running":
             while_running = clock[-1]
         time.sleep(0.25)
     pytest.fail(f"The page never showed {words!r}.")
