@@ -206,6 +206,10 @@ def test_a_later_time_is_on_the_clock_that_was_named():
     assert found["exit"] == 'time_is("17:00", "Europe/London")'
 
 
+def test_the_close_of_a_named_day_is_listed_inside_another_phrase_too():
+    assert keys("buy when RSI < 30, not on Friday close")["ignored"] == ("not on Friday close",)
+
+
 def test_a_reference_is_read_and_a_long_list_of_symbols_is_traded():
     symbols = tuple(f"S{n:02}" for n in range(35))
     found = keys(f"buy {', '.join(symbols)}, VIX above 30", data="stocks")

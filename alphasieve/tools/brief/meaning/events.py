@@ -195,7 +195,7 @@ def plain(test: Test, condition: Condition) -> Test:
 
 
 def tests_in(parts: Parts) -> list[Test]:
-    if parts.first(Setting):
+    if parts.first(Setting) or parts.first(list):  # a list has a part that is not followed
         raise UnclearError
     return parts.all(Test)
 
